@@ -1,0 +1,74 @@
+// What the runtime asks of the compiler process, and the answers.
+#pragma once
+
+#include "weft/abi/Program.h"
+#include "weft/abi/Variant.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace weft::abi {
+
+struct NamedSource {
+  std::string Name;
+  std::string Text;
+};
+
+struct SpecializationConstant {
+  uint32_t Id = 0;
+  std::string Bytes;
+};
+
+enum class Language : uint8_t { OpenClC, SpirV };
+
+/// clCompileProgram, or with Link set clBuildProgram.
+struct CompileRequest {
+  Language Input = Language::OpenClC;
+  NamedSource Source; ///< The name appears in diagnostics.
+  std::vector<NamedSource> Headers;
+  std::vector<SpecializationConstant> Constants;
+  std::string Options;
+  std::string WorkingDirectory;
+  std::vector<std::string> Features; ///< The device's extensions and OpenCL C features, by name.
+  bool Link = false;
+};
+
+struct LinkRequest {
+  std::vector<PortableModule> Inputs;
+  std::string Options;
+};
+
+/// A path that the preprocessor tried. A cached result holds only while each still gives the same.
+struct FileDependency {
+  std::string Path;
+  bool Exists = false;
+  std::string Contents;
+};
+
+enum class BuildStatus : uint8_t { Success, InvalidOptions, Failure };
+
+struct BuildResult {
+  BuildStatus Status = BuildStatus::Failure;
+  std::string Log;
+  PortableModule Module;
+  std::vector<FileDependency> Dependencies;
+  bool Cacheable = true; ///< Not where the source reads the date or the time.
+};
+
+struct GenerateRequest {
+  std::string Bitcode; ///< Of an executable.
+  KernelDescription Kernel;
+  VariantKey Key;
+  CodeOptions Options;
+  bool Explain = false;
+};
+
+struct GenerateResult {
+  bool Succeeded = false;
+  std::string Log; ///< Why it failed, or the explanation that was asked for.
+  std::string SharedObject;
+  VariantDescription Description;
+};
+
+} // namespace weft::abi

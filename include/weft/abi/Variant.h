@@ -1,0 +1,70 @@
+// A variant is one kernel's machine code, for one CPU and a few facts about its launches.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace weft::abi {
+
+enum class InstructionSet : uint8_t { Sse42, Avx2, Avx512 };
+
+/// Groups of processors that differ in what gathers and masked stores cost.
+enum class Processor : uint8_t { Other, Intel, ZenUpTo3, ZenFrom4 };
+
+/// What is the same for all kernels of a process.
+struct CodeOptions {
+  InstructionSet Instructions = InstructionSet::Sse42;
+  Processor Tuning = Processor::Other;
+  uint32_t ForcedWidth = 0;  ///< 0 lets the compiler choose.
+  std::string DisabledRules; ///< Names of optimisations to leave out, between commas, for diagnosis.
+  bool operator==(const CodeOptions &) const = default;
+};
+
+/// The value that one argument has in every launch of a variant.
+struct FixedArgument {
+  uint32_t Index = 0;
+  uint64_t Value = 0; ///< An integer, zero-extended; a sampler's flags; or an image's ImageDescriptor::Format.
+  bool operator==(const FixedArgument &) const = default;
+};
+
+/// Global sizes below this are too short to fill vectors, so a hot variant is told of them.
+inline constexpr uint32_t ShortExtentLimit = 64;
+
+/// The facts that a variant may rely on. The default is the usual variant. All variants give the same results.
+struct VariantKey {
+  bool LargeIds = false; ///< Some offset + global size exceeds 2^31 - 2^16.
+  /// Always the images and samplers; in a hot variant also the integers that have not changed between launches.
+  std::vector<FixedArgument> FixedArguments;
+
+  /// The kernel has run long enough to repay a slower compilation. Only then are the fields below set.
+  bool Hot = false;
+  std::array<uint32_t, 3> LocalSize{};   ///< Where every group has this size and the kernel is not Dissolved.
+  std::array<uint32_t, 3> ShortExtent{}; ///< Each global size that is below ShortExtentLimit, else 0.
+  bool ZeroOffset = false;
+  bool DisjointBuffers = false; ///< No two pointer or image arguments overlap, and no other memory is reachable.
+  bool ExceedsCache = false;    ///< The buffers together are larger than the last-level cache.
+  bool operator==(const VariantKey &) const = default;
+};
+
+/// What the runtime must know to launch a variant.
+struct VariantDescription {
+  uint32_t Width = 1;     ///< Work-items in a vector.
+  uint32_t Dimension = 0; ///< The one along which a vector lies, unless Flattened.
+  bool Flattened = false; ///< Vectors follow the linear local id.
+  /// The kernel cannot tell its groups apart, so Launch::LocalSize may be anything, whatever the application gave.
+  bool Dissolved = false;
+  /// If Dissolved, the best shape of a group; 0 stands for as long as still keeps all workers busy.
+  std::array<uint32_t, 3> Tile{};
+  uint64_t FixedScratchBytes = 0;
+  uint64_t ScratchBytesPerVector = 0;
+
+  uint64_t scratchBytes(const uint64_t (&LocalSize)[3]) const {
+    const uint64_t Items = LocalSize[0] * LocalSize[1] * LocalSize[2];
+    const uint64_t Row = Flattened ? Items : LocalSize[Dimension];
+    return FixedScratchBytes + ScratchBytesPerVector * ((Row + Width - 1) / Width) * (Items / Row);
+  }
+};
+
+} // namespace weft::abi

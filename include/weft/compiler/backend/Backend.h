@@ -1,0 +1,20 @@
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include <string>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace weft::compiler {
+
+class Target;
+
+/// Generates machine code and links it, in memory, into a shared object that needs only the C library and SLEEF.
+///
+/// Requires: the target has adopted the module. No IR optimisation runs here.
+llvm::Expected<std::string> emitSharedObject(llvm::Module &M, const Target &Cpu);
+
+} // namespace weft::compiler

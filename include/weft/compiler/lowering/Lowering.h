@@ -1,0 +1,33 @@
+#pragma once
+
+#include "weft/abi/Requests.h"
+
+#include <llvm/Support/Error.h>
+
+#include <memory>
+
+namespace llvm {
+class Function;
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace weft::compiler {
+
+struct LoweredKernel {
+  std::unique_ptr<llvm::Module> Module;
+  llvm::Function *Kernel = nullptr;
+};
+
+/// Makes one self-contained function for one work-item of the requested kernel.
+///
+/// Ensures:
+/// - The kernel is the module's only function with a body, and calls only LLVM's intrinsics and those of
+///   kernel-lib/intrinsics.h. Nothing is optimised beyond what inlining folds.
+/// - Parameter I stands for argument I. A struct is a `noalias readonly` pointer to its bytes in the argument block.
+///   Images, samplers and events are pointers. The uses of fixed arguments are constants.
+/// - `local` variables are still globals of address space 3. Program-scope variables are gone.
+/// - Integer division cannot trap, contraction is decided, and no convention or attribute of spir64 remains.
+llvm::Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, llvm::LLVMContext &Context);
+
+} // namespace weft::compiler

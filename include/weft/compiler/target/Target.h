@@ -1,0 +1,55 @@
+#pragma once
+
+#include "weft/abi/Variant.h"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <memory>
+#include <string>
+
+namespace llvm {
+class Function;
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace weft::compiler {
+
+/// All that the compiler knows about a CPU.
+class Target {
+public:
+  /// Which of the instructions that LLVM calls legal are also cheap.
+  struct Costs {
+    unsigned RegisterBits;
+    unsigned Registers;
+    unsigned NarrowestMaskedElementBits; ///< Of masked loads and stores; above 64 where there are none.
+    bool FastMaskedStore;
+    bool FastGather;
+    bool FastScatter;
+    bool HasMaskRegisters;
+    bool HasVariablePermute;
+  };
+
+  /// The instance lives as long as the process, since a TargetMachine is slow to make.
+  static const Target &get(const abi::CodeOptions &Options);
+  ~Target();
+
+  llvm::TargetMachine &machine() const { return *Machine; }
+  const Costs &costs() const { return Table; }
+
+  /// Gives the module this target's triple and data layout, and its functions this target's attributes.
+  void adopt(llvm::Module &M) const;
+
+  /// SLEEF's symbol for one register of `sinf_u10`, `atan2_u35`, `fmodf` and the like.
+  std::string vectorMathSymbol(llvm::StringRef ScalarName, unsigned ElementBits) const;
+
+private:
+  Target(abi::InstructionSet Instructions, abi::Processor Tuning);
+
+  abi::InstructionSet Instructions;
+  abi::Processor Tuning;
+  Costs Table;
+  std::unique_ptr<llvm::TargetMachine> Machine;
+};
+
+} // namespace weft::compiler

@@ -1,0 +1,6 @@
+add_subdirectory(abi)
+add_subdirectory(settings)
+add_subdirectory(build)
+add_subdirectory(device)
+add_subdirectory(runtime)
+add_subdirectory(compiler)

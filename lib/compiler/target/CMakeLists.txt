@@ -1,0 +1,1 @@
+weft_compiler_library(weft-target SOURCES X86.cpp)

@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+find_package(OpenCL REQUIRED)
+find_program(WEFT_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+# Makes Weft the only platform of a test, with a cache that belongs to this build.
+set(WEFT_TEST_ENVIRONMENT
+    OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/etc/OpenCL/vendors
+    OCL_ICD_FILENAMES=
+    XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache)
+
+add_subdirectory(api)
+add_subdirectory(cli)
+add_subdirectory(differential)
+add_subdirectory(kernels)
+add_subdirectory(math)
+add_subdirectory(passes)

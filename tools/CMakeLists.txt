@@ -1,0 +1,3 @@
+add_subdirectory(weft)
+add_subdirectory(weftc)
+add_subdirectory(weft-opt)
