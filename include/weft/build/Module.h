@@ -1,0 +1,45 @@
+// Compiling and linking programs, behind the cache. All of weft::build is thread-safe, works in a forked child, and
+// throws only std::bad_alloc.
+#pragma once
+
+#include "weft/abi/Requests.h"
+
+#include <array>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace weft::build {
+
+using Digest = std::array<uint64_t, 2>;
+
+/// A compiled or linked program. It never changes, so threads share it.
+class Module {
+public:
+  explicit Module(abi::PortableModule Contents);
+
+  const abi::PortableModule &portable() const { return Portable; }
+  const abi::ProgramDescription &description() const { return Portable.Description; }
+  const Digest &digest() const { return BitcodeDigest; }
+
+private:
+  abi::PortableModule Portable;
+  Digest BitcodeDigest;
+};
+
+struct BuildOutcome {
+  abi::BuildStatus Status = abi::BuildStatus::Failure;
+  std::string Log;                      ///< Also says so if the compiler crashed, ran away or could not be started.
+  std::shared_ptr<const Module> Result; ///< Null unless the status is Success.
+};
+
+/// Fills in the request's WorkingDirectory.
+BuildOutcome compile(abi::CompileRequest Request);
+
+BuildOutcome link(const abi::LinkRequest &Request);
+
+/// A hint that this source is about to be compiled. Starts the compiler, without waiting for it, if the cache has
+/// never seen the source.
+void anticipateCompile(std::string_view Source);
+
+} // namespace weft::build

@@ -1,0 +1,52 @@
+// Machine code for one kernel: taken from the cache or generated, then loaded into this process.
+#pragma once
+
+#include "weft/abi/Launch.h"
+#include "weft/build/Module.h"
+
+#include <memory>
+#include <string>
+
+namespace weft::build {
+
+/// The code stays loaded for as long as a copy of the pointer to this lives. Copies of one variant that were loaded
+/// separately may share their code.
+struct Variant {
+  abi::KernelEntry Entry = nullptr;
+  abi::VariantDescription Description;
+};
+
+struct VariantOutcome {
+  std::shared_ptr<const Variant> Result; ///< Null on failure.
+  std::string Log;                       ///< Why it failed.
+};
+
+/// Blocks until the variant is loaded. For the program's initializer, give a description that holds only the name
+/// abi::InitializerKernel.
+VariantOutcome loadVariant(const Module &Program, const abi::KernelDescription &Kernel, const abi::VariantKey &Key);
+
+/// Looks in the cache alone, and gives null on a miss.
+std::shared_ptr<const Variant> findVariant(const Module &Program, const abi::KernelDescription &Kernel,
+                                           const abi::VariantKey &Key);
+
+/// A variant that another thread is loading. Dropping the last pointer to it cancels work that has not begun.
+class PendingVariant {
+public:
+  virtual ~PendingVariant() = default;
+
+  /// One atomic load. Once this is true, wait() does not block.
+  virtual bool ready() const = 0;
+
+  /// Does the work on the calling thread if no other has begun it. Any number of threads may wait.
+  virtual const VariantOutcome &wait() = 0;
+};
+
+enum class Urgency : uint8_t {
+  Soon,       ///< A launch is likely to need it. Several are generated in parallel; a cache hit is ready at once.
+  Background, ///< It only improves on a variant in use. One is generated at a time, by a compiler of its own.
+};
+
+std::shared_ptr<PendingVariant> startVariant(std::shared_ptr<const Module> Program, abi::KernelDescription Kernel,
+                                             abi::VariantKey Key, Urgency When);
+
+} // namespace weft::build

@@ -1,0 +1,33 @@
+// The WEFT_* environment variables. lib/settings/Table.cpp has a row for each.
+#pragma once
+
+#include "weft/abi/Variant.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace weft {
+
+/// When a kernel gets a variant that is specialised on its launches.
+enum class Specialization : uint8_t { Never, Hot, Always };
+
+struct Settings {
+  uint32_t Threads = 0; ///< 0 for one on each allowed CPU.
+  std::optional<abi::InstructionSet> Cpu;
+  uint32_t VectorWidth = 0; ///< 0 lets the compiler choose.
+  std::string DisabledRules;
+  Specialization Specialize = Specialization::Hot;
+  bool Sycl = false;
+  bool Log = false;
+  std::string CacheDirectory;        ///< Empty for the usual place.
+  uint64_t CacheBytes = 1ULL << 30U; ///< 0 turns the cache off.
+  uint32_t BuildSeconds = 300;
+  uint64_t BuildMemoryBytes = 4ULL << 30U;
+};
+
+/// This process's settings, read from the environment on first use. Each unknown or bad one is reported on standard
+/// error then, and leaves the default in place.
+const Settings &settings();
+
+} // namespace weft

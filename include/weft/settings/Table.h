@@ -1,0 +1,30 @@
+// The one description of the settings, from which the parser, the flags of `weft run`, its help and the docs come.
+#pragma once
+
+#include "weft/settings/Settings.h"
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft {
+
+struct SettingRow {
+  std::string_view Variable;
+  std::string_view Flag;        ///< Of `weft run`, without dashes.
+  std::string_view Placeholder; ///< For the value in the help; empty for a switch, whose flag takes no value.
+  std::string_view Accepted;    ///< Completes "must be ...".
+  std::string_view Default;
+  std::string_view Help;
+  bool (*Parse)(std::string_view Text, Settings &Into); ///< Changes nothing if it returns false.
+  bool IsPath = false;                                  ///< `weft run` makes it absolute.
+};
+
+std::span<const SettingRow> settingTable();
+
+/// Reads a null-terminated list of NAME=VALUE. An empty value counts as unset. Adds a sentence to Problems for each
+/// WEFT_* variable that is unknown or has a bad value.
+Settings parseSettings(const char *const *Environment, std::vector<std::string> &Problems);
+
+} // namespace weft
