@@ -1,0 +1,16 @@
+#pragma once
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace weft::compiler {
+
+/// OpenCL's address spaces, as spir64 numbers them.
+enum AddressSpace : unsigned { PrivateSpace, GlobalSpace, ConstantSpace, LocalSpace, GenericSpace };
+
+/// Turns images into global pointers, samplers into constant pointers and events into private ones. That is how the
+/// SPIR-V translator spells them, so programs of both languages can call one library.
+void replaceOpaqueTypes(llvm::Module &M);
+
+} // namespace weft::compiler
