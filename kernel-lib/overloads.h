@@ -12,6 +12,7 @@
 
 #define BUILTIN __attribute__((overloadable))
 #define HELPER static inline __attribute__((overloadable, unused))
+#define UNUSED __attribute__((unused))
 #define UNLIKELY(CONDITION) __builtin_expect(!!(CONDITION), 0)
 
 #define JOIN(A, B) JOIN_EXPANDED(A, B)

@@ -1,7 +1,6 @@
-// Work-item functions: OpenCL C 6.15.1.
+// Work-item functions.
 #include "overloads.h"
 
-// Selects, not branches: a constant dimension folds, and any other stays straight-line code.
 #define DEFINE_QUERY(NAME, OUT_OF_RANGE)                                                                               \
   BUILTIN size_t get_##NAME(uint dimension) {                                                                          \
     const size_t x = weft_##NAME##_0(), y = weft_##NAME##_1(), z = weft_##NAME##_2();                                  \

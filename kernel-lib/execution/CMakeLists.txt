@@ -1,0 +1,1 @@
+weft_builtins(synchronization.cl work-item.cl)
