@@ -1,0 +1,1 @@
+weft_builtins(image-blocks.cl image-queries.cl image-read.cl image-write.cl)
