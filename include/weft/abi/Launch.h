@@ -38,6 +38,12 @@ struct Launch {
 /// The alignment of the largest OpenCL type, and so of every block that the runtime gives to a kernel.
 inline constexpr uint64_t MemoryAlignment = 128;
 
+/// Kernels read and rewrite this many bytes before and after LocalArguments and Scratch, in place of using masks.
+inline constexpr uint64_t ScratchMargin = 4096;
+
+/// Inactive lanes read up to this many bytes from a pointer argument, if it points past the start of its allocation.
+inline constexpr uint64_t AllocationMargin = 128;
+
 /// Runs the groups [First, End), numbered with dimension 0 running fastest. LocalArguments and Scratch belong to the
 /// calling thread. The floating-point mode must be the default one.
 using KernelEntry = void (*)(const Launch *, uint64_t First, uint64_t End, void *LocalArguments, void *Scratch);

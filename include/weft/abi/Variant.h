@@ -32,9 +32,18 @@ struct FixedArgument {
 /// Global sizes below this are too short to fill vectors, so a hot variant is told of them.
 inline constexpr uint32_t ShortExtentLimit = 64;
 
+/// Within these limits, ids and offsets are computed in 32 bits.
+inline constexpr uint64_t SmallIdLimit = (1U << 31) - (1U << 16);
+inline constexpr uint64_t SmallObjectLimit = (1U << 31) - (1U << 25);
+
 /// The facts that a variant may rely on. The default is the usual variant. All variants give the same results.
 struct VariantKey {
-  bool LargeIds = false; ///< Some offset + global size exceeds 2^31 - 2^16.
+  /// Some offset + global size exceeds SmallIdLimit; or some pointer argument or image points into an object that is
+  /// larger than SmallObjectLimit, or of unknown size.
+  bool LargeIds = false;
+  /// Only where the usual variant NeedsWholeRows: some group has several rows, of a length that is no multiple of
+  /// the variant's Width.
+  bool RaggedRows = false;
   /// Always the images and samplers; in a hot variant also the integers that have not changed between launches.
   std::vector<FixedArgument> FixedArguments;
 
@@ -50,12 +59,14 @@ struct VariantKey {
 
 /// What the runtime must know to launch a variant.
 struct VariantDescription {
-  uint32_t Width = 1;     ///< Work-items in a vector.
-  uint32_t Dimension = 0; ///< The one along which a vector lies, unless Flattened.
-  bool Flattened = false; ///< Vectors follow the linear local id.
+  uint32_t Width = 1;          ///< Work-items in a vector.
+  uint32_t Dimension = 0;      ///< The one along which a vector lies, unless Flattened.
+  bool Flattened = false;      ///< Vectors follow the linear local id.
+  bool NeedsWholeRows = false; ///< It can tell which work-items share a vector. See VariantKey::RaggedRows.
   /// The kernel cannot tell its groups apart, so Launch::LocalSize may be anything, whatever the application gave.
   bool Dissolved = false;
-  /// If Dissolved, the best shape of a group; 0 stands for as long as still keeps all workers busy.
+  /// If Dissolved, the best shape of a group; 0 stands for as long as still keeps all workers busy,
+  /// which must be at most 2^30, and along Dimension a multiple of 64 unless it spans the range.
   std::array<uint32_t, 3> Tile{};
   uint64_t FixedScratchBytes = 0;
   uint64_t ScratchBytesPerVector = 0;

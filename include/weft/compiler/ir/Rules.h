@@ -1,0 +1,33 @@
+// The optimisations that WEFT_DISABLE can switch off. None of them changes a result.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace weft::compiler {
+
+enum class Rule {
+  AllLanesOn,
+  CombineAtomics,
+  Dimension,
+  Dissolve,
+  GroupAccesses,
+  GroupControl,
+  GuessDense,
+  InterleavePrivate,
+  Narrow,
+  NoAlias,
+  Prefetch,
+  ShortOffsets,
+  Stream,
+  Unroll,
+  Width,
+};
+
+inline constexpr std::array<std::string_view, 15> RuleNames = {
+    "all-lanes-on",   "combine-atomics", "dimension",   "dissolve",
+    "group-accesses", "group-control",   "guess-dense", "interleave-private",
+    "narrow",         "no-alias",        "prefetch",    "short-offsets",
+    "stream",         "unroll",          "width"};
+
+} // namespace weft::compiler
