@@ -23,6 +23,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 include(cmake/Llvm.cmake)
+include(cmake/PrivateFiles.cmake)
 
 add_subdirectory(kernel-lib)
 add_subdirectory(lib)

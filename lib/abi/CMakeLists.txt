@@ -1,0 +1,2 @@
+add_library(weft-abi STATIC Channel.cpp)
+set_target_properties(weft-abi PROPERTIES POSITION_INDEPENDENT_CODE ON)

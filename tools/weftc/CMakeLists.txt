@@ -1,0 +1,30 @@
+# weftc links LLVM statically and is not position-independent: it then starts with no relocation to apply.
+
+add_executable(weftc Generate.cpp Guard.cpp LeftOut.cpp Main.cpp)
+set_target_properties(weftc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEFT_PRIVATE_DIR})
+
+# The packages' own targets would bring the shared LLVM, so name the archives. The linker takes only what is used.
+file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a ${LLVM_LIBRARY_DIR}/libLLVM[A-Z]*.a)
+list(APPEND archives ${LLVM_LIBRARY_DIR}/liblldELF.a ${LLVM_LIBRARY_DIR}/liblldCommon.a)
+foreach(name z zstd)
+  find_library(WEFT_STATIC_${name} lib${name}.a REQUIRED)
+  list(APPEND archives ${WEFT_STATIC_${name}})
+endforeach()
+target_link_libraries(weftc PRIVATE weft-abi weft-backend weft-frontend weft-lowering weft-pipeline
+                                    -Wl,--start-group ${archives} -Wl,--end-group)
+
+# The build id goes into cache keys.
+target_link_options(weftc PRIVATE -no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections,--build-id,--as-needed)
+
+# LLD starts every target that LLVM was built with. All but ours become LeftOut.cpp's empty function.
+foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
+  if(NOT target STREQUAL LLVM_NATIVE_ARCH)
+    foreach(part TargetInfo Target TargetMC AsmPrinter AsmParser)
+      target_link_options(weftc PRIVATE LINKER:--defsym=LLVMInitialize${target}${part}=weftSkipTarget)
+    endforeach()
+  endif()
+endforeach()
+
+if(NOT TARGET weft-frontend OR NOT TARGET weft-lowering OR NOT TARGET weft-pipeline)
+  set_target_properties(weftc PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -56,12 +56,16 @@ struct BuildResult {
   bool Cacheable = true; ///< Not where the source reads the date or the time.
 };
 
+/// A stage of a kernel, as text.
+enum class Listing : uint8_t { None, LoweredIr, FinalIr, Assembly };
+
 struct GenerateRequest {
   std::string Bitcode; ///< Of an executable.
   KernelDescription Kernel;
   VariantKey Key;
   CodeOptions Options;
   bool Explain = false;
+  Listing Show = Listing::None; ///< Appended to the log, in place of a shared object.
 };
 
 struct GenerateResult {

@@ -7,7 +7,6 @@
 #include <array>
 #include <memory>
 #include <string>
-#include <string_view>
 
 namespace weft::build {
 
@@ -37,9 +36,5 @@ struct BuildOutcome {
 BuildOutcome compile(abi::CompileRequest Request);
 
 BuildOutcome link(const abi::LinkRequest &Request);
-
-/// A hint that this source is about to be compiled. Starts the compiler, without waiting for it, if the cache has
-/// never seen the source.
-void anticipateCompile(std::string_view Source);
 
 } // namespace weft::build

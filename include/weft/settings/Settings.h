@@ -20,10 +20,10 @@ struct Settings {
   Specialization Specialize = Specialization::Hot;
   bool Sycl = false;
   bool Log = false;
-  std::string CacheDirectory;        ///< Empty for the usual place.
-  uint64_t CacheBytes = 1ULL << 30U; ///< 0 turns the cache off.
-  uint32_t BuildSeconds = 300;
-  uint64_t BuildMemoryBytes = 4ULL << 30U;
+  std::string CacheDirectory;          ///< Empty for the usual place.
+  uint64_t CacheBytes = 512ULL << 20U; ///< 0 turns the cache off.
+  uint32_t BuildSeconds = 600;
+  uint64_t BuildMemoryBytes = 1280ULL << 20U;
 };
 
 /// This process's settings, read from the environment on first use. Each unknown or bad one is reported on standard

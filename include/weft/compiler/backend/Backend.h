@@ -17,4 +17,7 @@ class Target;
 /// Requires: the target has adopted the module. No IR optimisation runs here.
 llvm::Expected<std::string> emitSharedObject(llvm::Module &M, const Target &Cpu);
 
+/// The same machine code, as text.
+llvm::Expected<std::string> emitAssembly(llvm::Module &M, const Target &Cpu);
+
 } // namespace weft::compiler

@@ -1,0 +1,32 @@
+// Makes the shared records encodable. Program binaries store those of Program.h, so these only ever grow at the end.
+#pragma once
+
+#include "weft/abi/Encoding.h"
+#include "weft/abi/Requests.h"
+
+namespace weft::abi {
+
+WEFT_FIELDS(ArgumentDescription, Kind, Offset, Size, IsInteger, Name, TypeName, AccessQualifier, TypeQualifiers,
+            ImageType)
+WEFT_FIELDS(KernelDescription, Name, Attributes, Arguments, ArgumentBytes, RequiredLocalSize, RequiredSubGroupSize,
+            LocalBytes, PrivateBytes, RequiresUniformGroups, UsesPrintf)
+WEFT_FIELDS(ProgramDescription, Kernels, VariableBytes, HasInitializer, HasArgumentInfo)
+WEFT_FIELDS(PortableModule, Kind, Bitcode, Description)
+
+WEFT_FIELDS(CodeOptions, Instructions, Tuning, ForcedWidth, DisabledRules)
+WEFT_FIELDS(FixedArgument, Index, Value)
+WEFT_FIELDS(VariantKey, LargeIds, RaggedRows, FixedArguments, Hot, LocalSize, ShortExtent, ZeroOffset, DisjointBuffers,
+            ExceedsCache)
+WEFT_FIELDS(VariantDescription, Width, Dimension, Flattened, NeedsWholeRows, Dissolved, Tile, FixedScratchBytes,
+            ScratchBytesPerVector)
+
+WEFT_FIELDS(NamedSource, Name, Text)
+WEFT_FIELDS(SpecializationConstant, Id, Bytes)
+WEFT_FIELDS(CompileRequest, Input, Source, Headers, Constants, Options, WorkingDirectory, Features, Link)
+WEFT_FIELDS(LinkRequest, Inputs, Options)
+WEFT_FIELDS(FileDependency, Path, Exists, Contents)
+WEFT_FIELDS(BuildResult, Status, Log, Module, Dependencies, Cacheable)
+WEFT_FIELDS(GenerateRequest, Bitcode, Kernel, Key, Options, Explain, Show)
+WEFT_FIELDS(GenerateResult, Succeeded, Log, SharedObject, Description)
+
+} // namespace weft::abi

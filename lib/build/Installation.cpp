@@ -1,0 +1,77 @@
+#include "weft/build/Installation.h"
+
+#include "Files.h"
+
+#include <climits>
+#include <cstdlib>
+#include <cstring>
+#include <dlfcn.h>
+#include <link.h>
+
+namespace weft::build {
+namespace {
+
+/// The file that holds this code: libweft.so or a program.
+std::string ownPath() {
+  Dl_info Info;
+  link_map *Map = nullptr;
+  dladdr1(reinterpret_cast<void *>(&ownPath), &Info, reinterpret_cast<void **>(&Map), RTLD_DL_LINKMAP);
+  if (Map->l_name[0] == '\0')
+    return "/proc/self/exe";
+  // The name may be relative to a folder that the host has since left; the origin never is.
+  char Origin[PATH_MAX] = "";
+  dlinfo(Map, RTLD_DI_ORIGIN, Origin);
+  return std::string(Origin) + '/' + basename(Map->l_name);
+}
+
+std::string parentOf(const std::string &Path) { return Path.substr(0, Path.rfind('/')); }
+
+template <class T> std::optional<T> readAt(std::string_view Bytes, size_t Offset) {
+  if (Offset > Bytes.size() || Bytes.size() - Offset < sizeof(T))
+    return std::nullopt;
+  T Value;
+  std::memcpy(&Value, Bytes.data() + Offset, sizeof Value);
+  return Value;
+}
+
+std::string findBuildId(std::string_view Elf, const Elf64_Phdr &Notes) {
+  const auto Padded = [](size_t Size) { return (Size + 3) & ~size_t{3}; };
+  for (size_t Offset = Notes.p_offset; Offset < Notes.p_offset + Notes.p_filesz;) {
+    const std::optional<Elf64_Nhdr> Note = readAt<Elf64_Nhdr>(Elf, Offset);
+    if (!Note)
+      break;
+    const size_t Start = Offset + sizeof *Note + Padded(Note->n_namesz);
+    if (Note->n_type == NT_GNU_BUILD_ID && Start + Note->n_descsz <= Elf.size())
+      return std::string(Elf.substr(Start, Note->n_descsz));
+    Offset = Start + Padded(Note->n_descsz);
+  }
+  return "";
+}
+
+} // namespace
+
+const std::string &installationPrefix() {
+  static const std::string *const Prefix = [] {
+    const std::string Path = ownPath();
+    char Resolved[PATH_MAX];
+    return new std::string(parentOf(parentOf(realpath(Path.c_str(), Resolved) ? Resolved : Path)));
+  }();
+  return *Prefix;
+}
+
+std::string privateFile(std::string_view Name) { return (installationPrefix() + "/libexec/weft/").append(Name); }
+
+std::string readCompilerId() {
+  // Linkers put the notes in the first page, for core dumps to hold them.
+  const std::string Elf = readStart(openToRead(privateFile("weftc")), 4096).value_or("");
+  const Elf64_Ehdr Header = readAt<Elf64_Ehdr>(Elf, 0).value_or(Elf64_Ehdr{});
+  for (size_t I = 0; I < Header.e_phnum; ++I) {
+    const std::optional<Elf64_Phdr> Segment = readAt<Elf64_Phdr>(Elf, Header.e_phoff + I * sizeof(Elf64_Phdr));
+    if (Segment && Segment->p_type == PT_NOTE)
+      if (std::string Id = findBuildId(Elf, *Segment); !Id.empty())
+        return Id;
+  }
+  return "";
+}
+
+} // namespace weft::build

@@ -1,0 +1,73 @@
+#include "Files.h"
+#include "KernelObject.h"
+#include "weft/build/Installation.h"
+
+#include <atomic>
+#include <cerrno>
+#include <cstring>
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace weft::build {
+namespace {
+
+using Library = std::unique_ptr<void, int (*)(void *)>;
+
+struct LoadedVariant : Variant {
+  Library Code;
+};
+
+Library openLibrary(const std::string &Path, std::string &Error) {
+  Library Opened(dlopen(Path.c_str(), RTLD_NOW | RTLD_LOCAL), dlclose);
+  if (!Opened)
+    Error = dlerror();
+  return Opened;
+}
+
+/// Once it is loaded, the dynamic linker knows it by its soname and searches no folder for it.
+void loadVectorMath() {
+  static std::atomic<bool> Loaded;
+  if (!Loaded)
+    Loaded = dlopen(privateFile(WEFT_SLEEF_SONAME).c_str(), RTLD_NOW | RTLD_LOCAL) != nullptr;
+}
+
+/// dlopen takes two libraries of one name for the same, and descriptors are reused. So each path spells a new number
+/// in binary, with components that change nothing. It avoids /proc/self, which a debugger would take for itself.
+std::string uniquePathOf(const Descriptor &File) {
+  static std::atomic<uint64_t> Counter;
+  char Process[32] = "";
+  std::string Path =
+      std::string("/proc/") + (readlink("/proc/self", Process, sizeof Process - 1) > 0 ? Process : "self");
+  Path += "/fd/";
+  for (uint64_t Bits = ++Counter; Bits != 0; Bits >>= 1U)
+    Path += (Bits & 1U) != 0 ? "./" : "/";
+  return Path + std::to_string(File.get());
+}
+
+Library openFromMemory(std::string_view SharedObject, std::string &Error) {
+  const Descriptor File(memfd_create("weft-kernel", MFD_CLOEXEC));
+  if (File && writeWhole(File, SharedObject))
+    return openLibrary(uniquePathOf(File), Error);
+  Error = std::strerror(errno);
+  return {nullptr, dlclose};
+}
+
+} // namespace
+
+VariantOutcome loadKernelObject(const KernelObject &Object) {
+  if (Object.SharedObject.empty())
+    return {nullptr, Object.Log};
+  if (Object.SharedObject.find(WEFT_SLEEF_SONAME) != std::string::npos)
+    loadVectorMath();
+  std::string Error = "it has no entry point";
+  Library Code = Object.Path.empty() ? Library(nullptr, dlclose) : openLibrary(Object.Path, Error);
+  if (!Code)
+    Code = openFromMemory(Object.SharedObject, Error);
+  const auto Entry = reinterpret_cast<abi::KernelEntry>(Code ? dlsym(Code.get(), abi::EntrySymbol) : nullptr);
+  if (!Entry)
+    return {nullptr, "error: cannot load the kernel's code: " + Error + '\n'};
+  return {std::make_shared<LoadedVariant>(LoadedVariant{{Entry, Object.Description}, std::move(Code)})};
+}
+
+} // namespace weft::build

@@ -1,0 +1,94 @@
+#include "weft/build/Module.h"
+
+#include "Digest.h"
+#include "Files.h"
+#include "weft/abi/Fields.h"
+#include "weft/build/Cache.h"
+#include "weft/build/Compiler.h"
+
+#include <algorithm>
+#include <sys/stat.h>
+
+namespace weft::build {
+namespace {
+
+/// An abi::FileDependency, without the file's text.
+struct Dependency {
+  std::string Path;
+  bool Exists = false;
+  Digest Contents{};
+};
+WEFT_FIELDS(Dependency, Path, Exists, Contents)
+
+struct StoredProgram {
+  std::vector<Dependency> Dependencies;
+  std::string Log;
+  abi::PortableModule Portable;
+};
+WEFT_FIELDS(StoredProgram, Dependencies, Log, Portable)
+
+bool stillHolds(const Dependency &Seen) {
+  struct stat Status;
+  if (stat(Seen.Path.c_str(), &Status) != 0)
+    return !Seen.Exists;
+  if (S_ISDIR(Status.st_mode))
+    return !Seen.Exists || Seen.Contents == digestOf("");
+  if (!Seen.Exists || !S_ISREG(Status.st_mode))
+    return false;
+  const std::optional<std::string> Contents = readStart(openToRead(Seen.Path), Status.st_size);
+  return Contents && digestOf(*Contents) == Seen.Contents;
+}
+
+/// Most results are the same in any working directory, and are stored under a key that leaves it out.
+CacheKey keyOf(const Digest &Request, std::string_view Directory = "") {
+  return {EntryKind::Program, digestOf(abi::encode(compilerId(), Request, Directory))};
+}
+
+std::optional<BuildOutcome> findProgram(const CacheKey &Key) {
+  const std::optional<CacheEntry> Entry = Cache::ofProcess().find(Key);
+  std::optional<StoredProgram> Stored = Entry ? abi::decode<StoredProgram>(Entry->Contents) : std::nullopt;
+  if (!Stored || !std::all_of(Stored->Dependencies.begin(), Stored->Dependencies.end(), stillHolds))
+    return std::nullopt;
+  return BuildOutcome{abi::BuildStatus::Success, std::move(Stored->Log),
+                      std::make_shared<const Module>(std::move(Stored->Portable))};
+}
+
+BuildOutcome keep(const CacheKey &Key, abi::BuildResult Result) {
+  if (Result.Status != abi::BuildStatus::Success)
+    return {Result.Status, std::move(Result.Log)};
+  StoredProgram Stored{{}, std::move(Result.Log), std::move(Result.Module)};
+  for (abi::FileDependency &File : Result.Dependencies)
+    Stored.Dependencies.push_back({std::move(File.Path), File.Exists, digestOf(File.Contents)});
+  if (Result.Cacheable && !compilerId().empty())
+    Cache::ofProcess().store(Key, abi::encode(Stored));
+  return {Result.Status, std::move(Stored.Log), std::make_shared<const Module>(std::move(Stored.Portable))};
+}
+
+} // namespace
+
+Module::Module(abi::PortableModule Contents)
+    : Portable(std::move(Contents)), BitcodeDigest(digestOf(Portable.Bitcode)) {}
+
+BuildOutcome compile(abi::CompileRequest Request) {
+  Request.WorkingDirectory.clear();
+  const Digest Question = digestOf(abi::encode(Request));
+  Request.WorkingDirectory = workingDirectory();
+  const CacheKey Anywhere = keyOf(Question), Here = keyOf(Question, Request.WorkingDirectory);
+  for (const CacheKey &Key : {Anywhere, Here})
+    if (std::optional<BuildOutcome> Found = findProgram(Key))
+      return std::move(*Found);
+
+  abi::BuildResult Result = askCompiler(Request);
+  // Debug information names the directory.
+  const bool Local = !Result.Dependencies.empty() || Request.Options.find("-g") != std::string::npos;
+  return keep(Local ? Here : Anywhere, std::move(Result));
+}
+
+BuildOutcome link(const abi::LinkRequest &Request) {
+  const CacheKey Key = keyOf(digestOf(abi::encode(Request)));
+  if (std::optional<BuildOutcome> Found = findProgram(Key))
+    return std::move(*Found);
+  return keep(Key, askCompiler(Request));
+}
+
+} // namespace weft::build

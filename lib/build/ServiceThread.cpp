@@ -1,0 +1,54 @@
+#include "ServiceThread.h"
+
+#include <array>
+#include <csignal>
+#include <memory>
+#include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
+
+namespace weft::build {
+namespace {
+
+/// Room for 8,192 CPUs, the most that Linux supports.
+using CpuSet = std::array<cpu_set_t, 8>;
+
+bool readHostCpus(CpuSet &Cpus) { return sched_getaffinity(getpid(), sizeof Cpus, Cpus.data()) == 0; }
+
+struct Start {
+  const char *Name;
+  std::function<void()> Body;
+};
+
+void *runThread(void *Argument) {
+  const std::unique_ptr<Start> Work(static_cast<Start *>(Argument));
+  pthread_setname_np(pthread_self(), Work->Name);
+  if (CpuSet Cpus; readHostCpus(Cpus))
+    sched_setaffinity(0, sizeof Cpus, Cpus.data());
+  Work->Body();
+  return nullptr;
+}
+
+} // namespace
+
+bool startServiceThread(const char *Name, std::function<void()> Body) {
+  auto *Work = new Start{Name, std::move(Body)};
+  sigset_t All, Previous;
+  sigfillset(&All);
+  pthread_sigmask(SIG_SETMASK, &All, &Previous);
+  pthread_t Thread;
+  const bool Started = pthread_create(&Thread, nullptr, runThread, Work) == 0;
+  pthread_sigmask(SIG_SETMASK, &Previous, nullptr);
+  if (Started)
+    pthread_detach(Thread);
+  else
+    delete Work;
+  return Started;
+}
+
+unsigned serviceCpuCount() {
+  CpuSet Cpus;
+  return readHostCpus(Cpus) ? CPU_COUNT_S(sizeof Cpus, Cpus.data()) : 1;
+}
+
+} // namespace weft::build

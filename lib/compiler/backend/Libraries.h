@@ -1,0 +1,16 @@
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include <set>
+#include <string>
+
+namespace weft::compiler {
+
+/// The paths of the libraries that define what an object file leaves undefined.
+///
+/// A kernel may use SLEEF, the C library's memory functions, and what LLVM calls in place of a missing instruction.
+/// Any other symbol is an error, even if the host defines it.
+llvm::Expected<std::set<std::string>> librariesFor(llvm::StringRef Object);
+
+} // namespace weft::compiler

@@ -1,0 +1,53 @@
+#include "weft/settings/Table.h"
+
+#include "Values.h"
+
+namespace weft {
+namespace {
+
+bool parseCpu(std::string_view Text, Settings &Into) {
+  using enum abi::InstructionSet;
+  return parseChoice<abi::InstructionSet>(Text, Into.Cpu, {{"sse4.2", Sse42}, {"avx2", Avx2}, {"avx512", Avx512}});
+}
+
+bool parseWidth(std::string_view Text, Settings &Into) {
+  return parseChoice<uint32_t>(Text, Into.VectorWidth, {{"1", 1}, {"4", 4}, {"8", 8}, {"16", 16}});
+}
+
+bool parseSpecialization(std::string_view Text, Settings &Into) {
+  using enum Specialization;
+  return parseChoice<Specialization>(Text, Into.Specialize, {{"never", Never}, {"hot", Hot}, {"always", Always}});
+}
+
+// `weft settings --markdown` prints the table of docs/settings.md from these rows.
+constexpr SettingRow Rows[] = {
+    {"WEFT_THREADS", "threads", "N", "a number from 1 to 4096", "one for each allowed CPU", "Threads that run kernels",
+     parseCount<&Settings::Threads, 1, 4096>},
+    {"WEFT_SYCL", "sycl", "", "1 or 0", "0", "Report the vendor id and driver version that DPC++ looks for",
+     parseSwitch<&Settings::Sycl>},
+    {"WEFT_LOG", "log", "", "1 or 0", "0", "Print each failed call, with its reason, on standard error",
+     parseSwitch<&Settings::Log>},
+    {"WEFT_CACHE_DIR", "cache-dir", "FOLDER", "a path", "weft in $XDG_CACHE_HOME or ~/.cache",
+     "Where compiled programs and kernels are kept", parseText<&Settings::CacheDirectory>, true},
+    {"WEFT_CACHE_SIZE", "cache-size", "SIZE", "a size such as 200M or 2G", "512M",
+     "The limit of the cache; 0 turns it off", parseSize<&Settings::CacheBytes>},
+    {"WEFT_BUILD_TIMEOUT", "build-timeout", "SECONDS", "a number from 1 to 86400", "600",
+     "The time after which the build of a program or kernel fails", parseCount<&Settings::BuildSeconds, 1, 86400>},
+    {"WEFT_BUILD_MEMORY", "build-memory", "SIZE", "a size of 64M or more", "1280M",
+     "The memory past which the build of a program or kernel fails",
+     parseSize<&Settings::BuildMemoryBytes, 64ULL << 20U>},
+    {"WEFT_CPU", "cpu", "SET", "sse4.2, avx2 or avx512", "the newest that the CPU has",
+     "The instruction set of kernels", parseCpu},
+    {"WEFT_VECTOR_WIDTH", "vector-width", "N", "1, 4, 8 or 16", "chosen for each kernel",
+     "Work-items in a vector, for diagnosis", parseWidth},
+    {"WEFT_SPECIALIZE", "specialize", "WHEN", "never, hot or always", "hot",
+     "When a kernel is compiled again for its local size and arguments", parseSpecialization},
+    {"WEFT_DISABLE", "disable", "RULES", "names between commas", "none", "Optimisations to leave out, for diagnosis",
+     parseText<&Settings::DisabledRules>},
+};
+
+} // namespace
+
+std::span<const SettingRow> settingTable() { return Rows; }
+
+} // namespace weft

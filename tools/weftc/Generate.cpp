@@ -1,0 +1,80 @@
+#include "Generate.h"
+
+#include "weft/compiler/backend/Backend.h"
+#include "weft/compiler/lowering/Lowering.h"
+#include "weft/compiler/pipeline/Pipeline.h"
+#include "weft/compiler/target/Target.h"
+
+#include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+/// Without a handler, LLVM prints an error and exits.
+class ErrorCollector : public DiagnosticHandler {
+public:
+  explicit ErrorCollector(std::string &Errors) : Out(Errors) {}
+
+  bool handleDiagnostics(const DiagnosticInfo &Info) override {
+    if (Info.getSeverity() == DS_Error) {
+      DiagnosticPrinterRawOStream Printer(Out);
+      Info.print(Printer);
+      Out << '\n';
+    }
+    return true;
+  }
+
+private:
+  raw_string_ostream Out;
+};
+
+Error list(const Module &M, std::string &Log) {
+  raw_string_ostream(Log) << M;
+  return Error::success();
+}
+
+Error runStages(const abi::GenerateRequest &Request, LLVMContext &Context, abi::GenerateResult &Result) {
+  LoweredKernel Lowered;
+  if (Error Failure = lowerKernel(Request, Context).moveInto(Lowered))
+    return Failure;
+  if (Request.Show == abi::Listing::LoweredIr)
+    return list(*Lowered.Module, Result.Log);
+
+  if (Error Failure = buildEntry(*Lowered.Kernel, Request, Result.Log).moveInto(Result.Description))
+    return Failure;
+  if (Request.Show == abi::Listing::FinalIr)
+    return list(*Lowered.Module, Result.Log);
+
+  const Target &Cpu = Target::get(Request.Options);
+  if (Request.Show == abi::Listing::None)
+    return emitSharedObject(*Lowered.Module, Cpu).moveInto(Result.SharedObject);
+  std::string Assembly;
+  Error Failure = emitAssembly(*Lowered.Module, Cpu).moveInto(Assembly);
+  Result.Log += Assembly;
+  return Failure;
+}
+
+} // namespace
+
+abi::GenerateResult generate(const abi::GenerateRequest &Request) {
+  std::string Errors;
+  LLVMContext Context;
+  Context.setDiagnosticHandler(std::make_unique<ErrorCollector>(Errors));
+  Context.setDiscardValueNames(Request.Show == abi::Listing::None && !Request.Explain);
+
+  abi::GenerateResult Result;
+  if (Error Failure = runStages(Request, Context, Result))
+    Errors += toString(std::move(Failure)) + '\n';
+  if (!Errors.empty())
+    return {.Log = "error: kernel '" + Request.Kernel.Name + "': " + Errors};
+  Result.Succeeded = true;
+  return Result;
+}
+
+} // namespace weft::compiler
