@@ -1,0 +1,34 @@
+#pragma once
+
+#include "Boundary.h"
+
+#include "weft/runtime/Queue.h"
+
+#include <array>
+#include <vector>
+
+namespace weft {
+
+/// The queue, the wait list and the event of a clEnqueue* call. Making one checks the first two.
+class Enqueue {
+public:
+  Enqueue(cl_command_queue QueueHandle, cl_uint NumEvents, const cl_event *Events, cl_event *EventOut);
+
+  Queue &queue() const { return Target; }
+  Context &context() const { return Target.context(); }
+
+  /// Makes a command of class T from the arguments and submits it. Call it last: nothing can be undone after it.
+  template <class T, class... Arguments> void submit(cl_command_type Type, cl_bool Blocking, Arguments &&...Values) {
+    submit(*Target.create<T>(0, std::forward<Arguments>(Values)...), Type, Blocking);
+  }
+  void submit(Command &Work, cl_command_type Type, cl_bool Blocking);
+
+private:
+  Queue &Target;
+  cl_event *Result;
+  size_t WaitCount;
+  std::array<Event *, 8> FewWaits;
+  std::vector<Event *> ManyWaits;
+};
+
+} // namespace weft

@@ -1,0 +1,39 @@
+// The checks that buffers, images and shared memory have in common.
+#pragma once
+
+#include "Enqueue.h"
+
+#include "weft/device/Transfer.h"
+#include "weft/runtime/MemoryObject.h"
+
+namespace weft {
+
+/// For a new object with bytes of its own. Returns the flags with the default access filled in.
+cl_mem_flags checkedMemoryFlags(cl_mem_flags Flags);
+/// For a view of Parent. Returns the flags with the inherited ones filled in.
+cl_mem_flags checkedViewFlags(const MemoryObject &Parent, cl_mem_flags Flags);
+void requireHostPointerAgrees(cl_mem_flags Flags, const void *HostPointer);
+/// Weft knows no property, so this gives an empty list for null, and a lone zero otherwise.
+MemoryObject::PropertyList checkedMemoryProperties(const cl_mem_properties *Properties);
+
+/// A buffer of the call's context.
+MemoryObject &unwrapBuffer(const Enqueue &Call, cl_mem Handle);
+
+void requireHostReadable(const MemoryObject &Memory);
+void requireHostWritable(const MemoryObject &Memory);
+void requireValidMapFlags(cl_map_flags Flags);
+/// Checks the flags themselves too.
+void requireMappable(const MemoryObject &Memory, cl_map_flags Flags);
+void requireValidMigrationFlags(cl_mem_migration_flags Flags);
+void requireValidPattern(const void *Pattern, size_t PatternSize, size_t Start, size_t Size);
+
+/// The address of Size bytes at Offset, which must lie inside the object.
+std::byte *checkedRange(const MemoryObject &Memory, size_t Offset, size_t Size);
+void requireNoOverlap(device::Strided First, device::Strided Second, device::Extent Size);
+
+/// Submits a map command, and returns Address, which clEnqueueUnmapMemObject then accepts once.
+void *submitMap(Enqueue &Call, cl_command_type Type, cl_bool Blocking, MemoryObject &Memory, void *Address);
+
+inline std::byte *hostBytes(const void *Pointer) { return static_cast<std::byte *>(const_cast<void *>(Pointer)); }
+
+} // namespace weft

@@ -1,0 +1,60 @@
+// What the device offers. This is the target weft-profile, which the command line links too.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft::device {
+
+enum class DeviceKind : uint8_t { Cpu, Gpu, Accelerator };
+
+/// Weft's own limits and features, or the fewer of a device that it stands in for.
+struct Profile {
+  std::string Name; ///< Empty for Weft's own.
+  DeviceKind Kind = DeviceKind::Cpu;
+
+  uint64_t MaxGroupSize = 4096;
+  std::array<uint64_t, 3> MaxItemSizes{4096, 4096, 4096};
+  uint64_t SubGroupSize = 16;
+  uint64_t LocalBytes = 256 << 10;
+  uint64_t ConstantBytes = 1ULL << 30;
+  uint64_t ConstantArguments = 512;
+  uint64_t ParameterBytes = 64 << 10;
+  uint64_t GlobalBytes = UINT64_MAX;     ///< The machine's memory bounds it too.
+  uint64_t AllocationBytes = UINT64_MAX; ///< So it does this.
+  uint64_t BaseAlignmentBytes = 128;     ///< Of a sub-buffer's origin.
+
+  uint64_t Image2dSize = 16384;
+  uint64_t Image3dSize = 2048;
+  uint64_t ImageArraySize = 2048;
+  uint64_t ImageBufferSize = 1ULL << 27;
+  uint64_t ReadImageArguments = 256;
+  uint64_t WriteImageArguments = 256;
+  uint64_t SamplerArguments = 256;
+
+  uint64_t SvmCapabilities = 0xf; ///< A cl_device_svm_capabilities.
+  bool OutOfOrderQueues = true;
+  bool NativeKernels = true;
+  bool NonUniformGroups = true;
+
+  /// Extensions and OpenCL C features, by name: abi::CompileRequest::Features.
+  std::vector<std::string> Features;
+
+  bool has(std::string_view Feature) const;
+  bool hasImages() const { return has("__opencl_c_images"); }
+};
+
+/// Everything that Weft can do.
+Profile ownProfile();
+
+/// The profile of this process, which the settings choose.
+const Profile &profile();
+
+/// The cl_version of an extension or a feature.
+uint32_t featureVersion(std::string_view Feature);
+
+} // namespace weft::device

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "weft/runtime/Event.h"
+
+#include <array>
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace weft {
+
+/// Work in a queue, and its event. Queue::create makes one, and Queue::submit starts it on its way.
+class Command : public Event, public device::Task {
+public:
+  struct Timestamps {
+    uint64_t Queued = 0;
+    uint64_t Submitted = 0;
+    uint64_t Started = 0;
+    uint64_t Ended = 0;
+  };
+
+  Context &context() const override;
+  Queue *queue() const override { return Home; }
+  /// Kept only in a queue that profiles.
+  const Timestamps &timestamps() const { return Times; }
+
+  /// Counts one thing less to wait for.
+  void resolveDependency(bool Failed, ReadyCommands &Ready);
+
+protected:
+  enum class Cost : uint8_t {
+    Negligible,    ///< Certainly brief, so whichever thread finds it ready does it.
+    ProbablyBrief, ///< Not worth waking a worker for at once.
+    Substantial,
+  };
+
+  explicit Command(Cost Expected) : Event(0, CL_QUEUED), ExpectedCost(Expected) {}
+
+  /// Does the work. May throw ApiError or std::bad_alloc, which fail the command.
+  virtual void execute() = 0;
+  /// Lets go of all that the work needed, whether it has been done or not. The event may live on long after this.
+  virtual void releaseResources() = 0;
+  /// The kernel's name, for a command that runs one.
+  virtual std::string_view kernelName() const { return {}; }
+
+  const device::Team &team() const { return *Workers; }
+
+private:
+  friend class Queue;
+  friend class ReadyCommands;
+
+  Task *run() noexcept override;
+  void destroy() override;
+  device::Interest interest() const override;
+  void dependOn(Event &Earlier, Dependency &Edge, bool PassesFailure);
+  void perform(ReadyCommands &Ready) noexcept;
+  cl_int executeCatching() noexcept;
+
+  Queue *Home = nullptr; ///< Counted; destroy() drops it.
+  Command *Older = nullptr;
+  Command *Newer = nullptr;
+  std::atomic<uint32_t> Unresolved{1};
+  uint32_t BlockBytes = 0;
+  std::atomic<bool> DependencyFailed{false};
+  Cost ExpectedCost;
+  bool FollowsAllOlder = false;
+  Timestamps Times;
+  std::array<Dependency, 3> FewEdges;
+  std::unique_ptr<Dependency[]> ManyEdges;
+};
+
+} // namespace weft

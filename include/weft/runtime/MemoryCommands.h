@@ -1,0 +1,72 @@
+// The commands that move bytes, whether of buffers, images or shared memory. Each keeps the objects given to it alive.
+#pragma once
+
+#include "weft/device/Transfer.h"
+#include "weft/runtime/Command.h"
+#include "weft/runtime/MemoryObject.h"
+
+namespace weft {
+
+/// Only takes its place in the order: a marker, a barrier, a map, an unmap or a migration.
+class EmptyCommand final : public Command {
+public:
+  explicit EmptyCommand(MemoryObject *Concerned = nullptr) : Command(Cost::Negligible), Kept(Concerned) {}
+
+private:
+  void execute() override {}
+  void releaseResources() override { Kept = {}; }
+
+  Ref<MemoryObject> Kept;
+};
+
+class TransferCommand : public Command {
+protected:
+  TransferCommand(device::Strided To, device::Extent Box, MemoryObject *First, MemoryObject *Second);
+
+  device::Strided Target;
+  device::Extent Size;
+
+private:
+  void releaseResources() override { Kept = {}; }
+
+  std::array<Ref<MemoryObject>, 2> Kept;
+};
+
+class CopyCommand final : public TransferCommand {
+public:
+  CopyCommand(device::Strided To, device::Strided From, device::Extent Box, MemoryObject *First = nullptr,
+              MemoryObject *Second = nullptr)
+      : TransferCommand(To, Box, First, Second), Source(From) {}
+
+private:
+  void execute() override { device::copy(team(), Target, Source, Size); }
+
+  device::Strided Source;
+};
+
+class FillCommand final : public TransferCommand {
+public:
+  /// Copies the pattern, of up to device::MaxPatternBytes.
+  FillCommand(device::Strided To, device::Extent Box, const void *Bytes, size_t Count,
+              MemoryObject *Concerned = nullptr);
+
+private:
+  void execute() override { device::fill(team(), Target, Size, {Pattern.data(), PatternBytes}); }
+
+  std::array<std::byte, device::MaxPatternBytes> Pattern;
+  size_t PatternBytes;
+};
+
+/// Calls a function of the host's: a native kernel, or what frees shared memory.
+class HostCommand final : public Command {
+public:
+  explicit HostCommand(std::function<void()> Work) : Command(Cost::Substantial), Function(std::move(Work)) {}
+
+private:
+  void execute() override { Function(); }
+  void releaseResources() override { Function = nullptr; }
+
+  std::function<void()> Function;
+};
+
+} // namespace weft

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "weft/runtime/BlockPool.h"
+#include "weft/runtime/Command.h"
+
+#include <new>
+#include <span>
+#include <vector>
+
+namespace weft {
+
+class Queue final : public ContextObject {
+public:
+  static constexpr ObjectKind Kind = ObjectKind::Queue;
+
+  Queue(Context &Owner, Device &Target, cl_command_queue_properties Bits, std::vector<cl_queue_properties> Given);
+  ~Queue() override;
+
+  Device &device() const { return *Executor; }
+  cl_command_queue_properties properties() const { return Properties; }
+  const std::vector<cl_queue_properties> &propertyList() const { return PropertyList; }
+  bool isInOrder() const { return (Properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0; }
+  bool profiles() const { return (Properties & CL_QUEUE_PROFILING_ENABLE) != 0; }
+
+  /// Makes a command in this queue's recycled memory, with ExtraBytes right after it for its own use.
+  template <class T, class... Arguments> Ref<T> create(size_t ExtraBytes, Arguments &&...Values) {
+    const size_t Bytes = sizeof(T) + ExtraBytes;
+    void *Block = Blocks.take(Bytes);
+    try {
+      T *Made = new (Block) T(std::forward<Arguments>(Values)...);
+      adopt(*Made, Bytes);
+      return Ref<T>::adopt(Made);
+    } catch (...) {
+      Blocks.giveBack(Block, Bytes);
+      throw;
+    }
+  }
+
+  /// Orders the command after Waits, and after others as the queue's kind and a marker's or barrier's type demand. If
+  /// Blocking, returns once it has ended.
+  void submit(Command &Work, cl_command_type Type, std::span<Event *const> Waits, bool Blocking);
+
+  /// The unfinished commands that the end of all others follows. Safe on a queue that is being destroyed.
+  void collectOutstanding(std::vector<Ref<Command>> &Into);
+  void finish();
+
+private:
+  friend class Command;
+
+  void adopt(Command &Made, size_t Bytes);
+  void append(Command &Work, bool IsBarrier, Dependency &BarrierEdge);
+  void retire(Command &Ended, ReadyCommands &Ready);
+  Ref<Command> newest();
+
+  Ref<Device> Executor;
+  const device::Team &Workers;
+  cl_command_queue_properties Properties;
+  std::vector<cl_queue_properties> PropertyList;
+  uint64_t Stream;
+  bool Timed;
+  BlockPool Blocks;
+
+  alignas(device::SharingDistance) device::SpinLock Lock;
+  Command *Oldest = nullptr; ///< The list of commands that have not ended holds a reference to each.
+  Command *Newest = nullptr;
+  Command *Barrier = nullptr;
+  uint64_t Submitted = 0;
+};
+
+} // namespace weft

@@ -1,0 +1,49 @@
+// Memory that the application holds by address: shared virtual memory and Intel's unified shared memory.
+#pragma once
+
+#include "weft/device/Allocation.h"
+#include "weft/runtime/Device.h"
+
+#include <map>
+#include <optional>
+#include <shared_mutex>
+
+namespace weft {
+
+enum class SharedKind : uint8_t { Svm, Host, Device, Shared };
+
+struct SharedBlock {
+  SharedKind Kind = SharedKind::Svm;
+  std::byte *Start = nullptr;
+  size_t Size = 0;
+  Device *Home = nullptr; ///< One of the context's devices, or null.
+  cl_bitfield Flags = 0;
+
+  bool holds(const void *Address, size_t Bytes) const {
+    return Bytes <= Size - (static_cast<const std::byte *>(Address) - Start);
+  }
+};
+
+/// A context's blocks.
+class SharedMemory {
+public:
+  /// Fills in the block's Start, and returns it.
+  void *allocate(SharedBlock Block, size_t Alignment);
+
+  /// The block that holds this address, in logarithmic time.
+  std::optional<SharedBlock> find(const void *Address) const;
+
+  /// Forgets the block that starts here and hands over its memory; or nothing, if there is none.
+  device::Allocation remove(const void *Start);
+
+private:
+  struct Entry {
+    SharedBlock Block;
+    device::Allocation Storage;
+  };
+
+  mutable std::shared_mutex Lock;
+  std::map<const void *, Entry> Entries;
+};
+
+} // namespace weft
