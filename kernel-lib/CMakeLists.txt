@@ -8,7 +8,9 @@ set(builtin_flags
     -I${CMAKE_CURRENT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include)
 
 # Only what asks for it is inlined here. A vector overload that held 16 copies of a scalar body would be slow to load.
-set(builtin_passes "always-inline,function(lower-expect,sroa,early-cse,instcombine,simplifycfg),globaldce")
+# Choices become selects before InstCombine can sink their operands into branches.
+set(builtin_passes
+    "always-inline,function(lower-expect,sroa,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg),globaldce")
 
 # Adds the .cl files of the calling folder to the library. The target weft-builtins-FOLDER compiles just those.
 function(weft_builtins)

@@ -1,0 +1,1 @@
+weft_builtins(half.cl float.cl double.cl)

@@ -1,0 +1,95 @@
+// The native_ and half_ functions, on float. They flush denormals, but zeros, infinities and NaNs come out as usual.
+#pragma once
+
+#include "logarithm.h"
+
+// The ends of the range give the exponents of zero and infinity.
+BUILTIN float native_exp2(float x) {
+  x = within(x, -EXPONENT_BIAS, EXPONENT_BIAS + 1);
+  float n = __builtin_elementwise_floor(x), rest = x - n;
+  float scale = from_bits(bits_of(n + (ROUNDER + EXPONENT_BIAS)) << FRACTION_BITS);
+  return multiply_add(native_exp2_polynomial(rest), rest, 1) * scale;
+}
+
+BUILTIN float native_exp(float x) { return native_exp2(x * M_LOG2E_F); }
+BUILTIN float native_exp10(float x) { return native_exp2(x * (float)(M_LN10 / M_LN2)); }
+
+BUILTIN float native_log2(float x) {
+  factored parts = factor_normal(x);
+  float result = multiply_add(native_log2_polynomial(parts.excess), parts.excess, parts.exponent);
+  result = x < INFINITY ? result : x;
+  result = x < FLT_MIN ? -INFINITY : result;
+  return from_bits(bits_of(result) | (x < 0 ? ~0u : 0));
+}
+
+BUILTIN float native_log(float x) { return native_log2(x) * M_LN2_F; }
+BUILTIN float native_log10(float x) { return native_log2(x) * (float)(M_LN2 / M_LN10); }
+BUILTIN float native_powr(float x, float y) { return native_exp2(y * native_log2(x)); }
+
+// The sine of `rest` half turns, from -1/2 to 1/2, plus `whole` more.
+INLINE float native_sine(float rest, float whole) {
+  return negated_if_odd(rest * native_sinpi_polynomial(rest * rest), bits_of(whole + ROUNDER));
+}
+
+BUILTIN float native_sin(float x) {
+  float turns = x * M_1_PI_F, whole = nearest_whole(turns);
+  return native_sine(turns - whole, whole);
+}
+
+BUILTIN float native_cos(float x) {
+  float turns = x * M_1_PI_F, whole = nearest_whole(turns);
+  return native_sine(0.5f - magnitude(turns - whole), whole);
+}
+
+BUILTIN float native_tan(float x) { return native_sin(x) / native_cos(x); }
+
+// One step of Newton's method. The bound replaces the NaN that zero and infinity give.
+BUILTIN float native_rsqrt(float x) {
+  float estimate = weft_rsqrt_estimate(x);
+  float correction = multiply_add(x * estimate, -0.5f * estimate, 1.5f);
+  return estimate * (correction > 0.5f ? correction : 0.5f);
+}
+
+// Programs expect nearly full accuracy of these, as GPUs give it, and refining an estimate that far gains nothing.
+BUILTIN float native_sqrt(float x) { return square_root(x); }
+BUILTIN float native_recip(float x) { return 1 / x; }
+BUILTIN float native_divide(float x, float y) { return x / y; }
+
+BUILTIN float half_recip(float x) { return weft_reciprocal_estimate(x); }
+BUILTIN float half_rsqrt(float x) { return weft_rsqrt_estimate(x); }
+
+#define SAME_AS_1(NAME, OTHER)                                                                                         \
+  BUILTIN float NAME(float x) { return OTHER(x); }
+#define SAME_AS_2(NAME, OTHER)                                                                                         \
+  BUILTIN float NAME(float x, float y) { return OTHER(x, y); }
+SAME_AS_1(half_exp, native_exp)
+SAME_AS_1(half_exp2, native_exp2)
+SAME_AS_1(half_exp10, native_exp10)
+SAME_AS_1(half_log, native_log)
+SAME_AS_1(half_log2, native_log2)
+SAME_AS_1(half_log10, native_log10)
+SAME_AS_1(half_sqrt, native_sqrt)
+SAME_AS_2(half_divide, native_divide)
+SAME_AS_2(half_powr, native_powr)
+// Their bound is on the relative error, which near a zero takes the full reduction.
+SAME_AS_1(half_sin, sin)
+SAME_AS_1(half_cos, cos)
+SAME_AS_1(half_tan, tan)
+
+#define REDUCED_FORMS(PREFIX)                                                                                          \
+  FORMS_1(LARGE, PREFIX##_cos, float)                                                                                  \
+  FORMS_1(LARGE, PREFIX##_exp, float)                                                                                  \
+  FORMS_1(LARGE, PREFIX##_exp2, float)                                                                                 \
+  FORMS_1(LARGE, PREFIX##_exp10, float)                                                                                \
+  FORMS_1(LARGE, PREFIX##_log, float)                                                                                  \
+  FORMS_1(LARGE, PREFIX##_log2, float)                                                                                 \
+  FORMS_1(LARGE, PREFIX##_log10, float)                                                                                \
+  FORMS_1(SMALL, PREFIX##_recip, float)                                                                                \
+  FORMS_1(SMALL, PREFIX##_rsqrt, float)                                                                                \
+  FORMS_1(LARGE, PREFIX##_sin, float)                                                                                  \
+  FORMS_1(SMALL, PREFIX##_sqrt, float)                                                                                 \
+  FORMS_1(LARGE, PREFIX##_tan, float)                                                                                  \
+  FORMS_2(SMALL, PREFIX##_divide, float, float)                                                                        \
+  FORMS_2(LARGE, PREFIX##_powr, float, float)
+REDUCED_FORMS(native)
+REDUCED_FORMS(half)
