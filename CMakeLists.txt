@@ -29,6 +29,7 @@ add_subdirectory(kernel-lib)
 add_subdirectory(lib)
 add_subdirectory(icd)
 add_subdirectory(tools)
+add_subdirectory(examples)
 
 if(WEFT_BUILD_TESTS)
   enable_testing()

@@ -8,7 +8,11 @@
 
 namespace weft {
 
-Settings parseSettings(const char *const *Environment, std::vector<std::string> &Problems) {
+std::string describeBadValue(const SettingRow &Row, std::string_view Name, std::string_view Value) {
+  return std::string(Name).append(" must be ").append(Row.Accepted).append(", not '").append(Value).append("'");
+}
+
+Settings parseSettings(const char *const *Environment, std::vector<SettingProblem> &Problems) {
   Settings Parsed;
   const std::span<const SettingRow> Rows = settingTable();
   for (; Environment && *Environment; ++Environment) {
@@ -19,10 +23,9 @@ Settings parseSettings(const char *const *Environment, std::vector<std::string> 
     const std::string_view Name = Entry.substr(0, Equals), Value = Entry.substr(Equals + 1);
     const auto Row = std::find_if(Rows.begin(), Rows.end(), [&](const SettingRow &R) { return R.Variable == Name; });
     if (Row == Rows.end())
-      Problems.push_back(std::string(Name) + " is not a setting; `weft settings` lists them");
+      Problems.push_back({true, std::string(Name) + " is not a setting; `weft settings` lists them"});
     else if (!Row->Parse(Value, Parsed))
-      Problems.push_back(
-          std::string(Name).append(" must be ").append(Row->Accepted).append(", not '").append(Value).append("'"));
+      Problems.push_back({false, describeBadValue(*Row, Name, Value)});
   }
   return Parsed;
 }
@@ -30,11 +33,11 @@ Settings parseSettings(const char *const *Environment, std::vector<std::string> 
 const Settings &settings() {
   // Never destroyed, as other threads may still read it while the process exits.
   static const Settings *const Current = [] {
-    std::vector<std::string> Problems;
+    std::vector<SettingProblem> Problems;
     // The environment of a set-user-ID program comes from someone less privileged.
     auto *Parsed = new Settings(parseSettings(getauxval(AT_SECURE) != 0 ? nullptr : environ, Problems));
-    for (const std::string &Problem : Problems)
-      std::fprintf(stderr, "weft: %s\n", Problem.c_str());
+    for (const SettingProblem &Problem : Problems)
+      std::fprintf(stderr, "weft: %s\n", Problem.Text.c_str());
     return Parsed;
   }();
   return *Current;

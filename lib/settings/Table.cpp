@@ -1,6 +1,9 @@
 #include "weft/settings/Table.h"
 
 #include "Values.h"
+#include "weft/compiler/ir/Rules.h"
+
+#include <algorithm>
 
 namespace weft {
 namespace {
@@ -17,6 +20,17 @@ bool parseWidth(std::string_view Text, Settings &Into) {
 bool parseSpecialization(std::string_view Text, Settings &Into) {
   using enum Specialization;
   return parseChoice<Specialization>(Text, Into.Specialize, {{"never", Never}, {"hot", Hot}, {"always", Always}});
+}
+
+bool parseRules(std::string_view Text, Settings &Into) {
+  for (size_t Start = 0; Start <= Text.size();) {
+    const std::string_view Name = Text.substr(Start, Text.find(',', Start) - Start);
+    if (std::find(compiler::RuleNames.begin(), compiler::RuleNames.end(), Name) == compiler::RuleNames.end())
+      return false;
+    Start += Name.size() + 1;
+  }
+  Into.DisabledRules = Text;
+  return true;
 }
 
 // `weft settings --markdown` prints the table of docs/settings.md from these rows.
@@ -42,8 +56,8 @@ constexpr SettingRow Rows[] = {
      "Work-items in a vector, for diagnosis", parseWidth},
     {"WEFT_SPECIALIZE", "specialize", "WHEN", "never, hot or always", "hot",
      "When a kernel is compiled again for its local size and arguments", parseSpecialization},
-    {"WEFT_DISABLE", "disable", "RULES", "names between commas", "none", "Optimisations to leave out, for diagnosis",
-     parseText<&Settings::DisabledRules>},
+    {"WEFT_DISABLE", "disable", "RULES", "names from `weft settings`, between commas", "none",
+     "Optimisations to leave out, for diagnosis", parseRules},
 };
 
 } // namespace

@@ -23,8 +23,16 @@ struct SettingRow {
 
 std::span<const SettingRow> settingTable();
 
-/// Reads a null-terminated list of NAME=VALUE. An empty value counts as unset. Adds a sentence to Problems for each
-/// WEFT_* variable that is unknown or has a bad value.
-Settings parseSettings(const char *const *Environment, std::vector<std::string> &Problems);
+struct SettingProblem {
+  bool IsUnknown; ///< Else the name is known and the value is bad.
+  std::string Text;
+};
+
+/// Reads a null-terminated list of NAME=VALUE. An empty value counts as unset. Adds a problem for each WEFT_* variable
+/// that is unknown or has a bad value.
+Settings parseSettings(const char *const *Environment, std::vector<SettingProblem> &Problems);
+
+/// Says that Name, the row's variable or flag, cannot have this value.
+std::string describeBadValue(const SettingRow &Row, std::string_view Name, std::string_view Value);
 
 } // namespace weft

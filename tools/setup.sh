@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# What the scripts beside this one share: installing what is missing, and building. Source it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Tools that Debian lacks, and the lint cache. They are outside the clone, so that all clones share them.
+tools_home=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/weft-development
+
+build_packages=(
+  ccache clang-22 cmake g++ libclang-22-dev libclang-rt-22-dev libcli11-dev libfmt-dev libhwloc-dev liblld-22-dev
+  libsleef-dev libxxhash-dev libzstd-dev lld-22 llvm-22-dev ninja-build nlohmann-json3-dev ocl-icd-opencl-dev
+  opencl-headers pkg-config spirv-headers spirv-tools zlib1g-dev
+)
+test_packages=(binutils clinfo gdb libgtest-dev libmpfr-dev linux-perf llvm-22-tools man-db python3 valgrind)
+
+say() { printf '\n== %s\n' "$*" >&2; }
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+is_debian() { grep -qx 'ID=debian' /etc/os-release 2>/dev/null; }
+
+install_packages() {
+  if ! is_debian; then
+    say "This is not Debian, so nothing is installed. Weft needs the equivalents of: $*"
+    return
+  fi
+  local package missing=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "Installing ${missing[*]}"
+  as_root apt-get update -qq || say "Some package lists could not be updated"
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# conda-forge's translator takes what DPC++ emits; Debian's is older, and takes less.
+install_translator() {
+  local prefix=$tools_home/llvm-spirv-19
+  if [[ ! -x $prefix/bin/llvm-spirv-19 ]] && command -v micromamba >/dev/null; then
+    say "Installing the SPIR-V translator in $prefix"
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge llvm-spirv-19 ||
+      say "That failed, so Debian's is used"
+  fi
+  if [[ -x $prefix/bin/llvm-spirv-19 ]]; then
+    PATH=$PATH:$prefix/bin
+  else
+    install_packages llvm-spirv-15
+  fi
+}
+
+set_up_for_building() {
+  install_packages "${build_packages[@]}" "$@"
+  install_translator
+}
+
+set_up_for_testing() { set_up_for_building "${test_packages[@]}"; }
+
+# Configures and builds a preset of CMakePresets.json. Further arguments go to CMake's first step.
+build_preset() {
+  say "Building"
+  (cd "$root" && cmake --log-level=WARNING --preset "$@" >/dev/null && cmake --build --preset "$1" --parallel "$(nproc)")
+}
