@@ -1,0 +1,18 @@
+// What the front end leaves in a portable module for lowering. Program binaries hold these names, so they never change.
+#pragma once
+
+namespace weft::compiler {
+
+/// On a function whose builtins may use the accuracy of -cl-unsafe-math-optimizations.
+inline constexpr char RelaxedMathAttribute[] = "weft.relaxed-math";
+
+/// On a program-scope variable: its offset, as an i64, from weft.program.variables().
+inline constexpr char VariableOffsetMetadata[] = "weft.offset";
+
+// Of the fast-math flags only two count: `contract` lets an operation fuse, and `arcp` lets a division multiply.
+
+// The functions that a program may call besides those of the library.
+inline constexpr char PrintfFunction[] = "printf";
+inline constexpr char SamplerLiteralFunction[] = "__translate_sampler_initializer";
+
+} // namespace weft::compiler

@@ -1,0 +1,108 @@
+#include "BuildOptions.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+/// Splits at white space outside quotes. A single quote counts only where a path starts, so -DC='x' keeps its meaning.
+Expected<std::vector<std::string>> splitWords(StringRef Text) {
+  std::vector<std::string> Words;
+  while (!(Text = Text.ltrim()).empty()) {
+    std::string &Word = Words.emplace_back();
+    char Quote = 0;
+    for (; !Text.empty() && (Quote || !isSpace(Text[0])); Text = Text.drop_front()) {
+      const char C = Text[0];
+      if (C == '\\' && Text.size() > 1 && (Text[1] == '"' || Text[1] == ' ' || Text[1] == '\\')) {
+        Text = Text.drop_front();
+        Word += Text[0];
+      } else if (Quote && C == Quote) {
+        Quote = 0;
+      } else if (!Quote && (C == '"' || (C == '\'' && (Word.empty() || Word == "-I")))) {
+        Quote = C;
+      } else {
+        Word += C;
+      }
+    }
+    if (Quote)
+      return createStringError("a quote is not closed in the option '" + Word + "'");
+  }
+  return Words;
+}
+
+/// The options that both steps take. Those that only permit something may have no effect.
+bool parseProgramOption(StringRef Word, BuildOptions &Options) {
+  if (Word == "-cl-fast-relaxed-math")
+    Options.ClangArguments.emplace_back("-D__FAST_RELAXED_MATH__=1");
+  if (Word == "-cl-fast-relaxed-math" || Word == "-cl-unsafe-math-optimizations")
+    Options.RelaxedMath = Options.FuseAcrossStatements = true;
+  else
+    return is_contained({"-cl-denorms-are-zero", "-cl-no-signed-zeros", "-cl-no-signed-zeroes", "-cl-finite-math-only",
+                         "-cl-no-subgroup-ifp"},
+                        Word);
+  return true;
+}
+
+bool parseCompileOption(StringRef Word, BuildOptions &Options) {
+  if (Word.consume_front("-cl-std=")) {
+    Options.Version = StringSwitch<unsigned>(Word)
+                          .CaseLower("CL1.0", 100)
+                          .CaseLower("CL1.1", 110)
+                          .CaseLower("CL1.2", 120)
+                          .CaseLower("CL2.0", 200)
+                          .CaseLower("CL3.0", 300)
+                          .Default(0);
+    return Options.Version != 0;
+  }
+  if (Word == "-cl-mad-enable") {
+    Options.FuseAcrossStatements = true;
+  } else if (Word == "-cl-fp32-correctly-rounded-divide-sqrt") {
+    Options.ExactDivision = true;
+  } else if (Word == "-cl-uniform-work-group-size") {
+    Options.UniformGroups = true;
+  } else if (Word == "-g" || Word == "-gline-tables-only") {
+    Options.ClangArguments.emplace_back(Word == "-g" ? "-debug-info-kind=limited"
+                                                     : "-debug-info-kind=line-tables-only");
+  } else if (Word == "-w" || Word == "-cl-single-precision-constant" || (Word.starts_with("-W") && Word != "-W")) {
+    Options.WarningsAreErrors |= Word == "-Werror";
+    Options.ClangArguments.emplace_back(Word);
+  } else {
+    return is_contained({"-cl-opt-disable", "-cl-strict-aliasing", "-cl-kernel-arg-info", "-O0", "-O1", "-O2", "-O3"},
+                        Word);
+  }
+  return true;
+}
+
+} // namespace
+
+Expected<BuildOptions> BuildOptions::parse(StringRef Text, Step For) {
+  Expected<std::vector<std::string>> Words = splitWords(Text);
+  if (!Words)
+    return Words.takeError();
+  BuildOptions Options;
+  for (auto Next = Words->begin(); Next != Words->end();) {
+    const StringRef Word = *Next++;
+    if (For == Step::Compile && is_contained({"-D", "-U", "-I"}, Word.take_front(2))) {
+      if (Word.size() == 2 && Next == Words->end())
+        return createStringError("the option '" + Word + "' needs a value");
+      Options.ClangArguments.emplace_back(Word.take_front(2));
+      Options.ClangArguments.emplace_back(Word.size() == 2 ? StringRef(*Next++) : Word.drop_front(2));
+    } else if (For == Step::Link && Word == "-create-library") {
+      Options.CreateLibrary = true;
+    } else if (For == Step::Link && Word == "-enable-link-options") {
+      if (!is_contained(*Words, "-create-library"))
+        return createStringError("the option '-enable-link-options' needs '-create-library'");
+    } else if (!Word.empty() && !parseProgramOption(Word, Options) &&
+               (For == Step::Link || !parseCompileOption(Word, Options))) {
+      return createStringError(Twine("'") + Word + "' is not a " + (For == Step::Link ? "link" : "build") +
+                               " option that Weft knows");
+    }
+  }
+  return Options;
+}
+
+} // namespace weft::compiler

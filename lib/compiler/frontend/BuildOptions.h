@@ -1,0 +1,28 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
+
+#include <string>
+#include <vector>
+
+namespace weft::compiler {
+
+/// The options of clBuildProgram, clCompileProgram or clLinkProgram.
+struct BuildOptions {
+  enum class Step { Compile, Link };
+
+  /// Fails for an option that is unknown or does not belong to this step.
+  static llvm::Expected<BuildOptions> parse(llvm::StringRef Text, Step For);
+
+  unsigned Version = 120;                  ///< Of OpenCL C, as __OPENCL_C_VERSION__ gives it.
+  std::vector<std::string> ClangArguments; ///< Macros, folders, warnings and debugging, in the given order.
+  bool WarningsAreErrors = false;
+  bool FuseAcrossStatements = false;
+  bool RelaxedMath = false;
+  bool ExactDivision = false;
+  bool UniformGroups = false;
+  bool CreateLibrary = false;
+};
+
+} // namespace weft::compiler

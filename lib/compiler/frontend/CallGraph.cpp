@@ -1,0 +1,158 @@
+#include "CallGraph.h"
+
+#include "Limits.h"
+#include "weft/abi/Program.h"
+#include "weft/compiler/builtins/Builtins.h"
+#include "weft/compiler/builtins/OpaqueTypes.h"
+#include "weft/compiler/frontend/PortableForm.h"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+std::string quoted(const GlobalValue &Symbol) { return "'" + demangle(Symbol.getName()) + "'"; }
+
+Error faultIn(const Function &F, const Twine &What) { return createStringError(quoted(F) + " " + What); }
+
+Error checkExternalCall(const Function &Caller, const Function &Callee) {
+  const StringRef Name = Callee.getName();
+  if (Callee.isIntrinsic() || Name == PrintfFunction || Name == SamplerLiteralFunction || !findBuiltin(Name).empty())
+    return Error::success();
+  if (Name.starts_with("__") && Name.contains("_pipe"))
+    return faultIn(Caller, "uses pipes, which this device does not support");
+  if (Name.starts_with("__enqueue_kernel") || Name.starts_with("__get_kernel_") || Name.contains("get_default_queue"))
+    return faultIn(Caller, "uses device-side enqueue, which this device does not support");
+  return faultIn(Caller, "calls the function " + quoted(Callee) + ", which is not defined");
+}
+
+} // namespace
+
+Error CallGraph::visitConstant(Constant &C, Summary &User) {
+  if (isa<Function, BlockAddress, GlobalAlias>(C))
+    return createStringError("the program takes the address of a function or label, which is not supported");
+  auto *Variable = dyn_cast<GlobalVariable>(&C);
+  if (!Variable) {
+    for (Value *Operand : C.operands())
+      if (Error Fault = visitConstant(*cast<Constant>(Operand), User))
+        return Fault;
+    return Error::success();
+  }
+  if (Variable->getAddressSpace() == LocalSpace)
+    User.LocalVariables.insert(Variable);
+  if (!Variables.insert(Variable).second)
+    return Error::success();
+  if (Variable->isDeclaration())
+    return createStringError("the variable " + quoted(*Variable) + " is not defined");
+  Constant &Initializer = *Variable->getInitializer();
+  const bool TakesRoom = Variable->isConstant() || !(Initializer.isNullValue() || isa<UndefValue>(Initializer));
+  if (TakesRoom && Variable->getDataLayout().getTypeAllocSize(Initializer.getType()) > limits::ConstantBytes)
+    return createStringError("the initializer of " + quoted(*Variable) + " takes more than " +
+                             Twine(limits::ConstantBytes) + " bytes");
+  return visitConstant(Initializer, User);
+}
+
+Error CallGraph::visitCall(CallBase &Call, unsigned Depth, Summary &Caller) {
+  const Function &Parent = *Call.getFunction();
+  if (Call.isInlineAsm())
+    return faultIn(Parent, "has inline assembly, which is not supported");
+  auto *Callee = dyn_cast<Function>(Call.getCalledOperand()->stripPointerCasts());
+  if (!Callee)
+    return faultIn(Parent, "calls through a pointer, which is not supported");
+  if (Callee->getFunctionType() != Call.getFunctionType())
+    return faultIn(Parent, "calls " + quoted(*Callee) + " with other types than those of its definition");
+  Call.setCalledOperand(Callee);
+  if (Callee->isDeclaration()) {
+    Caller.Prints |= Callee->getName() == PrintfFunction;
+    return checkExternalCall(Parent, *Callee);
+  }
+  if (Error Fault = visitFunction(*Callee, Depth + 1))
+    return Fault;
+  const Summary &Called = Functions[Callee];
+  Caller.Prints |= Called.Prints;
+  Caller.Depth = std::max(Caller.Depth, Called.Depth + 1);
+  Caller.InlinedInstructions += Called.InlinedInstructions;
+  Caller.PrivateBytes = std::max(Caller.PrivateBytes, Called.PrivateBytes);
+  Caller.LocalVariables.set_union(Called.LocalVariables);
+  return Error::success();
+}
+
+Error CallGraph::visitFunction(Function &F, unsigned Depth) {
+  if (auto [Known, IsNew] = Functions.try_emplace(&F); !IsNew)
+    return Known->second.Finished ? Error::success() : faultIn(F, "is recursive, which OpenCL does not allow");
+  auto TooDeep = [&] { return faultIn(F, "nests calls more than " + Twine(limits::CallDepth) + " deep"); };
+  if (Depth > limits::CallDepth)
+    return TooDeep();
+  if (F.isVarArg())
+    return faultIn(F, "has a variable number of arguments, which OpenCL does not allow");
+
+  Summary Own{.Finished = true};
+  uint64_t FrameBytes = 0;
+  for (Instruction &I : instructions(F)) {
+    ++Own.InlinedInstructions;
+    auto *Call = dyn_cast<CallBase>(&I);
+    if (Error Fault = Call ? visitCall(*Call, Depth, Own) : Error::success())
+      return Fault;
+    for (Value *Operand : Call ? Call->args() : I.operands())
+      if (Error Fault = isa<Constant>(Operand) ? visitConstant(*cast<Constant>(Operand), Own) : Error::success())
+        return Fault;
+    if (const auto *Alloca = dyn_cast<AllocaInst>(&I)) {
+      const std::optional<TypeSize> Size = Alloca->getAllocationSize(F.getDataLayout());
+      if (!Size)
+        return faultIn(F, "has an array of variable length, which is not supported");
+      FrameBytes = SaturatingAdd<uint64_t>(FrameBytes, *Size);
+    }
+  }
+  Own.PrivateBytes = SaturatingAdd(Own.PrivateBytes, FrameBytes);
+
+  if (Own.Depth > limits::CallDepth)
+    return TooDeep();
+  if (Own.InlinedInstructions > limits::InlinedInstructions)
+    return faultIn(F,
+                   "has more than " + Twine(limits::InlinedInstructions) + " instructions once its calls are inlined");
+  if (Own.PrivateBytes > limits::PrivateBytes)
+    return faultIn(F, "needs " + Twine(Own.PrivateBytes) + " bytes of private memory, and the limit is " +
+                          Twine(limits::PrivateBytes));
+  Functions[&F] = std::move(Own);
+  return Error::success();
+}
+
+Error CallGraph::addKernel(Function &Kernel, abi::KernelDescription &Description) {
+  if (Error Fault = visitFunction(Kernel, 0))
+    return Fault;
+  const Summary &Reached = Functions[&Kernel];
+  Description.UsesPrintf = Reached.Prints;
+  Description.PrivateBytes = Reached.PrivateBytes;
+  const DataLayout &Layout = Kernel.getDataLayout();
+  for (const GlobalVariable *Variable : Reached.LocalVariables)
+    Description.LocalBytes =
+        SaturatingAdd<uint64_t>(alignTo(Description.LocalBytes, Variable->getPointerAlignment(Layout)),
+                                Layout.getTypeAllocSize(Variable->getValueType()));
+  return Error::success();
+}
+
+void CallGraph::eraseUnreached(Module &M) const {
+  for (Function &F : M)
+    if (!F.isDeclaration() && !Functions.contains(&F))
+      F.deleteBody();
+  auto Erase = [](GlobalValue &Symbol) {
+    Symbol.replaceAllUsesWith(PoisonValue::get(Symbol.getType()));
+    Symbol.eraseFromParent();
+  };
+  for (GlobalAlias &Alias : make_early_inc_range(M.aliases()))
+    Erase(Alias);
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals()))
+    if (!Variables.contains(&Variable))
+      Erase(Variable);
+  for (Function &F : make_early_inc_range(M))
+    if (F.isDeclaration() && F.hasZeroLiveUses())
+      Erase(F);
+}
+
+} // namespace weft::compiler

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Support/Error.h>
+
+namespace llvm {
+class CallBase;
+class Constant;
+class Function;
+class GlobalVariable;
+class Instruction;
+class Module;
+} // namespace llvm
+
+namespace weft::abi {
+struct KernelDescription;
+} // namespace weft::abi
+
+namespace weft::compiler {
+
+/// Follows what the kernels of an executable reach, in time linear in the program however often a function is called.
+class CallGraph {
+public:
+  /// Checks that the kernel can become one function, and fills in the memory that it needs and whether it prints.
+  llvm::Error addKernel(llvm::Function &Kernel, abi::KernelDescription &Description);
+
+  /// Erases the functions and variables that no added kernel reaches.
+  void eraseUnreached(llvm::Module &M) const;
+
+private:
+  struct Summary {
+    bool Finished = false;
+    bool Prints = false;
+    unsigned Depth = 0;
+    uint64_t InlinedInstructions = 0;
+    uint64_t PrivateBytes = 0; ///< Along the path of calls that needs most.
+    llvm::SmallSetVector<llvm::GlobalVariable *, 4> LocalVariables;
+  };
+
+  llvm::Error visitFunction(llvm::Function &F, unsigned Depth);
+  llvm::Error visitCall(llvm::CallBase &Call, unsigned Depth, Summary &Caller);
+  llvm::Error visitConstant(llvm::Constant &C, Summary &User);
+
+  llvm::DenseMap<const llvm::Function *, Summary> Functions;
+  llvm::DenseSet<const llvm::GlobalVariable *> Variables;
+};
+
+} // namespace weft::compiler

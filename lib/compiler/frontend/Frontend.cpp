@@ -1,0 +1,141 @@
+#include "weft/compiler/frontend/Frontend.h"
+
+#include "BuildOptions.h"
+#include "CallGraph.h"
+#include "KernelSignature.h"
+#include "Limits.h"
+#include "OpenClC.h"
+#include "ProgramVariables.h"
+#include "weft/compiler/builtins/OpaqueTypes.h"
+#include "weft/compiler/frontend/PortableForm.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Linker/Linker.h>
+
+using namespace llvm;
+using weft::abi::BuildStatus;
+using weft::abi::ModuleKind;
+
+namespace weft::compiler {
+namespace {
+
+/// One request: its LLVM context, whose messages go to the log, and its result.
+class Build {
+public:
+  Build() {
+    Context.setDiscardValueNames(true);
+    Context.setDiagnosticHandlerCallBack(logDiagnostic, &Result.Log);
+  }
+
+  abi::BuildResult fail(Error Reason, BuildStatus Status = BuildStatus::Failure) {
+    Result.Status = Status;
+    Result.Log += "error: " + toString(std::move(Reason)) + "\n";
+    return std::move(Result);
+  }
+
+  abi::BuildResult finish(Module &M, ModuleKind Kind) {
+    if (Error Fault = Kind == ModuleKind::Executable ? makeExecutable(M) : Error::success())
+      return fail(std::move(Fault));
+    SmallVector<char, 0> Bytes;
+    BitcodeWriter Writer(Bytes);
+    Writer.writeModule(M);
+    Writer.writeStrtab();
+    Result.Module.Bitcode.assign(Bytes.begin(), Bytes.end());
+    Result.Module.Kind = Kind;
+    Result.Status = BuildStatus::Success;
+    return std::move(Result);
+  }
+
+  abi::BuildResult Result;
+  LLVMContext Context;
+
+private:
+  static void logDiagnostic(const DiagnosticInfo *Message, void *Log) {
+    raw_string_ostream Out(*static_cast<std::string *>(Log));
+    DiagnosticPrinterRawOStream Printer(Out);
+    Out << LLVMContext::getDiagnosticMessagePrefix(Message->getSeverity()) << ": ";
+    Message->print(Printer);
+    Out << '\n';
+  }
+
+  Error makeExecutable(Module &M) {
+    abi::ProgramDescription &Program = Result.Module.Description;
+    Program.HasArgumentInfo = true;
+    CallGraph Calls;
+    for (Function &F : M) {
+      if (F.getCallingConv() != CallingConv::SPIR_KERNEL || F.isDeclaration())
+        continue;
+      Expected<abi::KernelDescription> Kernel = describeSignature(F);
+      if (!Kernel)
+        return Kernel.takeError();
+      if (Error Fault = Calls.addKernel(F, *Kernel))
+        return Fault;
+      Program.Kernels.push_back(std::move(*Kernel));
+    }
+    Calls.eraseUnreached(M);
+    return layOutProgramVariables(M, Program);
+  }
+};
+
+/// Options belong to functions from here on, since objects with different ones can be linked.
+void recordOptions(Module &M, const BuildOptions &Options) {
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    if (Options.UniformGroups)
+      F.addFnAttr("uniform-work-group-size", "true");
+    if (!Options.RelaxedMath)
+      continue;
+    F.addFnAttr(RelaxedMathAttribute);
+    for (Instruction &I : instructions(F))
+      if (I.getOpcode() == Instruction::FDiv)
+        I.setHasAllowReciprocal(!Options.ExactDivision);
+  }
+}
+
+} // namespace
+
+abi::BuildResult compile(const abi::CompileRequest &Request) {
+  Build Job;
+  Expected<BuildOptions> Options = BuildOptions::parse(Request.Options, BuildOptions::Step::Compile);
+  if (!Options)
+    return Job.fail(Options.takeError(), BuildStatus::InvalidOptions);
+  if (Request.Source.Text.size() > limits::SourceBytes)
+    return Job.fail(createStringError("the program is longer than " + Twine(limits::SourceBytes) + " bytes"));
+
+  const std::unique_ptr<Module> M = compileOpenClC(Request, *Options, Job.Context, Job.Result);
+  if (!M)
+    return std::move(Job.Result);
+  replaceOpaqueTypes(*M);
+  recordOptions(*M, *Options);
+  return Job.finish(*M, Request.Link ? ModuleKind::Executable : ModuleKind::Object);
+}
+
+abi::BuildResult link(const abi::LinkRequest &Request) {
+  Build Job;
+  Expected<BuildOptions> Options = BuildOptions::parse(Request.Options, BuildOptions::Step::Link);
+  if (!Options)
+    return Job.fail(Options.takeError(), BuildStatus::InvalidOptions);
+
+  Module Whole("program", Job.Context);
+  Linker Combiner(Whole);
+  for (const abi::PortableModule &Input : Request.Inputs) {
+    Expected<std::unique_ptr<Module>> Part = parseBitcodeFile({Input.Bitcode, "input"}, Job.Context);
+    if (!Part)
+      return Job.fail(Part.takeError());
+    // The linker would drop such a function if only a later input calls it.
+    for (Function &F : **Part)
+      if (F.hasLinkOnceLinkage())
+        F.setLinkage(GlobalValue::WeakODRLinkage);
+    if (Combiner.linkInModule(std::move(*Part)))
+      return std::move(Job.Result);
+  }
+  return Job.finish(Whole, Options->CreateLibrary ? ModuleKind::Library : ModuleKind::Executable);
+}
+
+} // namespace weft::compiler

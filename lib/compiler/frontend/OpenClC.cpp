@@ -1,0 +1,196 @@
+#include "OpenClC.h"
+
+#include "BuildOptions.h"
+#include "Limits.h"
+#include "SourceFiles.h"
+#include "SourceWatcher.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclGroup.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/FormatVariadic.h>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+/// Most programs have no error and use only the builtins that Clang knows. So a quick attempt leaves out the others'
+/// declarations and ends at the first error; only then comes a thorough one, whose log counts.
+enum class Attempt { Quick, Thorough };
+
+/// In C99 an `inline` function has no definition of its own, so Clang drops the body where it would not inline it.
+class InlineBodyKeeper final : public clang::ASTConsumer {
+  bool HandleTopLevelDecl(clang::DeclGroupRef Group) override {
+    for (clang::Decl *Declaration : Group) {
+      auto *Function = dyn_cast<clang::FunctionDecl>(Declaration);
+      if (!Function || !Function->isInlined())
+        continue;
+      Function->dropAttr<clang::NoInlineAttr>();
+      if (Function->hasAttr<clang::DeviceKernelAttr>())
+        Function->setInlineSpecified(false);
+    }
+    return true;
+  }
+};
+
+/// Unlike Clang's own actions, this sets up no pass pipeline.
+class EmitModuleAction final : public clang::ASTFrontendAction {
+public:
+  EmitModuleAction(LLVMContext &Context, ArrayRef<std::string> Features) : Context(Context), Features(Features) {}
+
+  std::unique_ptr<Module> Emitted;
+  SourceFindings Findings;
+
+private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Clang, StringRef Name) override {
+    watchSource(Clang.getPreprocessor(), Features, Findings);
+    std::unique_ptr<clang::CodeGenerator> Owned = clang::CreateLLVMCodeGen(Clang, Name, Context);
+    Generator = Owned.get();
+    std::vector<std::unique_ptr<clang::ASTConsumer>> Consumers;
+    Consumers.push_back(std::make_unique<InlineBodyKeeper>());
+    Consumers.push_back(std::move(Owned));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(Consumers));
+  }
+
+  void EndSourceFileAction() override { Emitted = Generator->ReleaseModule(); }
+
+  LLVMContext &Context;
+  ArrayRef<std::string> Features;
+  clang::CodeGenerator *Generator = nullptr;
+};
+
+void addFeatures(std::vector<std::string> &Arguments, ArrayRef<std::string> Features, unsigned Version) {
+  std::string Supported = "-cl-ext=-all";
+  for (const StringRef Feature : Features) {
+    // Before OpenCL C 2.0 the only feature macros are those that belong to an extension.
+    if (Version < 200 && Feature.starts_with("__opencl_c_") && !Feature.contains("dot_product"))
+      continue;
+    Supported += ",+" + Feature.str();
+    // Clang defines the macros only of what it knows, and of many extensions only from OpenCL C 2.0 on.
+    Arguments.push_back("-D" + Feature.str());
+  }
+  Arguments.push_back(Supported);
+  if (Version >= 120 && is_contained(Features, "__opencl_c_subgroups"))
+    Arguments.emplace_back("-D__opencl_subgroup_builtins");
+  if (!is_contained(Features, "__opencl_c_images"))
+    Arguments.emplace_back("-U__IMAGE_SUPPORT__");
+}
+
+std::vector<std::string> clangArguments(const abi::CompileRequest &Request, const BuildOptions &Options, Attempt Kind) {
+  // -O1 makes Clang emit the bodies of inline functions. Kernels pun types freely, so they get no type-based aliasing.
+  std::vector<std::string> Arguments = {"-triple",
+                                        "spir64-unknown-unknown",
+                                        "-xcl",
+                                        formatv("-cl-std=CL{0}.{1}", Options.Version / 100, Options.Version / 10 % 10),
+                                        "-O1",
+                                        "-relaxed-aliasing",
+                                        "-no-enable-noundef-analysis",
+                                        "-disable-lifetime-markers",
+                                        "-fno-builtin",
+                                        "-dwarf-version=5",
+                                        "-cl-kernel-arg-info",
+                                        "-cl-fp32-correctly-rounded-divide-sqrt",
+                                        Options.FuseAcrossStatements ? "-ffp-contract=fast-honor-pragmas"
+                                                                     : "-ffp-contract=on",
+                                        "-fbracket-depth",
+                                        std::to_string(limits::BracketDepth),
+                                        "-ferror-limit",
+                                        "20",
+                                        "-fdeclare-opencl-builtins",
+                                        "-nostdsysteminc",
+                                        "-nobuiltininc",
+                                        "-I.",
+                                        "-D__OPENCL_VERSION__=300",
+                                        "-include",
+                                        SourceFiles::BaseHeaderPath};
+  if (Kind == Attempt::Quick)
+    append_values(Arguments, "-Wfatal-errors", "-fno-spell-checking");
+  else
+    append_values(Arguments, "-include", SourceFiles::DeclarationsPath);
+  // Other OpenCL compilers only warn of these, so kernels have them.
+  if (!Options.WarningsAreErrors)
+    append_values(Arguments, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
+                  "-Wno-error=implicit-int");
+  addFeatures(Arguments, Request.Features, Options.Version);
+  append_range(Arguments, Options.ClangArguments);
+  return Arguments;
+}
+
+/// Clang makes two functions of a kernel: its body, and an entry that calls it. One is enough where all is inlined.
+void mergeKernelsWithBodies(Module &M) {
+  for (Function &Body : make_early_inc_range(M)) {
+    StringRef Name = Body.getName();
+    if (!Name.consume_front("__clang_ocl_kern_imp_"))
+      continue;
+    if (Function *Entry = M.getFunction(Name)) {
+      Entry->replaceAllUsesWith(&Body);
+      Entry->setName("");
+      Entry->deleteBody();
+    }
+    Body.setName(Name.str());
+    Body.setCallingConv(CallingConv::SPIR_KERNEL);
+    if (DISubprogram *Scope = Body.getSubprogram())
+      Scope->replaceLinkageName(nullptr);
+  }
+}
+
+void giveInlineFunctionsBodies(Module &M) {
+  for (Function &F : M)
+    if (F.hasAvailableExternallyLinkage())
+      F.setLinkage(GlobalValue::InternalLinkage);
+}
+
+void runClang(const std::vector<std::string> &Arguments, const IntrusiveRefCntPtr<SourceFiles> &Files,
+              EmitModuleAction &Action, std::string &Log) {
+  raw_string_ostream Out(Log);
+  auto Invocation = std::make_shared<clang::CompilerInvocation>();
+  clang::TextDiagnosticPrinter Printer(Out, Invocation->getDiagnosticOpts());
+  {
+    clang::DiagnosticOptions Plain;
+    clang::DiagnosticsEngine Diagnostics(clang::DiagnosticIDs::create(), Plain, &Printer, /*ShouldOwnClient=*/false);
+    const auto Words = map_to_vector(Arguments, [](const std::string &Word) { return Word.c_str(); });
+    if (!clang::CompilerInvocation::CreateFromArgs(*Invocation, Words, Diagnostics))
+      return;
+  }
+  Invocation->getFrontendOpts().Inputs = {{Files->mainPath(), clang::Language::OpenCL}};
+
+  clang::CompilerInstance Clang(Invocation);
+  Clang.setVirtualFileSystem(Files);
+  Clang.createDiagnostics(&Printer, /*ShouldOwnClient=*/false);
+  Clang.setVerboseOutputStream(Out);
+  if (!Clang.ExecuteAction(Action))
+    Action.Emitted.reset();
+}
+
+} // namespace
+
+std::unique_ptr<Module> compileOpenClC(const abi::CompileRequest &Request, const BuildOptions &Options,
+                                       LLVMContext &Context, abi::BuildResult &Result) {
+  const auto Files = makeIntrusiveRefCnt<SourceFiles>(Request);
+  std::unique_ptr<Module> M;
+  for (const Attempt Kind : {Attempt::Quick, Attempt::Thorough}) {
+    EmitModuleAction Action(Context, Request.Features);
+    Result.Log.clear();
+    runClang(clangArguments(Request, Options, Kind), Files, Action, Result.Log);
+    Result.Cacheable = !Action.Findings.ReadsClock;
+    M = std::move(Action.Emitted);
+    if (M || Action.Findings.OverLimit)
+      break;
+  }
+  Result.Dependencies = Files->dependencies();
+  if (M) {
+    mergeKernelsWithBodies(*M);
+    giveInlineFunctionsBodies(*M);
+  }
+  return M;
+}
+
+} // namespace weft::compiler

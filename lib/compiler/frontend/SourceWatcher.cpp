@@ -1,0 +1,76 @@
+#include "SourceWatcher.h"
+
+#include "Limits.h"
+
+#include <clang/Basic/DiagnosticParse.h>
+#include <clang/Lex/Preprocessor.h>
+
+using namespace clang;
+
+namespace weft::compiler {
+namespace {
+
+class SourceWatcher final : public PPCallbacks {
+public:
+  SourceWatcher(Preprocessor &PP, ArrayRef<std::string> Features, SourceFindings &Findings)
+      : PP(PP), Diagnostics(PP.getDiagnostics()), Features(Features), Findings(Findings) {}
+
+  void onToken(const Token &Next) {
+    if (++Tokens == limits::Tokens)
+      refuse(Next.getLocation(), limits::Tokens, "tokens after preprocessing");
+    // Clang has no call that stops it: after a fatal error it parses on in silence. This is the token that it will get.
+    if (Diagnostics.hasFatalErrorOccurred() && !Next.isAnnotation())
+      const_cast<Token &>(Next).setKind(tok::eof);
+  }
+
+  // Counted as well, since a macro's arguments and the conditions of #if expand without yielding tokens.
+  void MacroExpands(const Token &Name, const MacroDefinition &Macro, SourceRange, const MacroArgs *) override {
+    if (++Expansions == limits::MacroExpansions)
+      refuse(Name.getLocation(), limits::MacroExpansions, "macro expansions");
+    if (Findings.OverLimit)
+      PP.SetMacroExpansionOnlyInDirectives();
+    if (Macro.getMacroInfo()->isBuiltinMacro())
+      Findings.ReadsClock |=
+          llvm::is_contained({"__DATE__", "__TIME__", "__TIMESTAMP__"}, Name.getIdentifierInfo()->getName());
+  }
+
+  // Clang knows neither all of the device's extensions nor that cl_khr_subgroups may be enabled without being listed.
+  void PragmaOpenCLExtension(SourceLocation Where, const IdentifierInfo *Extension, SourceLocation,
+                             unsigned State) override {
+    constexpr unsigned Enable = 1;
+    const StringRef Name = Extension->getName();
+    if (State != Enable || Name == "all" || Name.starts_with("__cl_clang") || Name.starts_with("cl_clang") ||
+        llvm::is_contained(Features, Name == "cl_khr_subgroups" ? "__opencl_c_subgroups" : Name))
+      return;
+    Diagnostics.setSeverity(diag::warn_pragma_unsupported_extension, diag::Severity::Warning, {});
+    Diagnostics.Report(Where, diag::warn_pragma_unsupported_extension) << Extension;
+    Diagnostics.setSeverity(diag::warn_pragma_unsupported_extension, diag::Severity::Ignored, {});
+  }
+
+private:
+  void refuse(SourceLocation Where, unsigned Limit, StringRef What) {
+    Findings.OverLimit = true;
+    Diagnostics.Report(PP.getSourceManager().getExpansionLoc(Where),
+                       Diagnostics.getCustomDiagID(DiagnosticsEngine::Fatal, "the program has more than %0 %1"))
+        << Limit << What;
+  }
+
+  Preprocessor &PP;
+  DiagnosticsEngine &Diagnostics;
+  ArrayRef<std::string> Features;
+  SourceFindings &Findings;
+  uint64_t Tokens = 0;
+  uint64_t Expansions = 0;
+};
+
+} // namespace
+
+void watchSource(Preprocessor &PP, ArrayRef<std::string> Features, SourceFindings &Findings) {
+  for (const diag::kind Replaced : {diag::warn_pragma_unknown_extension, diag::warn_pragma_unsupported_extension})
+    PP.getDiagnostics().setSeverity(Replaced, diag::Severity::Ignored, {});
+  auto Watcher = std::make_unique<SourceWatcher>(PP, Features, Findings);
+  PP.setTokenWatcher([&Counter = *Watcher](const Token &Next) { Counter.onToken(Next); });
+  PP.addPPCallbacks(std::move(Watcher));
+}
+
+} // namespace weft::compiler
