@@ -126,8 +126,9 @@ public:
   bool run(cl_kernel Kernel, const Range &Where, size_t PrintCount) {
     std::vector<Verdict> Verdicts(Where.items());
     std::ranges::fill(Output, 0);
-    launch(Kernel, Where, {std::as_writable_bytes(std::span(Verdicts)), std::as_writable_bytes(Counting),
-                           std::as_writable_bytes(Output)});
+    launch(Kernel, Where,
+           {std::as_writable_bytes(std::span(Verdicts)), std::as_writable_bytes(Counting),
+            std::as_writable_bytes(Output)});
 
     const std::string Launch = queryText(clGetKernelInfo, Kernel, CL_KERNEL_FUNCTION_NAME) + " " + Where.Text;
     if (PrintCount != 0) {

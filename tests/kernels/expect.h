@@ -22,14 +22,14 @@ typedef struct {
 
 // The body sees the linear global id as `id`. The optional argument is code for the kernel's own scope, where `local`
 // variables must be declared.
-#define TEST(NAME, ...) \
-  static void NAME##_body(private Verdict *verdict, int id, MEMORY_PARAMETERS); \
-  KERNEL void NAME(global Verdict *verdicts, MEMORY_PARAMETERS) { \
-    Verdict verdict = {0}; \
-    __VA_ARGS__; \
-    NAME##_body(&verdict, get_global_linear_id(), counting, output, shared); \
-    verdicts[get_global_linear_id()] = verdict; \
-  } \
+#define TEST(NAME, ...)                                                                                                \
+  static void NAME##_body(private Verdict *verdict, int id, MEMORY_PARAMETERS);                                        \
+  KERNEL void NAME(global Verdict *verdicts, MEMORY_PARAMETERS) {                                                      \
+    Verdict verdict = {0};                                                                                             \
+    __VA_ARGS__;                                                                                                       \
+    NAME##_body(&verdict, get_global_linear_id(), counting, output, shared);                                           \
+    verdicts[get_global_linear_id()] = verdict;                                                                        \
+  }                                                                                                                    \
   static void NAME##_body(private Verdict *verdict, int id, MEMORY_PARAMETERS)
 
 static void record(private Verdict *verdict, uint line, bool right, ulong actual, ulong expected) {
@@ -39,23 +39,24 @@ static void record(private Verdict *verdict, uint line, bool right, ulong actual
   verdict->expected = right ? verdict->expected : expected;
 }
 
-#define DEFINE_VECTOR_CHECKS(T, N, FIRST, REST) \
-  OVERLOADED void expect(private Verdict *verdict, uint line, T##N actual, T##N expected) { \
-    expect(verdict, line, actual.FIRST, expected.FIRST); \
-    expect(verdict, line, actual.REST, expected.REST); \
-  } \
+#define DEFINE_VECTOR_CHECKS(T, N, FIRST, REST)                                                                        \
+  OVERLOADED void expect(private Verdict *verdict, uint line, T##N actual, T##N expected) {                            \
+    expect(verdict, line, actual.FIRST, expected.FIRST);                                                               \
+    expect(verdict, line, actual.REST, expected.REST);                                                                 \
+  }                                                                                                                    \
   OVERLOADED T##N hide(T##N x, int zero) { return (T##N)(hide(x.FIRST, zero), hide(x.REST, zero)); }
 
-#define DEFINE_CHECKS(T, BITS) \
-  OVERLOADED void expect(private Verdict *verdict, uint line, T actual, T expected) { \
-    const bool both_nan = (actual != actual) & (expected != expected); \
-    record(verdict, line, (as_##BITS(actual) == as_##BITS(expected)) | both_nan, as_##BITS(actual), as_##BITS(expected)); \
-  } \
-  OVERLOADED T hide(T x, int zero) { return as_##T((BITS)(as_##BITS(x) ^ zero)); } \
-  DEFINE_VECTOR_CHECKS(T, 2, lo, hi) \
-  DEFINE_VECTOR_CHECKS(T, 3, xy, z) \
-  DEFINE_VECTOR_CHECKS(T, 4, lo, hi) \
-  DEFINE_VECTOR_CHECKS(T, 8, lo, hi) \
+#define DEFINE_CHECKS(T, BITS)                                                                                         \
+  OVERLOADED void expect(private Verdict *verdict, uint line, T actual, T expected) {                                  \
+    const bool both_nan = (actual != actual) & (expected != expected);                                                 \
+    record(verdict, line, (as_##BITS(actual) == as_##BITS(expected)) | both_nan, as_##BITS(actual),                    \
+           as_##BITS(expected));                                                                                       \
+  }                                                                                                                    \
+  OVERLOADED T hide(T x, int zero) { return as_##T((BITS)(as_##BITS(x) ^ zero)); }                                     \
+  DEFINE_VECTOR_CHECKS(T, 2, lo, hi)                                                                                   \
+  DEFINE_VECTOR_CHECKS(T, 3, xy, z)                                                                                    \
+  DEFINE_VECTOR_CHECKS(T, 4, lo, hi)                                                                                   \
+  DEFINE_VECTOR_CHECKS(T, 8, lo, hi)                                                                                   \
   DEFINE_VECTOR_CHECKS(T, 16, lo, hi)
 DEFINE_CHECKS(char, uchar)
 DEFINE_CHECKS(uchar, uchar)
@@ -91,7 +92,7 @@ __attribute__((unused)) static ulong scramble(ulong seed) {
 
 #define BITS(T) ((int)sizeof(T) * 8)
 #define IS_FLOAT(T) ((T)0.5f != 0)
-#define IS_SIGNED(T) ((T)-1 < 0)
+#define IS_SIGNED(T) ((T) - 1 < 0)
 #define LARGEST(T) (IS_FLOAT(T) ? (T)INFINITY : (T)(ULONG_MAX >> (64 - BITS(T) + IS_SIGNED(T))))
 #define SMALLEST(T) ((T)(IS_SIGNED(T) ? -LARGEST(T) - 1 : 0))
 

@@ -2,61 +2,51 @@
 #include "../expect.h"
 
 // Each pair of the extremes, then random bits of every length.
-#define OPERAND(T, CHOICE, SEED) \
-  (T)(id >= 512 ? (T)scramble(SEED) >> scramble(~(SEED)) % BITS(T) \
-      : (CHOICE) % 8 < 3 ? (ulong)SMALLEST(T) + (CHOICE) % 8 \
-      : (CHOICE) % 8 < 5 ? (ulong)LARGEST(T) - (CHOICE) % 2 : (ulong)((CHOICE) % 8 - 6))
+#define OPERAND(T, CHOICE, SEED)                                                                                       \
+  (T)(id >= 512          ? (T)scramble(SEED) >> scramble(~(SEED)) % BITS(T)                                            \
+      : (CHOICE) % 8 < 3 ? (ulong)SMALLEST(T) + (CHOICE) % 8                                                           \
+      : (CHOICE) % 8 < 5 ? (ulong)LARGEST(T) - (CHOICE) % 2                                                            \
+                         : (ulong)((CHOICE) % 8 - 6))
 #define SATURATED(T, X) ((X) > LARGEST(T) ? LARGEST(T) : (X) < SMALLEST(T) ? SMALLEST(T) : (X))
 
 // Up to 32 bits, arithmetic on longs gives the exact result.
-#define CHECK_AGAINST_LONG(T, PRODUCT) \
-  { \
-    const T x = OPERAND(T, id, id), y = OPERAND(T, id / 8, id + 9000), z = OPERAND(T, id / 64, id + 5000); \
-    const long a = x, b = y; \
-    EXPECT(abs(x), a < 0 ? -a : a); \
-    EXPECT(abs_diff(x, y), a < b ? b - a : a - b); \
-    EXPECT(add_sat(x, y), SATURATED(T, a + b)); \
-    EXPECT(sub_sat(x, y), SATURATED(T, a - b)); \
-    EXPECT(hadd(x, y), (a + b) >> 1); \
-    EXPECT(rhadd(x, y), (a + b + 1) >> 1); \
-    EXPECT(min(x, y), a < b ? a : b); \
-    EXPECT(max(x, y), a < b ? b : a); \
-    EXPECT(mul_hi(x, y), (PRODUCT)x * y >> BITS(T)); \
-    EXPECT(mad_hi(x, y, z), ((PRODUCT)x * y >> BITS(T)) + z); \
-    EXPECT(mad_sat(x, y, z), SATURATED(T, (PRODUCT)x * y + z)); \
+#define CHECK_AGAINST_LONG(T, PRODUCT)                                                                                 \
+  {                                                                                                                    \
+    const T x = OPERAND(T, id, id), y = OPERAND(T, id / 8, id + 9000), z = OPERAND(T, id / 64, id + 5000);             \
+    const long a = x, b = y;                                                                                           \
+    EXPECT(abs(x), a < 0 ? -a : a);                                                                                    \
+    EXPECT(abs_diff(x, y), a < b ? b - a : a - b);                                                                     \
+    EXPECT(add_sat(x, y), SATURATED(T, a + b));                                                                        \
+    EXPECT(sub_sat(x, y), SATURATED(T, a - b));                                                                        \
+    EXPECT(hadd(x, y), (a + b) >> 1);                                                                                  \
+    EXPECT(rhadd(x, y), (a + b + 1) >> 1);                                                                             \
+    EXPECT(min(x, y), a < b ? a : b);                                                                                  \
+    EXPECT(max(x, y), a < b ? b : a);                                                                                  \
+    EXPECT(mul_hi(x, y), (PRODUCT)x * y >> BITS(T));                                                                   \
+    EXPECT(mad_hi(x, y, z), ((PRODUCT)x * y >> BITS(T)) + z);                                                          \
+    EXPECT(mad_sat(x, y, z), SATURATED(T, (PRODUCT)x * y + z));                                                        \
   }
-TEST(arithmetic) {
-  CHECK_AGAINST_LONG(char, long)
-  CHECK_AGAINST_LONG(uchar, long)
-  CHECK_AGAINST_LONG(short, long)
-  CHECK_AGAINST_LONG(ushort, long)
-  CHECK_AGAINST_LONG(int, long)
-  CHECK_AGAINST_LONG(uint, ulong)
-}
+TEST(arithmetic){CHECK_AGAINST_LONG(char, long) CHECK_AGAINST_LONG(uchar, long) CHECK_AGAINST_LONG(short, long)
+                     CHECK_AGAINST_LONG(ushort, long) CHECK_AGAINST_LONG(int, long) CHECK_AGAINST_LONG(uint, ulong)}
 
-#define CHECK_BITS(T) \
-  { \
-    const T x = OPERAND(T, id, id); \
-    int ones = 0, leading = BITS(T), trailing = BITS(T); \
-    ulong rotated = 0; \
-    for (int i = 0; i < counting[BITS(T)]; ++i) { \
-      const int bit = x >> i & 1; \
-      leading = bit ? BITS(T) - 1 - i : leading; \
-      trailing = bit & !ones ? i : trailing; \
-      ones += bit; \
-      rotated |= (ulong)bit << (i + id) % BITS(T); \
-    } \
-    EXPECT(popcount(x), ones); \
-    EXPECT(clz(x), leading); \
-    EXPECT(ctz(x), trailing); \
-    EXPECT(rotate(x, (T)id), rotated); \
+#define CHECK_BITS(T)                                                                                                  \
+  {                                                                                                                    \
+    const T x = OPERAND(T, id, id);                                                                                    \
+    int ones = 0, leading = BITS(T), trailing = BITS(T);                                                               \
+    ulong rotated = 0;                                                                                                 \
+    for (int i = 0; i < counting[BITS(T)]; ++i) {                                                                      \
+      const int bit = x >> i & 1;                                                                                      \
+      leading = bit ? BITS(T) - 1 - i : leading;                                                                       \
+      trailing = bit && !ones ? i : trailing;                                                                          \
+      ones += bit;                                                                                                     \
+      rotated |= (ulong)bit << (i + id) % BITS(T);                                                                     \
+    }                                                                                                                  \
+    EXPECT(popcount(x), ones);                                                                                         \
+    EXPECT(clz(x), leading);                                                                                           \
+    EXPECT(ctz(x), trailing);                                                                                          \
+    EXPECT(rotate(x, (T)id), rotated);                                                                                 \
   }
-TEST(bits) {
-  CHECK_BITS(char)
-  CHECK_BITS(ushort)
-  CHECK_BITS(int)
-  CHECK_BITS(ulong)
-}
+TEST(bits){CHECK_BITS(char) CHECK_BITS(ushort) CHECK_BITS(int) CHECK_BITS(ulong)}
 
 TEST(longs) {
   EXPECT(mul_hi(VARYING(ulong, ULONG_MAX), ULONG_MAX), ULONG_MAX - 1);

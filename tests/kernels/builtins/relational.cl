@@ -1,34 +1,30 @@
 // RUN: each-width run-kernels %s 37/37
 #include "../expect.h"
 
-#define CHECK_TESTS(T, SUBNORMAL) \
-  { \
-    const T##4 x = VARYING(T##4, 1, 2, 3, NAN), two = 2; \
-    EXPECT(isequal(x, two), 0, -1, 0, 0); \
-    EXPECT(isnotequal(x, two), -1, 0, -1, -1); \
-    EXPECT(isless(x, two), -1, 0, 0, 0); \
-    EXPECT(islessequal(x, two), -1, -1, 0, 0); \
-    EXPECT(isgreater(x, two), 0, 0, -1, 0); \
-    EXPECT(isgreaterequal(x, two), 0, -1, -1, 0); \
-    EXPECT(islessgreater(x, two), -1, 0, -1, 0); \
-    EXPECT(isordered(two, x), -1, -1, -1, 0); \
-    EXPECT(isunordered(x, two), 0, 0, 0, -1); \
-    const T##4 y = VARYING(T##4, SUBNORMAL, -1, -INFINITY, as_##T(SMALLEST_NAN_##T)); \
-    EXPECT(isfinite(y), -1, -1, 0, 0); \
-    EXPECT(isinf(y), 0, 0, -1, 0); \
-    EXPECT(isnan(y), 0, 0, 0, -1); \
-    EXPECT(isnormal(y), 0, -1, 0, 0); \
-    EXPECT(signbit(y), 0, -1, -1, 0); \
-    EXPECT(isless(x.x, x.y) + isnan(y.w) + signbit(VARYING(T, -0.0)) + isnormal(y.y), 4); \
+#define CHECK_TESTS(T, SUBNORMAL)                                                                                      \
+  {                                                                                                                    \
+    const T##4 x = VARYING(T##4, 1, 2, 3, NAN), two = 2;                                                               \
+    EXPECT(isequal(x, two), 0, -1, 0, 0);                                                                              \
+    EXPECT(isnotequal(x, two), -1, 0, -1, -1);                                                                         \
+    EXPECT(isless(x, two), -1, 0, 0, 0);                                                                               \
+    EXPECT(islessequal(x, two), -1, -1, 0, 0);                                                                         \
+    EXPECT(isgreater(x, two), 0, 0, -1, 0);                                                                            \
+    EXPECT(isgreaterequal(x, two), 0, -1, -1, 0);                                                                      \
+    EXPECT(islessgreater(x, two), -1, 0, -1, 0);                                                                       \
+    EXPECT(isordered(two, x), -1, -1, -1, 0);                                                                          \
+    EXPECT(isunordered(x, two), 0, 0, 0, -1);                                                                          \
+    const T##4 y = VARYING(T##4, SUBNORMAL, -1, -INFINITY, as_##T(SMALLEST_NAN_##T));                                  \
+    EXPECT(isfinite(y), -1, -1, 0, 0);                                                                                 \
+    EXPECT(isinf(y), 0, 0, -1, 0);                                                                                     \
+    EXPECT(isnan(y), 0, 0, 0, -1);                                                                                     \
+    EXPECT(isnormal(y), 0, -1, 0, 0);                                                                                  \
+    EXPECT(signbit(y), 0, -1, -1, 0);                                                                                  \
+    EXPECT(isless(x.x, x.y) + isnan(y.w) + signbit(VARYING(T, -0.0)) + isnormal(y.y), 4);                              \
   }
 #define SMALLEST_NAN_half (short)0x7C01
 #define SMALLEST_NAN_float 0x7F800001
 #define SMALLEST_NAN_double 0x7FF0000000000001
-TEST(tests) {
-  CHECK_TESTS(half, 0x1p-15)
-  CHECK_TESTS(float, 0x1p-127)
-  CHECK_TESTS(double, 0x1p-1023)
-}
+TEST(tests){CHECK_TESTS(half, 0x1p-15) CHECK_TESTS(float, 0x1p-127) CHECK_TESTS(double, 0x1p-1023)}
 
 // A scalar condition is tested for zero, and a vector's for its top bit.
 TEST(choices) {

@@ -7,13 +7,13 @@
 // CHECK: 61/30+5: 61 1 1 1 1 1 3 1 1 65 0 0
 // CHECK: 7x5/3x2+9x0: 7 5 1 1 1 1 3 3 1 15 4 0
 // CHECK: 5x4x3/2x3x2+1x2x3: 5 4 3 1 1 1 3 2 2 5 5 5
-#define CHECK_DIMENSION(D) \
-  { \
-    const size_t start = get_group_id(D) * get_enqueued_local_size(D); \
-    EXPECT(get_global_id(D), get_global_offset(D) + start + get_local_id(D)); \
-    EXPECT(get_local_size(D), min(get_enqueued_local_size(D), get_global_size(D) - start)); \
-    EXPECT(get_num_groups(D), (get_global_size(D) - 1) / get_enqueued_local_size(D) + 1); \
-    EXPECT_TRUE(get_local_id(D) < get_local_size(D)); \
+#define CHECK_DIMENSION(D)                                                                                             \
+  {                                                                                                                    \
+    const size_t start = get_group_id(D) * get_enqueued_local_size(D);                                                 \
+    EXPECT(get_global_id(D), get_global_offset(D) + start + get_local_id(D));                                          \
+    EXPECT(get_local_size(D), min(get_enqueued_local_size(D), get_global_size(D) - start));                            \
+    EXPECT(get_num_groups(D), (get_global_size(D) - 1) / get_enqueued_local_size(D) + 1);                              \
+    EXPECT_TRUE(get_local_id(D) < get_local_size(D));                                                                  \
   }
 
 TEST(queries) {
@@ -22,7 +22,8 @@ TEST(queries) {
   CHECK_DIMENSION(2)
   const uint varying = counting[id] % 5;
   CHECK_DIMENSION(varying)
-  EXPECT(get_local_linear_id(), (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0));
+  EXPECT(get_local_linear_id(),
+         (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0));
 
   const uint beyond = id % 2 ? get_work_dim() + varying : UINT_MAX;
   EXPECT(get_global_id(beyond) | get_local_id(beyond) | get_group_id(beyond) | get_global_offset(beyond), 0);

@@ -28,22 +28,23 @@
 
 // The including file defines PREFIX(NAME), POSITION, COUNT, and TAKES_PART(I) for the work-item at a position. SEED is
 // the same for all that are combined.
-#define CHECK_OPERATION(T, OP, IDENTITY) \
-  { \
-    T all = IDENTITY, before = all; \
-    for (int i = 0; i < COUNT; ++i) { \
-      before = i == POSITION ? all : before; \
-      all = TAKES_PART(i) ? COMBINE_##OP(all, VALUE_##OP(T, SEED + i)) : all; \
-    } \
-    const T x = VALUE_##OP(T, SEED + POSITION); \
-    EXPECT(PREFIX(reduce_##OP)(x), all); \
-    EXPECT(PREFIX(scan_exclusive_##OP)(x), before); \
-    EXPECT(PREFIX(scan_inclusive_##OP)(x), COMBINE_##OP(before, x)); \
+#define CHECK_OPERATION(T, OP, IDENTITY)                                                                               \
+  {                                                                                                                    \
+    T all = IDENTITY, before = all;                                                                                    \
+    for (int i = 0; i < COUNT; ++i) {                                                                                  \
+      before = i == POSITION ? all : before;                                                                           \
+      all = TAKES_PART(i) ? COMBINE_##OP(all, VALUE_##OP(T, SEED + i)) : all;                                          \
+    }                                                                                                                  \
+    const T x = VALUE_##OP(T, SEED + POSITION);                                                                        \
+    EXPECT(PREFIX(reduce_##OP)(x), all);                                                                               \
+    EXPECT(PREFIX(scan_exclusive_##OP)(x), before);                                                                    \
+    EXPECT(PREFIX(scan_inclusive_##OP)(x), COMBINE_##OP(before, x));                                                   \
   }
 #define SEED ((int)get_group_id(0))
 
-#define CHECK_SUM_AND_BOUNDS(T) CHECK_OPERATION(T, add, 0) CHECK_OPERATION(T, min, LARGEST(T)) CHECK_OPERATION(T, max, SMALLEST(T))
+#define CHECK_SUM_AND_BOUNDS(T)                                                                                        \
+  CHECK_OPERATION(T, add, 0) CHECK_OPERATION(T, min, LARGEST(T)) CHECK_OPERATION(T, max, SMALLEST(T))
 #define CHECK_PRODUCT(T) CHECK_OPERATION(T, mul, 1)
 #define CHECK_BITWISE(T) CHECK_OPERATION(T, and, -1) CHECK_OPERATION(T, or, 0) CHECK_OPERATION(T, xor, 0)
-#define CHECK_LOGICAL \
+#define CHECK_LOGICAL                                                                                                  \
   CHECK_OPERATION(int, logical_and, 1) CHECK_OPERATION(int, logical_or, 0) CHECK_OPERATION(int, logical_xor, 0)

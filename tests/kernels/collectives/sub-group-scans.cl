@@ -11,24 +11,30 @@
 
 #define PREFIX(NAME) sub_group_##NAME
 #define TAKES_PART(I) true
-TEST(all_lanes) { CHECK_SUM_AND_BOUNDS(int) CHECK_OPERATION(float, add, 0) }
+TEST(all_lanes) {
+  CHECK_SUM_AND_BOUNDS(int);
+  CHECK_OPERATION(float, add, 0);
+}
 #undef PREFIX
 
 #ifdef ALL_TYPES
 #define PREFIX(NAME) intel_sub_group_##NAME
-TEST(narrow_types) { CHECK_SUM_AND_BOUNDS(char) CHECK_SUM_AND_BOUNDS(ushort) }
+TEST(narrow_types) {
+  CHECK_SUM_AND_BOUNDS(char);
+  CHECK_SUM_AND_BOUNDS(ushort);
+}
 #undef PREFIX
 #endif
 #undef TAKES_PART
 
 #define PREFIX(NAME) sub_group_non_uniform_##NAME
 #define TAKES_PART(I) ((I) % 3 != 0)
-#define TEST_SOME_LANES(NAME, CHECKS) \
-  TEST(NAME) { \
-    EXPECT_TRUE(POSITION < COUNT); \
-    if (TAKES_PART(POSITION)) { \
-      CHECKS \
-    } \
+#define TEST_SOME_LANES(NAME, CHECKS)                                                                                  \
+  TEST(NAME) {                                                                                                         \
+    EXPECT_TRUE(POSITION < COUNT);                                                                                     \
+    if (TAKES_PART(POSITION)) {                                                                                        \
+      CHECKS                                                                                                           \
+    }                                                                                                                  \
   }
 
 #ifdef ALL_TYPES
@@ -39,11 +45,12 @@ TEST_SOME_LANES(bitwise, CHECK_BITWISE(uchar) CHECK_BITWISE(long) CHECK_LOGICAL)
 TEST_SOME_LANES(some_lanes, CHECK_OPERATION(long, add, 0) CHECK_OPERATION(float, max, -INFINITY))
 #endif
 
-#define CHECK_CLUSTER(T, OP, IDENTITY, SIZE) \
-  { \
-    T all = IDENTITY; \
-    for (int i = POSITION / SIZE * SIZE, end = min(i + SIZE, COUNT); i < end; ++i) \
-      all = TAKES_PART(i) ? COMBINE_##OP(all, VALUE_##OP(T, i)) : all; \
-    EXPECT(sub_group_clustered_reduce_##OP(VALUE_##OP(T, POSITION), SIZE), all); \
+#define CHECK_CLUSTER(T, OP, IDENTITY, SIZE)                                                                           \
+  {                                                                                                                    \
+    T all = IDENTITY;                                                                                                  \
+    for (int i = POSITION / SIZE * SIZE, end = min(i + SIZE, COUNT); i < end; ++i)                                     \
+      all = TAKES_PART(i) ? COMBINE_##OP(all, VALUE_##OP(T, i)) : all;                                                 \
+    EXPECT(sub_group_clustered_reduce_##OP(VALUE_##OP(T, POSITION), SIZE), all);                                       \
   }
-TEST_SOME_LANES(clusters, CHECK_CLUSTER(int, add, 0, 4) CHECK_CLUSTER(double, min, INFINITY, 2) CHECK_CLUSTER(uchar, xor, 0, 1) CHECK_CLUSTER(int, logical_and, 1, 4))
+    TEST_SOME_LANES(clusters, CHECK_CLUSTER(int, add, 0, 4) CHECK_CLUSTER(double, min, INFINITY, 2)
+                                  CHECK_CLUSTER(uchar, xor, 0, 1) CHECK_CLUSTER(int, logical_and, 1, 4))

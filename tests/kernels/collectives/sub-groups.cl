@@ -17,7 +17,8 @@ TEST(queries) {
   EXPECT(LANE, LOCAL_ID % SUB_GROUP_SIZE);
   EXPECT(SIZE, sub_group_reduce_add(1));
   EXPECT(get_num_sub_groups(), (GROUP_ITEMS - 1) / SUB_GROUP_SIZE + 1);
-  EXPECT(get_enqueued_num_sub_groups(), (get_enqueued_local_size(0) * get_enqueued_local_size(1) - 1) / SUB_GROUP_SIZE + 1);
+  EXPECT(get_enqueued_num_sub_groups(),
+         (get_enqueued_local_size(0) * get_enqueued_local_size(1) - 1) / SUB_GROUP_SIZE + 1);
 
   shared[LOCAL_ID] = LANE * 3;
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
@@ -59,11 +60,11 @@ TEST(in_a_divergent_loop) {
 }
 
 // A shuffle from a lane that does not exist may give anything.
-#define EXPECT_FROM(SOURCE, ACTUAL, EXPECTED) \
-  { \
-    const __auto_type actual = ACTUAL; \
-    if ((uint)(SOURCE) < SIZE) \
-      EXPECT(actual, EXPECTED); \
+#define EXPECT_FROM(SOURCE, ACTUAL, EXPECTED)                                                                          \
+  {                                                                                                                    \
+    const __auto_type actual = ACTUAL;                                                                                 \
+    if ((uint)(SOURCE) < SIZE)                                                                                         \
+      EXPECT(actual, EXPECTED);                                                                                        \
   }
 #define CHECK_SHUFFLE(T) EXPECT(sub_group_shuffle((T)(LANE + 1), LANE * 5 % SIZE), LANE * 5 % SIZE + 1);
 

@@ -8,10 +8,15 @@
 #define TAKES_PART(I) true
 
 #ifdef ALL_TYPES
-#define TEST_TYPE(T) TEST(of_##T){CHECK_SUM_AND_BOUNDS(T) CHECK_PRODUCT(T)}
+#define TEST_TYPE(T)                                                                                                   \
+  TEST(of_##T) { CHECK_SUM_AND_BOUNDS(T) CHECK_PRODUCT(T) }
 FOR_WIDE_INTEGER_TYPES(TEST_TYPE)
 FOR_FLOAT_TYPES(TEST_TYPE)
-TEST(bitwise){CHECK_BITWISE(int) CHECK_BITWISE(ulong) CHECK_LOGICAL}
+TEST(bitwise) {
+  CHECK_BITWISE(int);
+  CHECK_BITWISE(ulong);
+  CHECK_LOGICAL;
+}
 #else
 TEST(mixed) { CHECK_OPERATION(int, add, 0) CHECK_OPERATION(double, min, INFINITY) }
 #endif
