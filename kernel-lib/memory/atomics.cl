@@ -96,6 +96,14 @@ DEFINE_CORE(float)
 DEFINE_CORE(double)
 DEFINE_ARITHMETIC(half)
 
+// Clang's table of builtins mistakenly gives the stored half an atomic type.
+#define DEFINE_HALF_STORE(SPACE)                                                                                       \
+  BUILTIN void atomic_store_explicit(OBJECT(half, SPACE), atomic_half value, memory_order order, memory_scope scope) { \
+    atomic_store_explicit(object, *(private half *)&value, order, scope);                                              \
+  }                                                                                                                    \
+  DEFINE_DEFAULTS(void, atomic_store, (OBJECT(half, SPACE), atomic_half value), (object, *(private half *)&value))
+FOR_SHARED_SPACES(DEFINE_HALF_STORE)
+
 // An atomic_uintptr_t moves by a ptrdiff_t.
 FOR_SHARED_SPACES(DEFINE_FETCH, add, ulong, long)
 FOR_SHARED_SPACES(DEFINE_FETCH, sub, ulong, long)

@@ -46,3 +46,12 @@ TEST(nothing_constant) {
   EXPECT_TRUE(!atomic_flag_test_and_set_explicit((atomic_flag *)mine, order, scope));
   EXPECT_TRUE(atomic_flag_test_and_set((atomic_flag *)mine));
 }
+
+TEST(halves) {
+  local atomic_half *mine = (local atomic_half *)shared + LOCAL_ID;
+  atomic_store(mine, (half)id);
+  EXPECT(atomic_fetch_sub(mine, (half)0.5), id);
+  EXPECT(atomic_exchange(mine, (half)NAN), id - 0.5);
+  atomic_fetch_min(mine, (half)2);
+  EXPECT(atomic_load(mine), 2);
+}

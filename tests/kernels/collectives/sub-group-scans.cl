@@ -52,5 +52,12 @@ TEST_SOME_LANES(some_lanes, CHECK_OPERATION(long, add, 0) CHECK_OPERATION(float,
       all = TAKES_PART(i) ? COMBINE_##OP(all, VALUE_##OP(T, i)) : all;                                                 \
     EXPECT(sub_group_clustered_reduce_##OP(VALUE_##OP(T, POSITION), SIZE), all);                                       \
   }
-    TEST_SOME_LANES(clusters, CHECK_CLUSTER(int, add, 0, 4) CHECK_CLUSTER(double, min, INFINITY, 2)
-                                  CHECK_CLUSTER(uchar, xor, 0, 1) CHECK_CLUSTER(int, logical_and, 1, 4))
+TEST(clusters) {
+  EXPECT(sub_group_clustered_reduce_max(POSITION, 2), min(POSITION | 1, COUNT - 1));
+  if (!TAKES_PART(POSITION))
+    return;
+  CHECK_CLUSTER(int, add, 0, 4);
+  CHECK_CLUSTER(double, min, INFINITY, 2);
+  CHECK_CLUSTER(uchar, xor, 0, 1);
+  CHECK_CLUSTER(int, logical_and, 1, 4);
+}
