@@ -17,6 +17,17 @@
   }                                                                                                                    \
   BUILTIN R NAME PARAMETERS { return NAME##_explicit(LIST ARGUMENTS, memory_order_seq_cst, memory_scope_device); }
 
+#define DEFINE_STORE_BITS(T, SPACE)                                                                                    \
+  HELPER void store_bits(SPACE T *p, T bits, memory_order order, memory_scope scope) {                                 \
+    if (order == memory_order_relaxed)                                                                                 \
+      __atomic_store_n(p, bits, __ATOMIC_RELAXED);                                                                     \
+    else if (order == memory_order_seq_cst && spans_threads(scope))                                                    \
+      __atomic_store_n(p, bits, __ATOMIC_SEQ_CST);                                                                     \
+    else                                                                                                               \
+      __atomic_store_n(p, bits, __ATOMIC_RELEASE);                                                                     \
+  }
+FOR_UNSIGNED_TYPES(FOR_SHARED_SPACES, DEFINE_STORE_BITS)
+
 #define DEFINE_ACCESSES(T, SPACE)                                                                                      \
   BUILTIN void atomic_init(OBJECT(T, SPACE), T value) { *(SPACE T *)object = value; }                                  \
   BUILTIN T atomic_load_explicit(OBJECT(T, SPACE), memory_order order, UNUSED memory_scope scope) {                    \
@@ -24,12 +35,7 @@
     return AS(T, bits);                                                                                                \
   }                                                                                                                    \
   BUILTIN void atomic_store_explicit(OBJECT(T, SPACE), T value, memory_order order, memory_scope scope) {              \
-    if (order == memory_order_relaxed)                                                                                 \
-      __atomic_store_n(BITS_AT(T, SPACE), AS(UNSIGNED(T, ), value), __ATOMIC_RELAXED);                                 \
-    else if (order == memory_order_seq_cst && spans_threads(scope))                                                    \
-      __atomic_store_n(BITS_AT(T, SPACE), AS(UNSIGNED(T, ), value), __ATOMIC_SEQ_CST);                                 \
-    else                                                                                                               \
-      __atomic_store_n(BITS_AT(T, SPACE), AS(UNSIGNED(T, ), value), __ATOMIC_RELEASE);                                 \
+    store_bits(BITS_AT(T, SPACE), AS(UNSIGNED(T, ), value), order, scope);                                             \
   }                                                                                                                    \
   BUILTIN T atomic_exchange_explicit(OBJECT(T, SPACE), T value, memory_order order, UNUSED memory_scope scope) {       \
     const UNSIGNED(T, ) bits = IN_ORDER(__atomic_exchange_n, BITS_AT(T, SPACE), AS(UNSIGNED(T, ), value));             \
@@ -98,10 +104,18 @@ DEFINE_ARITHMETIC(half)
 
 // Clang's table of builtins mistakenly gives the stored half an atomic type.
 #define DEFINE_HALF_STORE(SPACE)                                                                                       \
-  BUILTIN void atomic_store_explicit(OBJECT(half, SPACE), atomic_half value, memory_order order, memory_scope scope) { \
-    atomic_store_explicit(object, *(private half *)&value, order, scope);                                              \
+  HELPER void store_half(OBJECT(half, SPACE), private void *value, memory_order order, memory_scope scope) {           \
+    store_bits(BITS_AT(half, SPACE), *(private ushort *)value, order, scope);                                          \
   }                                                                                                                    \
-  DEFINE_DEFAULTS(void, atomic_store, (OBJECT(half, SPACE), atomic_half value), (object, *(private half *)&value))
+  BUILTIN void atomic_store_explicit(OBJECT(half, SPACE), atomic_half value, memory_order order, memory_scope scope) { \
+    store_half(object, &value, order, scope);                                                                          \
+  }                                                                                                                    \
+  BUILTIN void atomic_store_explicit(OBJECT(half, SPACE), atomic_half value, memory_order order) {                     \
+    store_half(object, &value, order, memory_scope_device);                                                            \
+  }                                                                                                                    \
+  BUILTIN void atomic_store(OBJECT(half, SPACE), atomic_half value) {                                                  \
+    store_half(object, &value, memory_order_seq_cst, memory_scope_device);                                             \
+  }
 FOR_SHARED_SPACES(DEFINE_HALF_STORE)
 
 // An atomic_uintptr_t moves by a ptrdiff_t.
