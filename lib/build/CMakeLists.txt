@@ -12,9 +12,8 @@ add_library(weft-build STATIC
   Module.cpp
   PendingVariant.cpp
   ProgramBinary.cpp
-  ServiceThread.cpp
   Variant.cpp)
 set_target_properties(weft-build PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(weft-build SYSTEM PRIVATE ${WEFT_XXHASH_INCLUDE_DIR})
-target_link_libraries(weft-build PUBLIC weft-abi weft-settings)
+target_link_libraries(weft-build PUBLIC weft-abi weft-process weft-settings)
 target_compile_definitions(weft-build PRIVATE WEFT_SLEEF_SONAME="${WEFT_SLEEF_SONAME}")

@@ -1,10 +1,10 @@
 #include "weft/build/Compiler.h"
 
 #include "CompilerProcess.h"
-#include "ForkSafe.h"
-#include "ServiceThread.h"
 #include "weft/abi/Fields.h"
 #include "weft/build/Installation.h"
+#include "weft/process/ForkSafe.h"
+#include "weft/process/ServiceThread.h"
 
 #include <algorithm>
 #include <cerrno>

@@ -1,7 +1,7 @@
 #include "CompilerProcess.h"
 
-#include "ServiceThread.h"
 #include "weft/build/Installation.h"
+#include "weft/process/ServiceThread.h"
 #include "weft/settings/Settings.h"
 
 #include <cerrno>

@@ -1,7 +1,7 @@
-#include "ForkSafe.h"
 #include "KernelObject.h"
-#include "ServiceThread.h"
 #include "weft/build/Compiler.h"
+#include "weft/process/ForkSafe.h"
+#include "weft/process/ServiceThread.h"
 
 #include <atomic>
 #include <deque>

@@ -5,7 +5,7 @@
 #include <new>
 #include <pthread.h>
 
-namespace weft::build {
+namespace weft {
 
 /// The process's one State, behind a lock that fork() leaves usable. In a child, where the other threads are gone,
 /// State::forgetParent() runs first. It is never destroyed, as threads may outlive exit().
@@ -43,4 +43,4 @@ private:
   std::unique_lock<std::mutex> Lock;
 };
 
-} // namespace weft::build
+} // namespace weft

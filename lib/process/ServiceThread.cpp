@@ -1,4 +1,4 @@
-#include "ServiceThread.h"
+#include "weft/process/ServiceThread.h"
 
 #include <array>
 #include <csignal>
@@ -7,7 +7,7 @@
 #include <sched.h>
 #include <unistd.h>
 
-namespace weft::build {
+namespace weft {
 namespace {
 
 /// Room for 8,192 CPUs, the most that Linux supports.
@@ -35,6 +35,9 @@ bool startServiceThread(const char *Name, std::function<void()> Body) {
   auto *Work = new Start{Name, std::move(Body)};
   sigset_t All, Previous;
   sigfillset(&All);
+  // A blocked fault would end the process without the host's crash handler.
+  for (const int Fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP})
+    sigdelset(&All, Fault);
   pthread_sigmask(SIG_SETMASK, &All, &Previous);
   pthread_t Thread;
   const bool Started = pthread_create(&Thread, nullptr, runThread, Work) == 0;
@@ -46,9 +49,20 @@ bool startServiceThread(const char *Name, std::function<void()> Body) {
   return Started;
 }
 
+std::vector<unsigned> serviceCpus() {
+  std::vector<unsigned> Numbers;
+  if (CpuSet Cpus; readHostCpus(Cpus)) {
+    const size_t Count = CPU_COUNT_S(sizeof Cpus, Cpus.data());
+    for (unsigned Cpu = 0; Numbers.size() < Count; ++Cpu)
+      if (CPU_ISSET_S(Cpu, sizeof Cpus, Cpus.data()))
+        Numbers.push_back(Cpu);
+  }
+  return Numbers;
+}
+
 unsigned serviceCpuCount() {
   CpuSet Cpus;
   return readHostCpus(Cpus) ? CPU_COUNT_S(sizeof Cpus, Cpus.data()) : 1;
 }
 
-} // namespace weft::build
+} // namespace weft
