@@ -84,9 +84,12 @@ private:
 std::span<int32_t> guardedElements() {
   const size_t Page = getpagesize(), Bytes = BufferElements * sizeof(int32_t);
   void *Start = mmap(nullptr, Bytes + 2 * Page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (Start == MAP_FAILED || mprotect(static_cast<char *>(Start) + Page, Bytes, PROT_READ | PROT_WRITE) != 0)
+  if (Start == MAP_FAILED)
     throw std::runtime_error("cannot map a buffer");
-  return {static_cast<int32_t *>(Start) + Page / sizeof(int32_t), BufferElements};
+  void *First = static_cast<char *>(Start) + Page;
+  if (mprotect(First, Bytes, PROT_READ | PROT_WRITE) != 0)
+    throw std::runtime_error("cannot make a buffer accessible");
+  return {static_cast<int32_t *>(First), BufferElements};
 }
 
 class Runner {
