@@ -24,6 +24,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 include(cmake/Llvm.cmake)
 include(cmake/PrivateFiles.cmake)
+include(cmake/SpirV.cmake)
 
 add_subdirectory(kernel-lib)
 add_subdirectory(lib)
