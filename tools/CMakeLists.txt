@@ -1,3 +1,4 @@
+add_subdirectory(bench)
 add_subdirectory(weft)
 add_subdirectory(weftc)
 add_subdirectory(weft-opt)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+namespace weft::bench {
+
+/// What plain host code gets out of the CPUs that this process may use.
+struct Machine {
+  std::string Processor;
+  unsigned Threads = 0;
+  double BytesPerSecond = 0;      ///< Read and written, to and from main memory.
+  double OperationsPerSecond = 0; ///< On floats; a fused multiply-add counts as two.
+};
+
+/// Gives each measurement about that long.
+Machine measureMachine(double Seconds);
+
+} // namespace weft::bench

@@ -1,0 +1,103 @@
+#include "Machine.h"
+
+#include "Timing.h"
+
+#include <atomic>
+#include <barrier>
+#include <fstream>
+#include <functional>
+#include <thread>
+
+#include <unistd.h>
+#include <xmmintrin.h>
+
+namespace weft::bench {
+namespace {
+
+std::string processorName() {
+  std::ifstream Info("/proc/cpuinfo");
+  for (std::string Line; std::getline(Info, Line);)
+    if (Line.starts_with("model name"))
+      return Line.substr(Line.find(':') + 2);
+  return "unknown";
+}
+
+/// The shortest time in which all threads do a task. Each thread makes its own, so that its memory is near it.
+double bestTime(unsigned Threads, double Seconds, const std::function<std::function<void()>()> &MakeTask) {
+  std::vector<double> Ends;
+  std::atomic<bool> Done = false;
+  const Stopwatch Clock;
+  std::barrier Lap(Threads, [&]() noexcept {
+    Ends.push_back(Clock.seconds());
+    Done = Ends.back() - Ends.front() > Seconds;
+  });
+  {
+    std::vector<std::jthread> Pool;
+    for (unsigned I = 0; I < Threads; ++I)
+      Pool.emplace_back([&] {
+        const auto Task = MakeTask();
+        for (Lap.arrive_and_wait(); !Done; Lap.arrive_and_wait())
+          Task();
+      });
+  }
+  double Best = Ends.back();
+  for (size_t I = 1; I < Ends.size(); ++I)
+    Best = std::min(Best, Ends[I] - Ends[I - 1]);
+  return Best;
+}
+
+/// Two arrays in and one out, past the caches, which is the most that the memory gives to a streaming kernel.
+double measureBandwidth(unsigned Threads, double Seconds) {
+  const size_t ArrayBytes = std::max<long>(64 << 20, sysconf(_SC_LEVEL3_CACHE_SIZE));
+  const size_t Count = ArrayBytes / Threads / sizeof(__m128) * 4;
+  const auto MakeTask = [&] {
+    return [Count, Arrays = std::vector<float>(3 * Count, 1)]() mutable {
+      float *A = Arrays.data(), *B = A + Count, *Sum = B + Count;
+      for (size_t I = 0; I < Count; I += 4)
+        _mm_stream_ps(Sum + I, _mm_load_ps(A + I) + _mm_load_ps(B + I));
+      _mm_sfence();
+    };
+  };
+  return 3.0 * Count * sizeof(float) * Threads / bestTime(Threads, Seconds, MakeTask);
+}
+
+/// Enough independent chains to fill two pipes of any latency up to 6, within 16 registers.
+constexpr int Chains = 12, Steps = 1 << 20;
+
+template <class Vector> [[gnu::always_inline]] inline void multiplyAndAdd() {
+  volatile float Opaque = 0.5f;
+  const Vector Factor = Vector{} + Opaque;
+  Vector Sums[Chains];
+  for (Vector &Sum : Sums)
+    Sum = Vector{} + Opaque;
+  for (int Step = 0; Step < Steps; ++Step)
+#pragma GCC unroll 12
+    for (Vector &Sum : Sums)
+      Sum = Sum * Factor + Factor;
+  for (const Vector &Sum : Sums) {
+    [[maybe_unused]] volatile Vector Kept = Sum;
+  }
+}
+
+using Float8 [[gnu::vector_size(32)]] = float;
+using Float16 [[gnu::vector_size(64)]] = float;
+void multiplyAndAdd4() { multiplyAndAdd<__v4sf>(); }
+[[gnu::target("avx2,fma")]] void multiplyAndAdd8() { multiplyAndAdd<Float8>(); }
+[[gnu::target("avx512f")]] void multiplyAndAdd16() { multiplyAndAdd<Float16>(); }
+
+double measureArithmetic(unsigned Threads, double Seconds) {
+  const int Lanes = __builtin_cpu_supports("avx512f")                                 ? 16
+                    : __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? 8
+                                                                                      : 4;
+  const auto MakeTask = [&] { return Lanes == 16 ? multiplyAndAdd16 : Lanes == 8 ? multiplyAndAdd8 : multiplyAndAdd4; };
+  return 2.0 * Lanes * Chains * Steps * Threads / bestTime(Threads, Seconds, MakeTask);
+}
+
+} // namespace
+
+Machine measureMachine(double Seconds) {
+  const unsigned Threads = std::thread::hardware_concurrency();
+  return {processorName(), Threads, measureBandwidth(Threads, Seconds), measureArithmetic(Threads, Seconds)};
+}
+
+} // namespace weft::bench

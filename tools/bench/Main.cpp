@@ -1,0 +1,101 @@
+#include "Catalog.h"
+#include "Runner.h"
+#include "Worker.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <fstream>
+#include <iostream>
+
+using namespace weft::bench;
+namespace fs = std::filesystem;
+
+namespace {
+
+/// The workloads with one of the names, or of a field with one; all, if there are no names.
+std::vector<Comparison> selectWorkloads(const std::vector<std::string> &Names) {
+  std::vector<Comparison> Selected;
+  for (const Field &Group : allFields())
+    for (const Workload &Candidate : Group.Workloads)
+      if (Names.empty() || std::ranges::count(Names, Group.Name) || std::ranges::count(Names, Candidate.Name))
+        Selected.push_back({&Group, &Candidate});
+  return Selected;
+}
+
+CLI::Validator isWorkloadOrField() {
+  const auto Judge = [](const std::string &Name) {
+    return selectWorkloads({Name}).empty() ? Name + " is no workload or field; see --list" : "";
+  };
+  return {Judge, ""};
+}
+
+void save(const fs::path &File, const std::string &Text) {
+  if (!(std::ofstream(File) << Text << std::flush))
+    throw std::runtime_error("cannot write " + File.string());
+}
+
+int run(int Count, char **Arguments) {
+  if (Count == 3 && std::string_view(Arguments[1]) == WorkerOption) {
+    serveWorkload(findWorkload(Arguments[2]));
+    return 0;
+  }
+
+  Schedule Plan;
+  std::vector<std::string> Names;
+  std::vector<fs::path> Places;
+  fs::path Output = "weft-bench-results";
+  bool List = false;
+  CLI::App Command("Compares Weft with the other OpenCL drivers on this machine.");
+  Command.option_defaults()->always_capture_default();
+  Command.add_option("workloads", Names, "Workloads or fields to run; all if none")
+      ->check(isWorkloadOrField())
+      ->default_str("");
+  Command.add_flag("--list", List, "List the workloads and their fields");
+  Command.add_option("--driver", Places, "An .icd file, or a folder of them, to take in place of the installed ones")
+      ->check(CLI::ExistingPath)
+      ->allow_extra_args(false)
+      ->default_str("");
+  Command.add_option("-o,--output", Output, "The folder for table.md, results.json and chart.svg");
+  Command.add_option("--rounds", Plan.Rounds, "Timed rounds for each driver")->check(CLI::Range(1, 1000));
+  Command.add_option("--seconds", Plan.RoundSeconds, "The length of a round")->check(CLI::Range(0.0, 60.0));
+  Command.add_option("--warm-up", Plan.WarmUpSeconds, "Seconds of untimed runs first")->check(CLI::Range(0.0, 60.0));
+  Command.add_option("--timeout", Plan.TimeoutSeconds, "Seconds after which a round fails")
+      ->check(CLI::Range(1, 86400));
+  CLI11_PARSE(Command, Count, Arguments);
+
+  Results All{.Comparisons = selectWorkloads(Names)};
+  if (List) {
+    for (const Comparison &Listed : All.Comparisons)
+      std::cout << Listed.Group->Name << '\t' << Listed.Measured->Name << '\n';
+    return 0;
+  }
+  All.Drivers = findDrivers(Places);
+  fs::create_directories(Output);
+  std::cerr << "Measuring the machine's memory bandwidth and FMA peak\n";
+  All.Host = measureMachine(Plan.RoundSeconds * Plan.Rounds);
+  runComparisons(All, Plan);
+
+  const std::string Table = renderTable(All);
+  std::cout << Table << std::flush;
+  save(Output / "table.md", Table);
+  save(Output / "results.json", renderJson(All));
+  save(Output / "chart.svg", renderSvg(All));
+  std::cerr << "Wrote table.md, results.json and chart.svg to " << Output.string() << '\n';
+  return std::ranges::all_of(All.Comparisons,
+                             [](const Comparison &Done) { return Done.Outcomes.front().Failure.empty(); })
+             ? 0
+             : 1;
+}
+
+} // namespace
+
+int main(int Count, char **Arguments) {
+  try {
+    return run(Count, Arguments);
+  } catch (const std::exception &Error) {
+    std::cerr << "weft-bench: " << Error.what() << '\n';
+    return 2;
+  }
+}

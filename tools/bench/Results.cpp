@@ -1,0 +1,37 @@
+#include "Results.h"
+
+#include <fmt/core.h>
+
+namespace weft::bench {
+
+std::optional<double> Comparison::bestSeconds(size_t First) const {
+  std::optional<double> Best;
+  for (size_t I = First; I < Outcomes.size(); ++I)
+    if (const auto Seconds = Outcomes[I].seconds())
+      Best = std::min(*Seconds, Best.value_or(*Seconds));
+  return Best;
+}
+
+std::optional<double> Comparison::lead() const {
+  const auto Own = Outcomes.front().seconds(), Rival = bestSeconds(1);
+  return Own && Rival ? std::optional(*Rival / *Own) : std::nullopt;
+}
+
+std::optional<double> Results::meanLead(bool OfLatency) const {
+  double Logarithms = 0;
+  int Count = 0;
+  for (const Comparison &Row : Comparisons)
+    if (const auto Lead = Row.lead(); Lead && Row.Group->IsLatency == OfLatency) {
+      Logarithms += std::log(*Lead);
+      ++Count;
+    }
+  return Count ? std::optional(std::exp(Logarithms / Count)) : std::nullopt;
+}
+
+std::string formatSeconds(double Seconds) {
+  if (Seconds < 0.9995e-3)
+    return fmt::format("{:.3g} us", Seconds * 1e6);
+  return Seconds < 0.9995 ? fmt::format("{:.3g} ms", Seconds * 1e3) : fmt::format("{:.2f} s", Seconds);
+}
+
+} // namespace weft::bench

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "Drivers.h"
+#include "Machine.h"
+#include "Timing.h"
+#include "Workload.h"
+
+#include <optional>
+
+namespace weft::bench {
+
+/// One workload on one driver.
+struct Outcome {
+  std::vector<double> Rounds; ///< The seconds of a run in each.
+  std::string Failure;
+
+  std::optional<double> seconds() const { return Failure.empty() ? std::optional(median(Rounds)) : std::nullopt; }
+};
+
+/// One workload on all drivers, of which Weft is the first.
+struct Comparison {
+  const Field *Group;
+  const Workload *Measured;
+  std::vector<Outcome> Outcomes;
+  double Operations = 0;
+  double Bytes = 0;
+
+  /// The time of the fastest driver from First on, if any of them succeeded.
+  std::optional<double> bestSeconds(size_t First = 0) const;
+  /// How many times as fast as the best of the others Weft is.
+  std::optional<double> lead() const;
+};
+
+struct Results {
+  Machine Host;
+  std::vector<Driver> Drivers;
+  std::vector<std::string> Devices; ///< What each driver calls itself.
+  std::vector<Comparison> Comparisons;
+
+  /// The geometric mean of the leads that are known.
+  std::optional<double> meanLead(bool OfLatency) const;
+};
+
+std::string formatSeconds(double Seconds);
+
+/// Markdown that also reads well in a terminal.
+std::string renderTable(const Results &All);
+std::string renderJson(const Results &All);
+std::string renderSvg(const Results &All);
+
+} // namespace weft::bench
