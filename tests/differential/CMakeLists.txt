@@ -1,0 +1,29 @@
+add_library(
+  weft-differential-parts STATIC
+  Campaign.cpp Case.cpp Configuration.cpp Device.cpp Shrinker.cpp Subject.cpp
+  generator/Buffers.cpp generator/Collectives.cpp generator/Control.cpp generator/Frame.cpp generator/Groups.cpp
+  generator/Idioms.cpp generator/Indices.cpp generator/Plan.cpp generator/Private.cpp generator/Values.cpp
+  generator/Writer.cpp
+  reference/Instrumentation.cpp reference/Intrinsic.cpp reference/Machine.cpp reference/Memory.cpp
+  reference/Reference.cpp reference/ScalarKernel.cpp)
+target_include_directories(weft-differential-parts PUBLIC .)
+# The reference's kernels look SLEEF's functions up in the process.
+find_library(WEFT_DIFFERENTIAL_SLEEF sleef REQUIRED)
+target_link_libraries(weft-differential-parts PUBLIC weft-frontend weft-lowering ${WEFT_CLANG_LIBRARY} weft-llvm-shared
+                      OpenCL::OpenCL -Wl,--push-state,--no-as-needed ${WEFT_DIFFERENTIAL_SLEEF} -Wl,--pop-state)
+
+add_executable(weft-differential Main.cpp)
+target_link_libraries(weft-differential PRIVATE weft-differential-parts)
+
+add_executable(weft-differential-self-test SelfTest.cpp)
+target_link_libraries(weft-differential-self-test PRIVATE weft-differential-parts GTest::gmock_main)
+
+file(GLOB saved_cases CONFIGURE_DEPENDS kernels/*.cl)
+set(failures --failures=${CMAKE_CURRENT_BINARY_DIR}/failures)
+add_test(NAME differential.self-test COMMAND weft-differential-self-test)
+add_test(NAME differential.generated COMMAND weft-differential --count=300 --every-construct ${failures})
+add_test(NAME differential.saved
+         COMMAND weft-differential --no-shrink ${failures} --with=WEFT_SPECIALIZE=never --with=WEFT_SPECIALIZE=always
+                 --with=WEFT_VECTOR_WIDTH=4 --with=WEFT_VECTOR_WIDTH=16 --with=WEFT_CPU=sse4.2 ${saved_cases})
+set_tests_properties(differential.self-test differential.generated differential.saved
+                     PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}")

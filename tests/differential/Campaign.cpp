@@ -1,0 +1,127 @@
+#include "Campaign.h"
+
+#include "Configuration.h"
+#include "Shrinker.h"
+#include "generator/Generator.h"
+#include "reference/Reference.h"
+
+#include <algorithm>
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+
+namespace weft::differential {
+namespace {
+
+using Outcome = Verdict::Outcome;
+
+/// Starting a child and its compiler takes longer than a kernel does.
+constexpr uint64_t SeedsPerConfiguration = 10;
+
+const char *nameOf(Outcome Kind) {
+  static constexpr const char *Names[] = {"agrees", "differs", "refused", "crashed", "hung"};
+  return Names[static_cast<size_t>(Kind)];
+}
+
+} // namespace
+
+void Campaign::useConfigurations(const std::vector<std::string> &Wanted) {
+  if (Wanted == Current)
+    return;
+  Current = Wanted;
+  Subjects.clear();
+  for (const std::string &Settings : Wanted)
+    Subjects.emplace_back(Settings, Chosen.TimeoutSeconds);
+}
+
+void Campaign::testSeed(uint64_t Seed) {
+  useConfigurations(Chosen.Configurations.empty() ? std::vector{drawConfiguration(Seed / SeedsPerConfiguration)}
+                                                  : Chosen.Configurations);
+  const auto [Test, Constructs] = generateCase(Seed);
+  for (size_t I = 0; I < Constructs.size(); ++I) {
+    Uses[I] += Constructs[I];
+    KernelsWith[I] += Constructs[I] != 0;
+  }
+  test("seed-" + std::to_string(Seed), Test);
+}
+
+void Campaign::testFile(const std::filesystem::path &File) {
+  useConfigurations(Chosen.Configurations.empty() ? std::vector<std::string>{""} : Chosen.Configurations);
+  std::ostringstream Text;
+  if (!(Text << std::ifstream(File).rdbuf()))
+    throw std::runtime_error("cannot read " + File.string());
+  test(File.stem(), parseCase(Text.str()));
+}
+
+void Campaign::test(const std::string &Name, const Case &C) {
+  ++Cases;
+  std::map<abi::InstructionSet, std::vector<Expectation>> Expected;
+  for (Subject &Weft : Subjects) {
+    const abi::InstructionSet Instructions = instructionSetOf(Weft.settings());
+    try {
+      if (!Expected.contains(Instructions))
+        Expected[Instructions] = runReference(C, Instructions);
+    } catch (const UndefinedCase &Error) {
+      ++Undefined;
+      std::cout << Name << " is not a valid test: " << Error.what() << '\n' << std::flush;
+      return;
+    }
+    Launches += C.Launches.size();
+    for (const std::string &Setting : split(Weft.settings(), ' '))
+      for (const std::string &Value : split(Setting.substr(Setting.find('=') + 1), ','))
+        ++RunsWith[Setting.substr(0, Setting.find('=') + 1) + Value];
+    if (Verdict Found = Weft.run(C, Expected[Instructions]); Found.Kind != Outcome::Agrees)
+      return report(Name, C, Weft, std::move(Found));
+  }
+}
+
+void Campaign::report(const std::string &Name, Case C, Subject &Failing, Verdict Found) {
+  ++Failures;
+  std::cout << Name << ' ' << nameOf(Found.Kind) << " with \"" << Failing.settings() << "\" in launch "
+            << toText(C.Launches[Found.Launch]) << ":\n  " << Found.Detail << '\n'
+            << std::flush;
+  // Each step towards a smaller hang would wait for the timeout.
+  if (Chosen.Shrink && Found.Kind != Outcome::Hung) {
+    C = shrink(C, [&](const Case &Smaller) {
+      try {
+        Verdict Next = Failing.run(Smaller, runReference(Smaller, instructionSetOf(Failing.settings())));
+        if (Next.Kind != Found.Kind)
+          return false;
+        Found = std::move(Next);
+        return true;
+      } catch (const UndefinedCase &) {
+        return false;
+      }
+    });
+    std::cout << toText(C) << "  " << Found.Detail << '\n';
+  }
+  std::filesystem::create_directories(Chosen.FailureFolder);
+  const std::filesystem::path File = Chosen.FailureFolder / (Name + ".failed.cl");
+  std::ofstream(File) << "// Failed with: " << Failing.settings() << '\n' << toText(C);
+  std::cout << "  saved as " << File.string() << '\n' << std::flush;
+}
+
+bool Campaign::usedEveryConstruct() const { return std::ranges::count(Uses, 0) == 0; }
+
+bool Campaign::summarize() const {
+  constexpr int NameWidth = 40;
+  constexpr int CountWidth = 9;
+  const auto Row = [](std::string_view Name, const auto &...Counts) {
+    std::cout << std::left << std::setw(NameWidth) << Name << std::right;
+    ((std::cout << std::setw(CountWidth) << Counts), ...) << '\n';
+  };
+  if (Uses != ConstructCounts{}) {
+    Row("Construct", "Kernels", "Uses");
+    for (size_t I = 0; I < Uses.size(); ++I)
+      Row(ConstructNames[I], KernelsWith[I], Uses[I]);
+  }
+  Row("Setting", "Kernels");
+  for (const auto &[Setting, Runs] : RunsWith)
+    Row(Setting, Runs);
+  std::cout << Cases << " kernels, " << Launches << " launches: " << Failures << " failed, " << Undefined
+            << " not valid\n";
+  return Failures == 0 && Undefined == 0;
+}
+
+} // namespace weft::differential

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "Subject.h"
+#include "generator/Construct.h"
+
+#include <filesystem>
+#include <list>
+
+namespace weft::differential {
+
+/// Compares cases with the reference, reports each failure on standard output as it happens, and keeps the counts.
+class Campaign {
+public:
+  struct Options {
+    std::vector<std::string> Configurations; ///< Each case runs under all; if there are none, under one drawn.
+    std::filesystem::path FailureFolder = ".";
+    bool Shrink = true;
+    int TimeoutSeconds = 120;
+  };
+
+  explicit Campaign(Options Chosen) : Chosen(std::move(Chosen)) {}
+
+  void testSeed(uint64_t Seed);
+  void testFile(const std::filesystem::path &File);
+
+  /// Prints the counts. Returns whether all cases were defined and agreed.
+  bool summarize() const;
+  bool usedEveryConstruct() const;
+
+private:
+  void useConfigurations(const std::vector<std::string> &Wanted);
+  void test(const std::string &Name, const Case &C);
+  void report(const std::string &Name, Case C, Subject &Failing, Verdict Found);
+
+  Options Chosen;
+  std::vector<std::string> Current;
+  std::list<Subject> Subjects;
+  unsigned Cases = 0, Launches = 0, Failures = 0, Undefined = 0;
+  ConstructCounts Uses{}, KernelsWith{};
+  std::map<std::string, unsigned> RunsWith; ///< By setting, and by rule left out.
+};
+
+} // namespace weft::differential

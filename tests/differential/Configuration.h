@@ -1,0 +1,16 @@
+// A configuration is a list of settings, NAME=VALUE between spaces.
+#pragma once
+
+#include "weft/abi/Variant.h"
+
+#include <string>
+
+namespace weft::differential {
+
+/// A width, an instruction set, a degree of specialisation, a number of threads and some rules to leave out.
+std::string drawConfiguration(uint64_t Seed);
+
+/// As far as the builtin library can tell instruction sets apart, which is by FMA.
+abi::InstructionSet instructionSetOf(const std::string &Configuration);
+
+} // namespace weft::differential

@@ -1,0 +1,45 @@
+// Runs generated or saved kernels on Weft and on a scalar reference, and compares every byte.
+#include "Campaign.h"
+#include "generator/Generator.h"
+
+#include <llvm/Support/CommandLine.h>
+
+#include <iostream>
+
+using namespace weft::differential;
+namespace cl = llvm::cl;
+
+int main(int Argc, char **Argv) try {
+  cl::OptionCategory Own("Options");
+  cl::list<std::string> Files(cl::Positional, cl::desc("[saved cases, to run in place of generated ones]"),
+                              cl::cat(Own));
+  cl::opt<uint64_t> First("seed", cl::desc("The first seed"), cl::init(0), cl::cat(Own));
+  cl::opt<uint64_t> Count("count", cl::desc("How many kernels to generate"), cl::init(1), cl::cat(Own));
+  cl::list<std::string> With("with",
+                             cl::desc("Run each kernel with these settings, not with drawn ones; may be repeated"),
+                             cl::value_desc("'NAME=VALUE ...'"), cl::cat(Own));
+  cl::opt<std::string> Folder("failures", cl::desc("Where to save failing cases"), cl::init("."), cl::cat(Own));
+  cl::opt<bool> NoShrink("no-shrink", cl::desc("Save failing cases as they are"), cl::cat(Own));
+  cl::opt<int> Timeout("timeout", cl::desc("Seconds after which a launch counts as hung"),
+                       cl::init(Campaign::Options().TimeoutSeconds), cl::cat(Own));
+  cl::opt<bool> NeedsAll("every-construct", cl::desc("Fail if some construct was never generated"), cl::cat(Own));
+  cl::opt<bool> Print("show", cl::desc("Print the case of the first seed, and run nothing"), cl::cat(Own));
+  cl::HideUnrelatedOptions(Own);
+  cl::ParseCommandLineOptions(Argc, Argv, "Compares kernels on Weft with a scalar reference\n");
+
+  if (Print) {
+    std::cout << toText(generateCase(First).Test);
+    return 0;
+  }
+  // Each kernel is seen once, and would only push useful ones out of the cache.
+  setenv("WEFT_CACHE_SIZE", "0", /*replace=*/0);
+  Campaign Run({{With.begin(), With.end()}, Folder.getValue(), !NoShrink, Timeout});
+  for (const std::string &File : Files)
+    Run.testFile(File);
+  for (uint64_t I = 0; I < Count && Files.empty(); ++I)
+    Run.testSeed(First + I);
+  return Run.summarize() && (!NeedsAll || Run.usedEveryConstruct()) ? 0 : 1;
+} catch (const std::exception &Error) {
+  std::cerr << "weft-differential: " << Error.what() << '\n';
+  return 2;
+}
