@@ -22,12 +22,14 @@ BUILTIN real fdim(real x, real y) { return x <= y ? 0 : x - y; }
 FORMS_2(SMALL, fdim, real, real)
 
 BUILTIN real maxmag(real x, real y) {
-  return magnitude(x) > magnitude(y) ? x : magnitude(y) > magnitude(x) ? y : fmax(x, y);
+  real tie = fmax(x, y);
+  return magnitude(x) > magnitude(y) ? x : magnitude(y) > magnitude(x) ? y : tie;
 }
 FORMS_2(SMALL, maxmag, real, real)
 
 BUILTIN real minmag(real x, real y) {
-  return magnitude(x) < magnitude(y) ? x : magnitude(y) < magnitude(x) ? y : fmin(x, y);
+  real tie = fmin(x, y);
+  return magnitude(x) < magnitude(y) ? x : magnitude(y) < magnitude(x) ? y : tie;
 }
 FORMS_2(SMALL, minmag, real, real)
 

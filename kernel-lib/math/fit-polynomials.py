@@ -102,6 +102,11 @@ def exp2(x: Decimal) -> Decimal:
     return (x * LN2).exp()
 
 
+def lowered_sin(x: Decimal) -> Decimal:
+    """Low enough at its peak that no rounding in float exceeds 1, and high enough that cos(0) is 1."""
+    return sin(x) - (2 * x / PI) ** 9 / 2**25
+
+
 def erfc_exponent() -> tuple[Function, Function]:
     return lambda x: (1 - erf(x)).ln() / x, lambda x: x * (1 - erf(x)) / erf(x)
 
@@ -118,7 +123,8 @@ FITS = [
         *odd_tail_of(log_of_ratio, Decimal(2)), 0, 7),
     Fit("log2_ratio", "log2((1 + x) / (1 - x)) = 2 x / ln(2) + x^3 P(x^2)", 0, 0.02944,
         *odd_tail_of(lambda x: log_of_ratio(x) / LN2, 2 / LN2), 3, 7),
-    Fit("sin", "sin(x) = x + x^3 P(x^2)", 0, 2.5, *exact_at(QUARTER_TURN_SQUARED, *odd_tail_of(sin)), 4, 8),
+    Fit("sin", "sin(x) = x + x^3 P(x^2)", 0, 2.5, *exact_at(QUARTER_TURN_SQUARED, *odd_tail_of(lowered_sin)), 4),
+    Fit("sin", "sin(x) = x + x^3 P(x^2)", 0, 2.5, *exact_at(QUARTER_TURN_SQUARED, *odd_tail_of(sin)), 0, 8),
     Fit("sinpi", "sinpi(x) = x P(x^2)", 0, 0.25,
         *exact_at(0.25, *odd_tail_of(lambda x: sin(PI * x), Decimal(0), 1)), 5, 9),
     Fit("tan", "tan(x) = x + x^3 P(x^2)", 0, 0.63, *odd_tail_of(tan), 6),

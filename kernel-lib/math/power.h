@@ -10,6 +10,16 @@
 
 DECLARE_SLOW(pow, u10, real, real)
 
+INLINE real slow_power(real x, real y) {
+  real result = slow_pow(x, y);
+  // SLEEF's function for double overflows slightly early.
+  if (PRECISION == 64 && UNLIKELY(magnitude(result) == REAL_INFINITY)) {
+    real root = slow_pow(magnitude(x), y / 2);
+    result = with_sign_of(root * root, result);
+  }
+  return result;
+}
+
 typedef struct {
   real value;    // Right if x is normal and the exponent is within POWER_EXPONENT_LIMIT.
   real exponent; // Right if x is normal.
@@ -42,7 +52,7 @@ INLINE real with_sign_of_power(real power, real x, real y) {
 
 static real general_power(real x, real y) {
   if (!weft_has_fma())
-    return slow_pow(x, y);
+    return slow_power(x, y);
   power_attempt attempt = inlined_power(magnitude(x), y);
   real result = attempt.value;
   bool in_range = magnitude(attempt.exponent) <= POWER_EXPONENT_LIMIT;
@@ -52,7 +62,7 @@ static real general_power(real x, real y) {
     bool vanishes = (ordinary && attempt.exponent < -EXPONENT_LIMIT) || (x == 0 && y > 0);
     result = with_sign_of_power(vanishes ? 0 : result, x, y);
     if (UNLIKELY(!(vanishes || (ordinary && in_range))))
-      result = slow_pow(x, y);
+      result = slow_power(x, y);
   }
   return result;
 }

@@ -11,8 +11,9 @@ BUILTIN real rsqrt(real x) {
     // Two terms of the series for 1 / sqrt(1 - error). One is not enough for 2 ULP.
     float estimate = weft_rsqrt_estimate(x);
     float error = fused(x * estimate, -estimate, 1);
-    float result = fused(estimate * error, fused(error, 0.375f, 0.5f), estimate);
-    return UNLIKELY(!(error > -1)) ? 1 / square_root(x) : result;
+    float correction = error * fused(error, 0.375f, 0.5f), result = fused(estimate, correction, estimate);
+    // Where x is not positive and normal, the correction is infinite or NaN.
+    return UNLIKELY(!(correction < 1)) ? 1 / square_root(x) : result;
   }
 #endif
   return 1 / square_root(x);

@@ -1,6 +1,7 @@
 // The error and gamma functions.
 #pragma once
 
+#include "arithmetic.h"
 #include "exponential.h"
 
 DECLARE_SLOW(erf, u10, real)
@@ -21,15 +22,25 @@ FORMS_1(LARGE, erf, real)
 BUILTIN real erfc(real x) { return slow_erfc(x); }
 FORMS_1(LARGE, erfc, real)
 
-BUILTIN real tgamma(real x) { return slow_tgamma(x); }
+// 1 or -1, and 0 at a pole.
+INLINE int sign_of_gamma(real x) {
+  real whole = floor(x);
+  int between_poles = floor(whole / 2) * 2 == whole ? 1 : -1;
+  return x > 0 ? 1 : x > whole ? between_poles : 0;
+}
+
+// SLEEF loses the sign of a result that underflows.
+BUILTIN real tgamma(real x) {
+  real result = slow_tgamma(x), zero = with_sign_of(0, sign_of_gamma(x));
+  return result == 0 ? zero : result;
+}
 FORMS_1(LARGE, tgamma, real)
 
 BUILTIN real lgamma(real x) { return slow_lgamma(x); }
 FORMS_1(LARGE, lgamma, real)
 
 BUILTIN real lgamma_r(real x, private int *sign) {
-  real whole = floor(x);
-  *sign = x > 0 ? 1 : !(x > whole) ? 0 : floor(whole / 2) * 2 == whole ? 1 : -1;
+  *sign = sign_of_gamma(x);
   return lgamma(x);
 }
 FORMS_1_OUT(LARGE, lgamma_r, real, int)

@@ -19,14 +19,12 @@ INLINE real less_multiple_of_pi(real x, real n, real unit) {
 
 #define IS_HUGE(X) UNLIKELY(magnitude(X) > REDUCTION_LIMIT)
 
-// Keeps a rounding error from carrying a sine past 1. The tests show that none does for float.
-INLINE real bounded_sine(real sine) { return BY_PRECISION(sine, within(sine, -1, 1)); }
-
 // (-1)^k sin(x - n pi), where `rounded` is k + ROUNDER. Adding 0 keeps the sign of a zero.
 INLINE real reduced_sine(real x, real n, real rounded) {
   real rest = less_multiple_of_pi(x, n, 1), square = rest * rest;
   real sine = fused(fused(square, sin_polynomial(square), 0), rest, rest);
-  return negated_if_odd(bounded_sine(sine), bits_of(rounded));
+  // A rounding error must not carry a sine past 1. The polynomial for float is fitted so that none does.
+  return negated_if_odd(BY_PRECISION(sine, within(sine, -1, 1)), bits_of(rounded));
 }
 
 BUILTIN real sin(real x) {
@@ -73,7 +71,7 @@ FORMS_1(LARGE, tan, real)
 // x less the nearest even number, from -1 to 1. This is exact.
 INLINE real within_one_turn(real x) { return multiply_add(nearest_whole(x * REAL(0.5)), -2, x); }
 
-INLINE real reduced_sinpi(real x) { return bounded_sine(x * sinpi_polynomial(x * x)); }
+INLINE real reduced_sinpi(real x) { return within(x * sinpi_polynomial(x * x), -1, 1); }
 
 BUILTIN real sinpi(real x) {
   real turn = within_one_turn(x), rest = at_most(magnitude(turn), 1 - magnitude(turn));
