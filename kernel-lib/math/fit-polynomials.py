@@ -104,7 +104,7 @@ def exp2(x: Decimal) -> Decimal:
 
 def lowered_sin(x: Decimal) -> Decimal:
     """Low enough at its peak that no rounding in float exceeds 1, and high enough that cos(0) is 1."""
-    return sin(x) - (2 * x / PI) ** 9 / 2**25
+    return sin(x) - (2 * x / PI) ** 9 / 10**8
 
 
 def erfc_exponent() -> tuple[Function, Function]:

@@ -69,7 +69,7 @@ INLINE float log2_ratio_polynomial(float x) {
 
 // sin(x) = x + x^3 P(x^2), where P takes 0 to 2.5. The weighted error is 2^-26.6.
 INLINE float sin_polynomial(float x) {
-  float sum = 0x1.5c3bp-19f;
+  float sum = 0x1.5c46bp-19f;
   sum = multiply_add(sum, x, -0x1.9f5508p-13f);
   sum = multiply_add(sum, x, 0x1.110e3cp-7f);
   sum = multiply_add(sum, x, -0x1.555548p-3f);

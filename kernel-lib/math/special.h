@@ -29,9 +29,13 @@ INLINE int sign_of_gamma(real x) {
   return x > 0 ? 1 : x > whole ? between_poles : 0;
 }
 
-// SLEEF loses the sign of a result that underflows.
+// Near underflow, SLEEF loses digits and the sign of a zero. There, tgamma(x) is tgamma(x + 8) / (x (x + 1) ... (x + 7)).
 BUILTIN real tgamma(real x) {
-  real result = slow_tgamma(x), zero = with_sign_of(0, sign_of_gamma(x));
+  real shifted = x, divisor = 1;
+  if (UNLIKELY(x < BY_PRECISION(-33, -168)))
+    for (int step = 0; step < 8; ++step)
+      divisor *= shifted++;
+  real result = slow_tgamma(shifted) / divisor, zero = with_sign_of(0, sign_of_gamma(x));
   return result == 0 ? zero : result;
 }
 FORMS_1(LARGE, tgamma, real)
