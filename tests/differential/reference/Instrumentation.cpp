@@ -2,12 +2,16 @@
 
 #include "reference/Machine.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace weft::differential {
 namespace {
@@ -26,24 +30,29 @@ public:
 
   void run() {
     std::vector<Instruction *> Original;
-    for (Instruction &I : instructions(Kernel)) {
-      Positions[&I] = Original.size();
-      Original.push_back(&I);
+    for (BasicBlock *Block : llvm::ReversePostOrderTraversal(&Kernel)) {
+      for (Instruction &I : *Block) {
+        Numbers[&I] = Original.size();
+        Original.push_back(&I);
+      }
+      BlockNumbers[Block] = Numbers[&Block->front()];
     }
-    const std::vector<BackEdge> Edges = backEdges();
     for (Instruction *I : Original) {
       Builder.SetInsertPoint(I);
       visit(*I);
     }
-    markBackEdges(Edges);
+    markBackEdges();
   }
 
 private:
-  struct BackEdge {
-    Instruction *Branch;
-    unsigned Successor;
-    uint32_t Position;
-  };
+  /// Each loop around the block by its header, from the outside in, and then the given number. This orders places
+  /// topologically, with a loop's places together.
+  std::vector<uint32_t> positionIn(const BasicBlock *Block, uint32_t Number) const {
+    std::vector<uint32_t> Position{Number};
+    for (const llvm::Loop *L = Loops.getLoopFor(Block); L; L = L->getParentLoop())
+      Position.insert(Position.begin(), BlockNumbers.lookup(L->getHeader()));
+    return Position;
+  }
 
   Value *bitsOf(Value *V) {
     if (V->getType()->isPointerTy())
@@ -142,8 +151,9 @@ private:
       return Builder.CreateExtractElement(Builder.CreateIntrinsic(Estimate, {}, {Register}), uint64_t{0});
     }
     Intrinsic Meaning = Intrinsic::named(Name.str());
-    Meaning.Position = Positions[&Call];
-    UsesLanes |= Meaning.OfLanes;
+    Meaning.Position = positionIn(Call.getParent(), Numbers[&Call]);
+    for (const llvm::Loop *L = Loops.getLoopFor(Call.getParent()); L && Meaning.OfLanes; L = L->getParentLoop())
+      HeadersAroundLanes.insert(L->getHeader());
     Value *Operands[] = {Builder.getInt64(0), Builder.getInt64(0)};
     for (unsigned I = 0; I < Call.arg_size(); ++I)
       Operands[I] = bitsOf(Call.getArgOperand(I));
@@ -154,36 +164,19 @@ private:
     return Builder.CreateBitCast(Result, Call.getType());
   }
 
-  /// Blocks lie in source order, so a loop is what lies between a block and the last branch back to it.
-  std::vector<BackEdge> backEdges() {
-    std::vector<BackEdge> Edges;
-    llvm::DenseMap<BasicBlock *, uint32_t> LoopEnds;
-    for (BasicBlock &Block : llvm::reverse(Kernel)) {
-      Instruction *Branch = Block.getTerminator();
-      for (unsigned I = 0; I < Branch->getNumSuccessors(); ++I)
-        if (BasicBlock *Target = Branch->getSuccessor(I); Positions[&Target->front()] <= Positions[Branch])
-          Edges.push_back({Branch, I, LoopEnds.try_emplace(Target, Positions[Branch]).first->second});
-    }
-    return Edges;
-  }
-
-  /// Lanes wait for each other at the end of each iteration, so that they meet at its operations.
-  void markBackEdges(const std::vector<BackEdge> &Edges) {
-    llvm::DenseMap<std::pair<BasicBlock *, BasicBlock *>, BasicBlock *> Marked;
-    for (const auto &[Branch, Successor, Position] : Edges) {
-      BasicBlock *Target = Branch->getSuccessor(Successor);
-      BasicBlock *&Between = Marked[{Branch->getParent(), Target}];
-      if (!Between) {
-        Between = BasicBlock::Create(Kernel.getContext(), "", &Kernel);
-        Builder.SetInsertPoint(Between);
-        callMachine({.Kind = UsesLanes ? Action::Rejoin : Action::Iterate, .OfLanes = true, .Position = Position},
-                    Builder.getInt64(0), Builder.getInt64(0));
-        Builder.CreateBr(Target);
-        Target->replacePhiUsesWith(Branch->getParent(), Between);
-      } else {
-        Target->removePredecessor(Between, /*KeepOneInputPHIs=*/true);
-      }
-      Branch->setSuccessor(Successor, Between);
+  /// In a loop with operations on lanes, those wait for each other at the end of each iteration.
+  void markBackEdges() {
+    std::vector<std::pair<BasicBlock *, BasicBlock *>> Edges;
+    for (BasicBlock &From : Kernel)
+      for (BasicBlock *To : llvm::SmallSetVector<BasicBlock *, 2>(succ_begin(&From), succ_end(&From)))
+        if (BlockNumbers.contains(&From) && BlockNumbers[To] <= BlockNumbers[&From])
+          Edges.emplace_back(&From, To);
+    for (const auto &[From, To] : Edges) {
+      Builder.SetInsertPoint(llvm::SplitBlockPredecessors(To, {From}, "")->getTerminator());
+      callMachine({.Kind = HeadersAroundLanes.contains(To) ? Action::Rejoin : Action::Iterate,
+                   .OfLanes = true,
+                   .Position = positionIn(To, UINT32_MAX)},
+                  Builder.getInt64(0), Builder.getInt64(0));
     }
   }
 
@@ -192,8 +185,10 @@ private:
   bool HasFma;
   std::deque<Intrinsic> &Calls;
   llvm::IRBuilder<> Builder;
-  llvm::DenseMap<Instruction *, uint32_t> Positions;
-  bool UsesLanes = false;
+  llvm::LoopInfo Loops{llvm::DominatorTree(Kernel)};
+  llvm::DenseMap<const Instruction *, uint32_t> Numbers; ///< In reverse post-order.
+  llvm::DenseMap<const BasicBlock *, uint32_t> BlockNumbers;
+  llvm::DenseSet<const BasicBlock *> HeadersAroundLanes;
 };
 
 } // namespace

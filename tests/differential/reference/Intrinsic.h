@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace weft::differential {
 
@@ -26,7 +27,7 @@ struct Intrinsic {
     AddressSpace,
     Iterate, ///< A backward branch.
     // The rest wait for other work-items.
-    Rejoin, ///< A backward branch in a kernel with operations on lanes.
+    Rejoin, ///< A backward branch in a loop with operations on lanes.
     Barrier,
     Ballot,
     Broadcast,
@@ -44,9 +45,9 @@ struct Intrinsic {
   Operation Combiner = Operation::Add;
   char Class = 'u'; ///< Of the operands: i, u or f.
   uint32_t Bits = 32;
-  /// Where a sub-group's lanes wait at different places, those at the lowest position go first. In source order,
-  /// this makes lanes meet again as early as they can.
-  uint32_t Position = 0;
+  /// Where a sub-group's lanes wait at different places, those at the lowest position go first, so that lanes
+  /// meet again as early as they can.
+  std::vector<uint32_t> Position;
 
   /// Throws std::logic_error for a name that has no meaning here.
   static Intrinsic named(const std::string &Name);
