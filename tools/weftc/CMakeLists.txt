@@ -4,7 +4,7 @@ add_executable(weftc Generate.cpp Guard.cpp LeftOut.cpp Main.cpp)
 set_target_properties(weftc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEFT_PRIVATE_DIR})
 
 # The packages' own targets would bring the shared LLVM, so name the archives. The linker takes only what is used.
-file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a ${LLVM_LIBRARY_DIR}/libLLVM[A-Z]*.a)
+file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a ${LLVM_LIBRARY_DIR}/libLLVM[A-Za-z]*.a)
 list(APPEND archives ${LLVM_LIBRARY_DIR}/liblldELF.a ${LLVM_LIBRARY_DIR}/liblldCommon.a)
 foreach(name z zstd)
   find_library(WEFT_STATIC_${name} lib${name}.a REQUIRED)
