@@ -111,6 +111,21 @@ def erfc_exponent() -> tuple[Function, Function]:
     return lambda x: (1 - erf(x)).ln() / x, lambda x: x * (1 - erf(x)) / erf(x)
 
 
+def scaled_erfc(centre: int) -> Function:
+    """(1 + 2 x) exp(x^2) erfc(x), which stays near 1, as a function of (x - centre) / (x + centre)."""
+
+    def target(ratio: Decimal) -> Decimal:
+        x = centre * (1 + ratio) / (1 - ratio)
+        if x < 8:
+            return (1 + 2 * x) * (x * x).exp() * (1 - erf(x))
+        continued_fraction = x
+        for k in range(60, 0, -1):
+            continued_fraction = x + k / (2 * continued_fraction)
+        return (1 + 2 * x) / (PI.sqrt() * continued_fraction)
+
+    return target
+
+
 QUARTER_TURN_SQUARED = (math.pi / 2) ** 2
 # fmt: off
 FITS = [
@@ -132,6 +147,9 @@ FITS = [
     Fit("atan", "atan(x) = x + x^3 P(x^2)", 0, 1, *odd_tail_of(atan), 8, 19),
     Fit("sinh", "sinh(x) = x + x^3 P(x^2)", 0, 4, *odd_tail_of(sinh), 4, 8),
     Fit("erf", "erf(x) = -expm1(x P(x))", 0, 4, *erfc_exponent(), 8),
+    Fit("erf", "erf(x) = -expm1(x P(x))", 0, 6, *erfc_exponent(), 0, 22),
+    Fit("erfc", "erfc(x) = exp(-x^2) P((x - 2) / (x + 2)) / (1 + 2 x)", -1, 0.68, scaled_erfc(2), one, 10),
+    Fit("erfc", "erfc(x) = exp(-x^2) P((x - 4) / (x + 4)) / (1 + 2 x)", -1, 0.75, scaled_erfc(4), one, 0, 22),
     Fit("native_exp2", "exp2(x) = 1 + x P(x)", 0, 1, *tail_of(exp2, one, 1), 5),
     Fit("native_log2", "log2(1 + x) = x P(x)", -0.293, 0.4143, *tail_of(lambda x: (1 + x).ln() / LN2, zero, 1), 7),
     Fit("native_sinpi", "sinpi(x) = x P(x^2)", 0, 0.25,

@@ -140,6 +140,20 @@ INLINE float erf_polynomial(float x) {
   return multiply_add(multiply_add(even, x, odd), x, -0x1.20dd76p+0f);
 }
 
+// erfc(x) = exp(-x^2) P((x - 2) / (x + 2)) / (1 + 2 x), where P takes -1 to 0.68. The weighted error is 2^-25.4.
+INLINE float erfc_polynomial(float x) {
+  float even = -0x1.42b9a4p-10f;
+  even = multiply_add(even, x * x, 0x1.1af226p-7f);
+  even = multiply_add(even, x * x, -0x1.bc0e98p-5f);
+  even = multiply_add(even, x * x, -0x1.540816p-3f);
+  float odd = -0x1.a3e842p-12f;
+  odd = multiply_add(odd, x * x, 0x1.584a1p-10f);
+  odd = multiply_add(odd, x * x, -0x1.081386p-7f);
+  odd = multiply_add(odd, x * x, 0x1.4ffc02p-3f);
+  odd = multiply_add(odd, x * x, -0x1.7bf608p-4f);
+  return multiply_add(multiply_add(even, x, odd), x, 0x1.46e80ep+0f);
+}
+
 // exp2(x) = 1 + x P(x), where P takes 0 to 1. The weighted error is 2^-23.5.
 INLINE float native_exp2_polynomial(float x) {
   float sum = 0x1.e968bp-10f;
@@ -327,6 +341,58 @@ INLINE double sinh_polynomial(double x) {
   odd = multiply_add(odd, x * x, 0x1.71de3a71f6a3p-19);
   odd = multiply_add(odd, x * x, 0x1.1111111111831p-7);
   return multiply_add(multiply_add(even, x, odd), x, 0x1.5555555555548p-3);
+}
+
+// erf(x) = -expm1(x P(x)), where P takes 0 to 6. The weighted error is 2^-52.1.
+INLINE double erf_polynomial(double x) {
+  double even = -0x1.0ad13b16de005p-41;
+  even = multiply_add(even, x * x, 0x1.061ce04969f2ep-38);
+  even = multiply_add(even, x * x, 0x1.0be5dffe8fceap-27);
+  even = multiply_add(even, x * x, 0x1.3fb4289c3b2e1p-22);
+  even = multiply_add(even, x * x, 0x1.7820b552be02cp-19);
+  even = multiply_add(even, x * x, -0x1.3dd7806118ed4p-19);
+  even = multiply_add(even, x * x, -0x1.0cea00c58082ep-14);
+  even = multiply_add(even, x * x, 0x1.356b2e0c1cf6cp-11);
+  even = multiply_add(even, x * x, 0x1.b6b7320f62daep-13);
+  even = multiply_add(even, x * x, -0x1.a4f4e2a1665a4p-4);
+  double odd = 0x1.24c7774a907ap-46;
+  odd = multiply_add(odd, x * x, 0x1.4dff83547756cp-38);
+  odd = multiply_add(odd, x * x, -0x1.4ed7ac4201776p-31);
+  odd = multiply_add(odd, x * x, -0x1.f2b814c0fc6b6p-25);
+  odd = multiply_add(odd, x * x, -0x1.26156741467d4p-20);
+  odd = multiply_add(odd, x * x, -0x1.0d8422af0ee34p-18);
+  odd = multiply_add(odd, x * x, 0x1.e6b3422b1265cp-16);
+  odd = multiply_add(odd, x * x, -0x1.b4b163b95dde5p-16);
+  odd = multiply_add(odd, x * x, -0x1.bca7153c55d3dp-10);
+  odd = multiply_add(odd, x * x, 0x1.3966857885008p-6);
+  odd = multiply_add(odd, x * x, -0x1.45f306dc9cb33p-1);
+  return multiply_add(multiply_add(even, x, odd), x, -0x1.20dd750429b6cp+0);
+}
+
+// erfc(x) = exp(-x^2) P((x - 4) / (x + 4)) / (1 + 2 x), where P takes -1 to 0.75. The weighted error is 2^-54.1.
+INLINE double erfc_polynomial(double x) {
+  double even = -0x1.1ec54b3002b0dp-27;
+  even = multiply_add(even, x * x, 0x1.e0be5931d7dd1p-25);
+  even = multiply_add(even, x * x, 0x1.501b2df8d6041p-22);
+  even = multiply_add(even, x * x, -0x1.78f227280b88p-17);
+  even = multiply_add(even, x * x, 0x1.3be2dc33c76b4p-13);
+  even = multiply_add(even, x * x, -0x1.8d4ac2d5148abp-11);
+  even = multiply_add(even, x * x, -0x1.096238534b884p-6);
+  even = multiply_add(even, x * x, -0x1.0fb06dff655a1p-4);
+  even = multiply_add(even, x * x, -0x1.9ddb23c3dbeaap-4);
+  even = multiply_add(even, x * x, 0x1.f7f5df66fb8c6p-7);
+  double odd = -0x1.23fcb88733e09p-27;
+  odd = multiply_add(odd, x * x, 0x1.b467ddf9e11bfp-24);
+  odd = multiply_add(odd, x * x, -0x1.b83860865ea0fp-21);
+  odd = multiply_add(odd, x * x, 0x1.7f1e2a6400eabp-18);
+  odd = multiply_add(odd, x * x, -0x1.995dcd612de77p-16);
+  odd = multiply_add(odd, x * x, -0x1.a1dec95c7c992p-13);
+  odd = multiply_add(odd, x * x, 0x1.49c671b97a6c2p-8);
+  odd = multiply_add(odd, x * x, 0x1.3079edfa430ep-5);
+  odd = multiply_add(odd, x * x, 0x1.7fee004dee4b4p-4);
+  odd = multiply_add(odd, x * x, 0x1.16ecefcfa6668p-4);
+  odd = multiply_add(odd, x * x, -0x1.1df1ad154a2a4p-3);
+  return multiply_add(multiply_add(even, x, odd), x, 0x1.3ba5916e9fd7fp+0);
 }
 
 #endif

@@ -13,7 +13,7 @@ DECLARE_SLOW(pow, u10, real, real)
 INLINE real slow_power(real x, real y) {
   real result = slow_pow(x, y);
   // SLEEF's function for double overflows slightly early.
-  if (PRECISION == 64 && UNLIKELY(magnitude(result) == REAL_INFINITY && x != 0)) {
+  if (PRECISION == 64 && UNLIKELY(magnitude(result) == REAL_INFINITY && magnitude(y) > REAL(0.5))) {
     real root = slow_pow(magnitude(x), y / 2);
     result = with_sign_of(root * root, result);
   }

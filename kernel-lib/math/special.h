@@ -4,22 +4,27 @@
 #include "arithmetic.h"
 #include "exponential.h"
 
-DECLARE_SLOW(erf, u10, real)
 DECLARE_SLOW(erfc, u15, real)
 DECLARE_SLOW(lgamma, u10, real)
 DECLARE_SLOW(tgamma, u10, real)
 
 BUILTIN real erf(real x) {
-#if PRECISION == 32
-  float a = at_most(magnitude(x), 4);
+  real a = at_most(magnitude(x), BY_PRECISION(4, 6));
   return with_sign_of(scaled_expm1(a * erf_polynomial(a), 0), x);
-#else
-  return slow_erf(x);
-#endif
 }
 FORMS_1(LARGE, erf, real)
 
-BUILTIN real erfc(real x) { return slow_erfc(x); }
+BUILTIN real erfc(real x) {
+  if (!weft_has_fma())
+    return slow_erfc(x);
+  const real centre = BY_PRECISION(2, 4);
+  real a = at_most(magnitude(x), BY_PRECISION(10.5f, 28)), square = a * a;
+  real factor = erfc_polynomial((a - centre) / (a + centre)) / fused(a, 2, 1);
+  // The exponential would magnify the rounding error of the square, so the factor makes up for that.
+  factor = fused(factor, fused(-a, a, square), factor);
+  real tail = a < REAL_EPSILON / 4 ? 1 : factor * scaled_exp(-square, 0);
+  return x < 0 ? 2 - tail : tail;
+}
 FORMS_1(LARGE, erfc, real)
 
 // 1 or -1, and 0 at a pole.
@@ -29,7 +34,8 @@ INLINE int sign_of_gamma(real x) {
   return x > 0 ? 1 : x > whole ? between_poles : 0;
 }
 
-// Near underflow, SLEEF loses digits and the sign of a zero. There, tgamma(x) is tgamma(x + 8) / (x (x + 1) ... (x + 7)).
+// Near underflow, SLEEF loses digits and the sign of a zero. There, tgamma(x) is tgamma(x + 8) / (x (x + 1) ... (x +
+// 7)).
 BUILTIN real tgamma(real x) {
   real shifted = x, divisor = 1;
   if (UNLIKELY(x < BY_PRECISION(-33, -168)))
