@@ -19,9 +19,11 @@ size_t endOfStatement(const Lines &Text, size_t First) {
 
 size_t closingParenthesis(const std::string &Text, size_t Open) {
   int Depth = 0;
-  for (size_t At = Open; At < Text.size(); ++At)
-    if ((Depth += (Text[At] == '(') - (Text[At] == ')')) == 0)
+  for (size_t At = Open; At < Text.size(); ++At) {
+    Depth += (Text[At] == '(') - (Text[At] == ')');
+    if (Depth == 0)
       return At;
+  }
   return Open;
 }
 

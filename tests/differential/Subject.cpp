@@ -87,7 +87,8 @@ void serve(int Socket) {
 
 void Subject::start() {
   int Ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends) != 0 || (Child = fork()) < 0)
+  Child = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends) == 0 ? fork() : -1;
+  if (Child < 0)
     throw std::system_error(errno, std::generic_category(), "cannot start a child");
   close(Ends[Child == 0 ? 0 : 1]);
   Socket = Ends[Child == 0 ? 1 : 0];

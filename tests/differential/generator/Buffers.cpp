@@ -17,6 +17,7 @@ const std::vector<RecordType> &recordTypes() {
   static const std::vector<RecordType> Types = {
       {"pair", "int f0; uint f1;", {{"f0", Int}, {"f1", UInt}}},
       {"bytes", "uchar f0, f1, f2;", {{"f0", UChar}, {"f1", UChar}, {"f2", UChar}}},
+      {"large", "int f0; short f1[66];", {{"f0", Int}, {"f1[b]", Short}, {"f1[i % 66]", Short}}},
       {"float_triple", "float f0, f1, f2;", {{"f0", Float}, {"f1", Float}, {"f2", Float}}},
       {"double_pair", "double f0, f1;", {{"f0", Double}, {"f1", Double}}},
       {"mixed",

@@ -116,10 +116,11 @@ Text Writer::frame() {
     Setup += "barrier(CLK_LOCAL_MEM_FENCE);\n";
   }
   Text Code = Setup + Body;
-  const auto Definitions = coordinates();
-  for (auto Entry = Definitions.rbegin(); Entry != Definitions.rend(); ++Entry)
-    if (countWord(Code, Entry->first) != 0)
-      Code.insert(0, Entry->second);
+  auto Definitions = coordinates();
+  std::ranges::reverse(Definitions);
+  for (const auto &[Name, Definition] : Definitions)
+    if (countWord(Code, Name) != 0)
+      Code.insert(0, Definition);
 
   for (const Text &Name : split("w h d total n top m a b r u q", ' '))
     if (countWord(Code, Name) != 0 && Code.find("const int " + Name + " =") == Text::npos)

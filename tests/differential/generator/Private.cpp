@@ -72,6 +72,8 @@ bool Writer::escape() {
   }
   emit("$0 *$1 = ($0 *)($2);", {View.T, View.Name, Address});
   emit("$0 = $1;", {element(View), value(View.T, Spread::Varying, 1)});
+  if (Style.IsVersion2 && Dice.chance(25))
+    emit("acc += to_$0($1) != 0;", {Dice.pick({"global", "private", "local"}), View.Name});
   Here.Arrays.push_back(View);
   return true;
 }

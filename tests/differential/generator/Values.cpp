@@ -156,6 +156,10 @@ Text Writer::value(Type T, Spread S, int Depth) {
     const Type From = anyType();
     return convert(value(From, S, Depth), From, T);
   }
+  if (!T.isFloat() && T.Lanes != 3 && T.bytes() <= 16 && Dice.chance(4)) {
+    const int Bits = std::min(Dice.pick({8, 16, 32, 64}), 8 * T.bytes());
+    return fill("as_$0($1)", {T, value({Type::Unsigned, Bits, 8 * T.bytes() / Bits}, S, Depth)});
+  }
   if (T.isVector() && Dice.chance(12))
     return fill("($0 < $1 ? $2 : $0)", {leaf(T, S), leaf(T, atMost(S)), value(T, S, Depth)});
   if (T.Lanes % 2 == 0 && Dice.chance(12)) {

@@ -57,7 +57,7 @@ void fillBlock(const abi::ArgumentDescription &Argument, uint64_t Block, char *B
 }
 
 std::string valueOf(const abi::ArgumentDescription &Argument, const Launch &L) {
-  std::string Bytes(BlockBytes, '\0');
+  std::string Bytes(Argument.Size + BlockBytes, '\0');
   if (const auto Given = L.Integers.find(Argument.Name); Given != L.Integers.end())
     std::memcpy(Bytes.data(), &Given->second, sizeof(Given->second));
   else

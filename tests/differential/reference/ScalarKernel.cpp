@@ -109,6 +109,6 @@ ScalarKernel::ScalarKernel(const Case &C, abi::InstructionSet Instructions) {
     V.Address = take(jit().lookup(*Library, V.Name)).toPtr<char *>();
 }
 
-ScalarKernel::~ScalarKernel() { llvm::cantFail(jit().getExecutionSession().removeJITDylib(*Library)); }
+ScalarKernel::~ScalarKernel() { llvm::cantFail(Library->getExecutionSession().removeJITDylib(*Library)); }
 
 } // namespace weft::differential
