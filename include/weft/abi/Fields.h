@@ -10,7 +10,8 @@ WEFT_FIELDS(ArgumentDescription, Kind, Offset, Size, IsInteger, Name, TypeName, 
             ImageType)
 WEFT_FIELDS(KernelDescription, Name, Attributes, Arguments, ArgumentBytes, RequiredLocalSize, RequiredSubGroupSize,
             LocalBytes, PrivateBytes, RequiresUniformGroups, UsesPrintf)
-WEFT_FIELDS(ProgramDescription, Kernels, VariableBytes, HasInitializer, HasArgumentInfo)
+WEFT_FIELDS(HostVariable, Name, Offset, Size)
+WEFT_FIELDS(ProgramDescription, Kernels, VariableBytes, HasInitializer, HasArgumentInfo, HostVariables)
 WEFT_FIELDS(PortableModule, Kind, Bitcode, Description)
 
 WEFT_FIELDS(CodeOptions, Instructions, Tuning, ForcedWidth, DisabledRules)

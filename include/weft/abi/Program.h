@@ -46,11 +46,19 @@ struct KernelDescription {
   bool UsesPrintf = false;
 };
 
+/// A program-scope variable that the host may read and write: a device_global of SYCL.
+struct HostVariable {
+  std::string Name;
+  uint64_t Offset = 0;
+  uint64_t Size = 0;
+};
+
 struct ProgramDescription {
   std::vector<KernelDescription> Kernels;
   uint64_t VariableBytes = 0;  ///< Of program-scope variables, which the runtime allocates zeroed, once per program.
   bool HasInitializer = false; ///< InitializerKernel must run once, as one work-item, before any other.
   bool HasArgumentInfo = false;
+  std::vector<HostVariable> HostVariables;
 };
 
 /// Takes no arguments, and is not among the program's Kernels.

@@ -137,6 +137,11 @@ Error CallGraph::addKernel(Function &Kernel, abi::KernelDescription &Description
   return Error::success();
 }
 
+Error CallGraph::addVariable(GlobalVariable &Variable) {
+  Summary Host;
+  return visitConstant(Variable, Host);
+}
+
 void CallGraph::eraseUnreached(Module &M) const {
   for (Function &F : M)
     if (!F.isDeclaration() && !Functions.contains(&F))

@@ -26,6 +26,9 @@ public:
   /// Checks that the kernel can become one function, and fills in the memory that it needs and whether it prints.
   llvm::Error addKernel(llvm::Function &Kernel, abi::KernelDescription &Description);
 
+  /// Keeps a variable that the host uses, whether or not a kernel does.
+  llvm::Error addVariable(llvm::GlobalVariable &Variable);
+
   /// Erases the functions and variables that no added kernel reaches.
   void eraseUnreached(llvm::Module &M) const;
 

@@ -6,6 +6,7 @@
 #include "Limits.h"
 #include "OpenClC.h"
 #include "ProgramVariables.h"
+#include "SpirV.h"
 #include "weft/compiler/builtins/OpaqueTypes.h"
 #include "weft/compiler/frontend/PortableForm.h"
 
@@ -77,6 +78,9 @@ private:
         return Fault;
       Program.Kernels.push_back(std::move(*Kernel));
     }
+    for (GlobalVariable &Variable : M.globals())
+      if (Error Fault = Variable.hasMetadata(HostNameMetadata) ? Calls.addVariable(Variable) : Error::success())
+        return Fault;
     Calls.eraseUnreached(M);
     return layOutProgramVariables(M, Program);
   }
@@ -108,7 +112,11 @@ abi::BuildResult compile(const abi::CompileRequest &Request) {
   if (Request.Source.Text.size() > limits::SourceBytes)
     return Job.fail(createStringError("the program is longer than " + Twine(limits::SourceBytes) + " bytes"));
 
-  const std::unique_ptr<Module> M = compileOpenClC(Request, *Options, Job.Context, Job.Result);
+  std::unique_ptr<Module> M;
+  if (Request.Input == abi::Language::OpenClC)
+    M = compileOpenClC(Request, *Options, Job.Context, Job.Result);
+  else if (Error Fault = translateSpirV(Request, Job.Context).moveInto(M))
+    return Job.fail(std::move(Fault));
   if (!M)
     return std::move(Job.Result);
   replaceOpaqueTypes(*M);

@@ -83,6 +83,9 @@ Error layOutProgramVariables(Module &M, abi::ProgramDescription &Description) {
       return createStringError("the program's variables take more than " + Twine(limits::VariableBytes) + " bytes");
     Variable->setMetadata(VariableOffsetMetadata,
                           MDNode::get(Context, ConstantAsMetadata::get(Builder.getInt64(Offset))));
+    if (const MDNode *Name = Variable->getMetadata(HostNameMetadata))
+      Description.HostVariables.push_back(
+          {cast<MDString>(Name->getOperand(0))->getString().str(), Offset, Description.VariableBytes - Offset});
     initialize(Builder, Variable, *Variable->getInitializer());
     Variable->setInitializer(nullptr);
     Variable->setLinkage(GlobalValue::ExternalLinkage);

@@ -212,6 +212,11 @@ private:
         Returned.push_back(map(Result));
       return;
     }
+    // After a trap or a failed assertion the work-item ends. LLVM would delete all that leads there, the report too.
+    if (isa<UnreachableInst>(Terminator) && isa_and_nonnull<CallInst>(Terminator.getPrevNode())) {
+      Builder.CreateRetVoid();
+      return;
+    }
     Instruction *Copy = nullptr;
     if (BasicBlock *Successor = certainSuccessor(Terminator); !Successor) {
       Copy = insertClone(Terminator);

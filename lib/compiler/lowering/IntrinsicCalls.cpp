@@ -49,7 +49,10 @@ Value *IntrinsicCalls::emitLlvmIntrinsic(const CallInst &Original, ArrayRef<Valu
   case Intrinsic::experimental_noalias_scope_decl:
   case Intrinsic::lifetime_start:
   case Intrinsic::lifetime_end:
-  case Intrinsic::var_annotation: return nullptr;
+  case Intrinsic::var_annotation:
+  // The host must not get a signal. The work-item ends at the `unreachable` that follows.
+  case Intrinsic::debugtrap:
+  case Intrinsic::trap: return nullptr;
   case Intrinsic::annotation:
   case Intrinsic::ptr_annotation:
   case Intrinsic::expect:

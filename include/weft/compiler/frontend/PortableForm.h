@@ -9,6 +9,9 @@ inline constexpr char RelaxedMathAttribute[] = "weft.relaxed-math";
 /// On a program-scope variable: its offset, as an i64, from weft.program.variables().
 inline constexpr char VariableOffsetMetadata[] = "weft.offset";
 
+/// On a program-scope variable that the host may read and write: the name that it uses.
+inline constexpr char HostNameMetadata[] = "weft.host-name";
+
 // Of the fast-math flags only two count: `contract` lets an operation fuse, and `arcp` lets a division multiply.
 
 // The functions that a program may call besides those of the library.

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace weft::compiler {
+
+/// For each variable that the host may access, by its symbol: the name that the host uses.
+using HostNames = std::map<std::string, std::string>;
+
+/// Removes the vendor extensions that only advise an optimiser. DPC++ emits them unasked, and SPIRV-Tools rejects them.
+/// Requires: the instructions fill the module exactly.
+HostNames dropHints(std::vector<uint32_t> &Words);
+
+bool isHintCapability(uint32_t Capability);
+
+/// Removes the instructions of all debugging instruction sets, and tells whether there were any.
+bool dropDebugInfo(std::vector<uint32_t> &Words);
+
+} // namespace weft::compiler
