@@ -37,6 +37,10 @@ Launch parseLaunch(const std::string &Text) {
       L.Items.HasLocal = parseSizes(Value, L.Items.Local) != 0;
     else if (Name == "offset")
       parseSizes(Value, L.Items.Offset);
+    else if (Name == "guard")
+      L.GuardsStart = Value == "start";
+    else if (Name == "spare")
+      L.SpareMebibytes = std::stoull(Value);
     else
       L.Integers[Name] = std::stoll(Value);
   }
@@ -61,6 +65,10 @@ std::string toText(const Launch &L) {
     Text += " local=" + joinSizes(R.Local, R.Dimensions);
   if (R.Offset != Range().Offset)
     Text += " offset=" + joinSizes(R.Offset, R.Dimensions);
+  if (L.GuardsStart)
+    Text += " guard=start";
+  if (L.SpareMebibytes != 0)
+    Text += " spare=" + std::to_string(L.SpareMebibytes);
   for (const auto &[Name, Value] : L.Integers)
     Text += " " + Name + "=" + std::to_string(Value);
   return Text;

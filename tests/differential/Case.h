@@ -25,13 +25,16 @@ struct Range {
 
 struct Launch {
   Range Items;
+  bool GuardsStart = false; ///< Each buffer starts at a guard page, instead of ending at one.
+  /// Address space by which each buffer claims to be longer, so that the launch gets the variant for large data.
+  uint64_t SpareMebibytes = 0;
   std::map<std::string, int64_t> Integers; ///< Arguments by name. Any other gets bytes that follow from its name.
 };
 
 /// As text, a case is its source after lines like these:
 ///
 ///     // options: -cl-std=CL2.0
-///     // launch: global=33,2 local=16,1 offset=5,0 n=61
+///     // launch: global=33,2 local=16,1 offset=5,0 guard=start spare=64 n=61
 struct Case {
   std::string Options;
   std::vector<Launch> Launches;

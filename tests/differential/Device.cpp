@@ -33,25 +33,26 @@ template <typename Float> bool isNanAt(const char *Bytes, size_t Offset) {
 /// A buffer in host memory, between canaries that fill its pages, between guard pages.
 class GuardedBuffer {
 public:
-  GuardedBuffer(cl_context Context, const ExpectedArgument &Argument, bool FlushWithStart)
-      : Argument(Argument), Size(Argument.Before.size()), Span((Size + PageBytes - 1) / PageBytes * PageBytes) {
-    void *Mapping = mmap(nullptr, Span + 2 * GuardBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  GuardedBuffer(cl_context Context, const ExpectedArgument &Argument, bool GuardsStart, size_t Spare)
+      : Argument(Argument), Size(Argument.Before.size()), Span((Size + PageBytes - 1) / PageBytes * PageBytes),
+        Spare(Spare) {
+    void *Mapping = mmap(nullptr, Span + Spare + 2 * GuardBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (Mapping == MAP_FAILED)
       throw std::bad_alloc();
     Pages = static_cast<char *>(Mapping) + GuardBytes;
-    Data = FlushWithStart ? Pages : Pages + Span - Size;
+    Data = GuardsStart ? Pages : Pages + Span - Size;
     mprotect(Pages, Span, PROT_READ | PROT_WRITE);
     std::memset(Pages, Canary, Span);
     std::memcpy(Data, Argument.Before.data(), Size);
     cl_int Status = 0;
-    Handle = clCreateBuffer(Context, CL_MEM_USE_HOST_PTR, Size, Data, &Status);
+    Handle = clCreateBuffer(Context, CL_MEM_USE_HOST_PTR, Size + Spare, Data, &Status);
     check(Status, "clCreateBuffer");
     protectUnusedPages();
   }
   GuardedBuffer(const GuardedBuffer &) = delete;
   ~GuardedBuffer() {
     clReleaseMemObject(Handle);
-    munmap(Pages - GuardBytes, Span + 2 * GuardBytes);
+    munmap(Pages - GuardBytes, Span + Spare + 2 * GuardBytes);
   }
 
   cl_mem handle() const { return Handle; }
@@ -77,7 +78,8 @@ private:
     std::vector<BlockUse> Uses(Span / PageBytes);
     for (size_t Block = 0; Block < Argument.Uses.size(); ++Block) {
       BlockUse &Use = Uses[(Data - Pages + Block * BlockBytes) / PageBytes];
-      Use = std::max(Use, Argument.Uses[Block]);
+      // The inactive lanes of a gather read the start of the buffer.
+      Use = std::max({Use, Argument.Uses[Block], Block < 2 ? BlockUse::Read : BlockUse::None});
     }
     for (auto Run = Uses.begin(); Run != Uses.end();) {
       const auto End = std::find_if(Run, Uses.end(), [&](BlockUse Use) { return Use != *Run; });
@@ -108,6 +110,7 @@ private:
   const ExpectedArgument &Argument;
   size_t Size;
   size_t Span;
+  size_t Spare;
   char *Pages = nullptr;
   char *Data = nullptr;
   cl_mem Handle = nullptr;
@@ -127,6 +130,8 @@ Device::Device() {
   if (std::string_view(Name) != "Weft")
     throw std::runtime_error(std::string("the platform is ") + Name + ", not Weft");
   check(clGetDeviceIDs(Platform, CL_DEVICE_TYPE_ALL, 1, &Id, nullptr), "clGetDeviceIDs");
+  check(clGetDeviceInfo(Id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(LargestBuffer), &LargestBuffer, nullptr),
+        "clGetDeviceInfo");
   cl_int Status = 0;
   Context = clCreateContext(nullptr, 1, &Id, noteReason, &Reasons, &Status);
   check(Status, "clCreateContext");
@@ -154,7 +159,8 @@ void Device::build(const Case &C) {
   check(Status, "clCreateKernel" + Reasons);
 }
 
-std::string Device::launch(const Range &Items, const Expectation &Expected, bool FlushWithStart) {
+std::string Device::launch(const Launch &L, const Expectation &Expected) {
+  const Range &Items = L.Items;
   std::vector<std::unique_ptr<GuardedBuffer>> Buffers(Expected.size());
   for (cl_uint I = 0; I < Expected.size(); ++I) {
     const ExpectedArgument &Argument = Expected[I];
@@ -164,7 +170,9 @@ std::string Device::launch(const Range &Items, const Expectation &Expected, bool
       check(clSetKernelArg(Kernel, I, Argument.Number, nullptr), "setting " + Argument.Name);
     } else {
       if (Argument.Kind == Role::Buffer)
-        Buffers[I] = std::make_unique<GuardedBuffer>(Context, Argument, FlushWithStart);
+        Buffers[I] =
+            std::make_unique<GuardedBuffer>(Context, Argument, L.GuardsStart,
+                                            std::min(L.SpareMebibytes << 20U, LargestBuffer - Argument.Before.size()));
       cl_mem Handle = Buffers[Argument.Kind == Role::Buffer ? I : Argument.Number]->handle();
       check(clSetKernelArg(Kernel, I, sizeof(cl_mem), static_cast<void *>(&Handle)), "setting " + Argument.Name);
     }

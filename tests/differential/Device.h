@@ -17,10 +17,11 @@ public:
 
   /// Runs the kernel that was built last. Returns the first difference from what is expected, or nothing.
   /// A page that the reference did not read cannot be read, and one that it did not write cannot be written.
-  std::string launch(const Range &Items, const Expectation &Expected, bool FlushWithStart);
+  std::string launch(const Launch &L, const Expectation &Expected);
 
 private:
   cl_device_id Id = nullptr;
+  cl_ulong LargestBuffer = 0;
   cl_context Context = nullptr;
   cl_command_queue Queue = nullptr;
   cl_program Program = nullptr;

@@ -71,8 +71,7 @@ void serve(int Socket) {
       try {
         if (I == 0)
           Weft.build(C);
-        // Odd launches put each buffer against the guard page before it, even ones against that behind it.
-        Result.Detail = Weft.launch(C.Launches[I].Items, Expected[I], /*FlushWithStart=*/I % 2 == 1);
+        Result.Detail = Weft.launch(C.Launches[I], Expected[I]);
         if (!Result.Detail.empty())
           Result.Kind = Verdict::Outcome::Differs;
       } catch (const std::runtime_error &Error) {

@@ -84,7 +84,10 @@ bool Writer::leaderRegion() {
     return false;
   const Tile Results = filledTile(anyType());
   const Text Id = Dice.chance(70) ? "lid" : fill("get_local_id($0)", {Dice.below(Style.Dimensions)});
-  if (Dice.chance(45)) {
+  if (Dice.chance(15)) {
+    // A bound that grows from one vector to the next.
+    emit("if ($0 $1 $2 * $3) {", {Id, Dice.pick({"<", "=="}), position(Spread::Row), Dice.pick({9, 17, 40})});
+  } else if (Dice.chance(45)) {
     note("lid == 0 region");
     emit("if ($0 == $1) {", {Id, Dice.pick({"0", "0", "0", "a", "lsize - 1"})});
   } else {

@@ -23,6 +23,9 @@ Text Writer::small(Spread S) {
 Text Writer::position(Spread S) {
   if (S == Spread::Varying)
     return Style.ObservesGroups && Dice.chance(30) ? "lid" : Dice.pick({"i", "i", "i", "x"});
+  if (S == Spread::Row && (Style.Dimensions == 1 || Dice.chance(20)))
+    return fill("($0 / $1)",
+                {Style.ObservesGroups ? Dice.pick({"lid", "(int)get_local_id(0)"}) : "x", Dice.pick({8, 16, 32})});
   if (S == Spread::Row)
     return Style.DenseDimension == 1 ? "x" : "y";
   return Style.ObservesGroups && Dice.chance(30) ? "group" : small(S);

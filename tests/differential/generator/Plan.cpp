@@ -62,7 +62,10 @@ Range drawRange(Random &Dice, const Plan &P) {
 }
 
 Launch drawLaunch(Random &Dice, const Plan &P) {
-  Launch L{.Items = drawRange(Dice, P)};
+  Launch L{.Items = drawRange(Dice, P), .GuardsStart = Dice.chance(35)};
+  // More than any cache, or than a 32-bit offset reaches.
+  if (Dice.chance(20))
+    L.SpareMebibytes = Dice.pick({1024, 1024, 1024, 2048});
   int64_t Total = 1;
   for (int D = 0; D < P.Dimensions; ++D) {
     auto Extent = static_cast<int64_t>(L.Items.Global[D] + (P.Ids == Coordinates::GlobalId ? L.Items.Offset[D] : 0));

@@ -6,7 +6,7 @@ namespace weft::differential {
 Spread Writer::anySpread() {
   if (Dice.chance(68))
     return Spread::Varying;
-  return Style.Dimensions > 1 && Dice.chance(40) ? Spread::Row : Spread::Uniform;
+  return Dice.chance(Style.Dimensions > 1 ? 45 : 20) ? Spread::Row : Spread::Uniform;
 }
 
 Text Writer::literal(Type T) {

@@ -28,7 +28,8 @@ struct Piece {
 /// Puts the pieces in place of $0 to $9.
 Text fill(std::string_view Pattern, std::initializer_list<Piece> Pieces);
 
-/// Between which work-items of a group a value may differ. Only Uniform is a promise; Row steers the choice of values.
+/// Between which work-items of a group a value may differ. Only Uniform is a promise. Row is for values that many
+/// neighbours share, so that they may be uniform in a vector and yet not in the group.
 enum class Spread : uint8_t { Uniform, Row, Varying };
 
 class Writer {
