@@ -1,0 +1,3 @@
+weft_compiler_library(weft-entry
+  SOURCES Entry.cpp ItemLoops.cpp Masks.cpp Packing.cpp Plan.cpp
+  USES weft-barriers weft-vectorizer)

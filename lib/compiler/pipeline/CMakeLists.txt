@@ -1,0 +1,1 @@
+weft_compiler_library(weft-pipeline SOURCES Pipeline.cpp USES weft-entry weft-prepare)

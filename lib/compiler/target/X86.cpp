@@ -100,14 +100,22 @@ void Target::adopt(Module &M) const {
   }
 }
 
-std::string Target::vectorMathSymbol(StringRef ScalarName, unsigned ElementBits) const {
-  auto [Name, Accuracy] = ScalarName.split('_');
-  const StringRef Extension = Instructions == InstructionSet::Sse42  ? "sse4"
-                              : Instructions == InstructionSet::Avx2 ? "avx2"
-                                                                     : "avx512f";
-  return ("Sleef_" + Name + (ElementBits == 64 ? "d" : "") + Twine(Table.RegisterBits / ElementBits) + "_" + Accuracy +
-          Extension)
-      .str();
+std::optional<Target::VectorFunction> Target::vectorFunction(StringRef Intrinsic, unsigned ElementBits) const {
+  const bool Sse = Instructions == InstructionSet::Sse42;
+  if (Intrinsic.consume_front("weft.estimate.")) {
+    const std::string Name = Intrinsic == "rsqrt" ? "rsqrt" : "rcp";
+    return Sse ? VectorFunction{"llvm.x86.sse." + Name + ".ps", 4}
+               : VectorFunction{"llvm.x86.avx." + Name + ".ps.256", 8};
+  }
+  if (!Intrinsic.consume_front("weft.sleef."))
+    return std::nullopt;
+  const auto [Name, Accuracy] = Intrinsic.split('_');
+  const unsigned Lanes = Table.RegisterBits / ElementBits;
+  const StringRef Extension = Sse ? "sse4" : Instructions == InstructionSet::Avx2 ? "avx2" : "avx512f";
+  // Only in these families do a lane's bits not depend on the other lanes.
+  const StringRef Family = Sse ? "Sleef_cinz_" : "Sleef_finz_";
+  return VectorFunction{
+      (Family + Name + (ElementBits == 64 ? "d" : "") + Twine(Lanes) + "_" + Accuracy + Extension).str(), Lanes};
 }
 
 } // namespace weft::compiler

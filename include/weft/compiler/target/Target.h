@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace llvm {
@@ -40,8 +41,13 @@ public:
   /// Gives the module this target's triple and data layout, and its functions this target's attributes.
   void adopt(llvm::Module &M) const;
 
-  /// SLEEF's symbol for one register of `sinf_u10`, `atan2_u35`, `fmodf` and the like.
-  std::string vectorMathSymbol(llvm::StringRef ScalarName, unsigned ElementBits) const;
+  struct VectorFunction {
+    std::string Symbol;
+    unsigned Lanes;
+  };
+
+  /// What computes one register of a `weft.sleef.*` or `weft.estimate.*` intrinsic; nothing for other names.
+  std::optional<VectorFunction> vectorFunction(llvm::StringRef Intrinsic, unsigned ElementBits) const;
 
 private:
   Target(abi::InstructionSet Instructions, abi::Processor Tuning);

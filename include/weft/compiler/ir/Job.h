@@ -1,0 +1,43 @@
+#pragma once
+
+#include "weft/abi/Requests.h"
+#include "weft/compiler/ir/Rules.h"
+#include "weft/compiler/target/Target.h"
+
+#include <llvm/ADT/Twine.h>
+
+#include <bitset>
+#include <set>
+
+namespace llvm {
+class Instruction;
+} // namespace llvm
+
+namespace weft::compiler {
+
+/// The making of one variant: what every stage may rely on, and where it reports its decisions.
+class Job {
+public:
+  explicit Job(const abi::GenerateRequest &Request);
+
+  const abi::GenerateRequest &Request;
+  const abi::VariantKey &Key;
+  const Target &Cpu;
+  const Target::Costs &Costs;
+
+  bool allows(Rule R) const { return !Disabled[static_cast<size_t>(R)]; }
+
+  /// Notes a decision about the kernel as a whole.
+  void remark(const llvm::Twine &Text);
+  /// Notes a decision about the source line of an instruction.
+  void remark(const llvm::Instruction &At, const llvm::Twine &Text);
+  /// All remarks, by source line.
+  std::string explanation() const;
+
+private:
+  std::bitset<RuleNames.size()> Disabled;
+  std::string Summary;
+  std::set<std::tuple<std::string, unsigned, unsigned, std::string>> Remarks;
+};
+
+} // namespace weft::compiler

@@ -1,0 +1,33 @@
+// What is known of the object that a pointer points into.
+#pragma once
+
+namespace llvm {
+class Instruction;
+class Value;
+} // namespace llvm
+
+namespace weft::compiler {
+
+enum AddressSpace : unsigned { PrivateSpace, GlobalSpace, ConstantSpace, LocalSpace, GenericSpace };
+
+/// Marks a parameter whose object, or whose image's pixels, stay within abi::SmallObjectLimit.
+inline constexpr char SmallObjectAttribute[] = "weft.small";
+
+/// The pointer beneath all address arithmetic.
+llvm::Value *rootOf(llvm::Value *Pointer);
+
+/// Whether every valid address that derives from this root lies within a signed 32-bit offset of it. Such an offset
+/// can be computed modulo 2^32, whatever mix of `int`, `uint` and `size_t` the source used.
+bool isSmallObject(const llvm::Value *Root);
+
+/// Whether only the running thread uses this memory. It has abi::ScratchMargin around it.
+bool isThreadOwned(llvm::Value *Pointer);
+
+/// Whether a load or store may be merged with those of other lanes. Volatile and atomic ones may, where no other
+/// thread can watch.
+bool isPlainAccess(llvm::Instruction &Access);
+
+/// Whether pointers of these address spaces never meet.
+bool areDisjointSpaces(unsigned First, unsigned Second);
+
+} // namespace weft::compiler

@@ -1,0 +1,45 @@
+// The steps that bring a scalar kernel into the form that barriers and widening expect.
+#pragma once
+
+#include <cstdint>
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace weft::compiler {
+
+class Job;
+
+/// Replaces the kernel by one that takes the answer to each query as a parameter, with the range that it can have.
+///
+/// Requires: a lowered kernel. Ensures: the form that Queries.h describes.
+llvm::Function &passQueriesAsParameters(llvm::Function &Kernel, const Job &Work);
+
+/// Rewrites `group id * local size + local id` as the global id, so that the kernel may no longer depend on its group.
+void recognizeGlobalIds(llvm::Function &Kernel, const Job &Work);
+
+/// Replaces tests of a generic pointer's address space by constants or comparisons.
+void lowerAddressSpaceTests(llvm::Function &Kernel);
+
+/// Unrolls loops with a constant trip count whole, within a budget that grows where that frees a private array.
+/// Returns whether it changed anything.
+bool unrollConstantLoops(llvm::Function &Kernel, const Job &Work);
+
+/// Turns copies and fills of a constant size into loads and stores, which can be widened.
+void expandMemoryIntrinsics(llvm::Function &Kernel);
+
+/// Splits the loads, stores and casts of OpenCL vectors, which LLVM's scalarizer leaves whole. Components narrower than
+/// 32 bits stay packed in words.
+void splitVectorAccesses(llvm::Function &Kernel);
+
+/// Rewrites phis and selects of pointers into one small object as 32-bit offsets from its start.
+///
+/// Ensures: such pointers are chains of address computations on their object.
+void carryOffsetsNotPointers(llvm::Function &Kernel);
+
+/// Moves private arrays into the frame: interleaved by lane where all accesses have one size, so that a uniform index
+/// is one dense access, and else a slab for each lane. Returns the bytes of a vector's frame that they take.
+uint64_t layOutPrivateMemory(llvm::Function &Kernel, unsigned Width, Job &Work);
+
+} // namespace weft::compiler

@@ -1,0 +1,95 @@
+#include "weft/compiler/entry/Entry.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace weft::compiler {
+namespace {
+
+bool isMask(const Value *V) { return V->getType()->isVectorTy() && V->getType()->isIntOrIntVectorTy(1); }
+
+class MaskRewriter {
+public:
+  explicit MaskRewriter(Function &F) : B(F.getContext()) {
+    for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+      for (Instruction &I : *Block)
+        if (isMask(&I))
+          Masks.push_back(&I);
+  }
+
+  void run() {
+    for (Instruction *I : Masks)
+      Wide[I] = widen(*I);
+    for (Instruction *I : Masks)
+      if (auto *Phi = dyn_cast<PHINode>(I))
+        for (auto [Incoming, From] : zip_equal(Phi->incoming_values(), Phi->blocks()))
+          cast<PHINode>(Wide[Phi])->addIncoming(wideOf(Incoming), From);
+    for (Instruction *I : Masks)
+      redirectUses(*I);
+    SmallVector<WeakTrackingVH> Unused;
+    for (Instruction *I : Masks) {
+      Unused.emplace_back(Wide[I]);
+      if (Replaced.contains(I)) {
+        I->replaceAllUsesWith(PoisonValue::get(I->getType()));
+        I->eraseFromParent();
+      }
+    }
+    RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
+  }
+
+private:
+  static Type *wideType(Value *V) { return V->getType()->getWithNewBitWidth(32); }
+
+  Value *wideOf(Value *V) { return isa<Constant>(V) ? B.CreateSExt(V, wideType(V)) : Wide.lookup(V); }
+
+  /// Logic on masks becomes logic on integers. This runs last, so nothing will reason about their poison.
+  Value *widen(Instruction &I) {
+    B.SetInsertPoint(*I.getInsertionPointAfterDef());
+    Value *Left = nullptr, *Right = nullptr;
+    const auto Frozen = [&](Value *V) { return B.CreateFreeze(wideOf(V)); };
+    Replaced.insert(&I);
+    if (isa<PHINode>(I))
+      return PHINode::Create(wideType(&I), I.getNumOperands(), "", I.getIterator());
+    if (isa<FreezeInst>(I))
+      return Frozen(I.getOperand(0));
+    if (isa<SelectInst>(I) && !isMask(I.getOperand(0)))
+      return B.CreateSelect(I.getOperand(0), wideOf(I.getOperand(1)), wideOf(I.getOperand(2)));
+    if (I.isBitwiseLogicOp())
+      return B.CreateBinOp(cast<BinaryOperator>(I).getOpcode(), wideOf(I.getOperand(0)), wideOf(I.getOperand(1)));
+    if (match(&I, m_LogicalAnd(m_Value(Left), m_Value(Right))))
+      return B.CreateAnd(wideOf(Left), Frozen(Right));
+    if (match(&I, m_LogicalOr(m_Value(Left), m_Value(Right))))
+      return B.CreateOr(wideOf(Left), Frozen(Right));
+    if (isa<SelectInst>(I))
+      return B.CreateSelect(B.CreateIsNeg(wideOf(I.getOperand(0))), wideOf(I.getOperand(1)), wideOf(I.getOperand(2)));
+    Replaced.erase(&I);
+    return B.CreateSExt(&I, wideType(&I));
+  }
+
+  void redirectUses(Instruction &I) {
+    for (Use &U : make_early_inc_range(I.uses())) {
+      auto *User = cast<Instruction>(U.getUser());
+      if (Replaced.contains(User) || (!Replaced.contains(&I) && User->getParent() == I.getParent()))
+        continue;
+      B.SetInsertPoint(User);
+      U = B.CreateIsNeg(Wide[&I]);
+    }
+  }
+
+  IRBuilder<> B;
+  SmallVector<Instruction *> Masks;
+  DenseMap<Value *, Value *> Wide;
+  SmallPtrSet<Instruction *, 32> Replaced;
+};
+
+} // namespace
+
+void carryMasksAsIntegers(Function &F) { MaskRewriter(F).run(); }
+
+} // namespace weft::compiler

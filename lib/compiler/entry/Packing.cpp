@@ -1,0 +1,191 @@
+// The cost model that picks a kernel's dimension and width.
+#include "weft/compiler/entry/Plan.h"
+#include "weft/compiler/ir/Intrinsics.h"
+#include "weft/compiler/ir/Job.h"
+#include "weft/compiler/ir/Queries.h"
+#include "weft/compiler/vectorizer/Address.h"
+
+#include <llvm/IR/DataLayout.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+constexpr unsigned MaxWidth = 64;
+
+double weightOf(const LoopInfo &Loops, const BasicBlock &Block) {
+  return std::pow(8, std::min(Loops.getLoopDepth(&Block), 4U));
+}
+
+unsigned registerWidth(const Job &Work) { return Work.Costs.RegisterBits / 32; }
+
+/// What a kernel's work looks like along one dimension. Counts are weighted by loop depth.
+struct Profile {
+  double AccessCost = 0;
+  double Scattered = 0; ///< Accesses that take an instruction for each lane.
+  double Instructions = 0;
+  bool WalksFar = false; ///< Some loop reads a dense vector in each round, far from the last.
+  unsigned Carried = 0;  ///< The most registers that a vector keeps from one round of an inner loop to the next.
+  bool HasLoops = false;
+};
+
+unsigned registersKept(const Loop &L, const ShapeAnalysis &Shapes) {
+  SmallPtrSet<const Value *, 16> Kept;
+  for (const PHINode &Phi : L.getHeader()->phis())
+    Kept.insert(&Phi);
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block)
+      for (const Value *Operand : I.operands())
+        if (!isa<PHINode>(I) && L.isLoopInvariant(Operand))
+          Kept.insert(Operand);
+  unsigned Registers = Shapes.isDivergent(&L) ? 1 : 0;
+  for (const Value *V : Kept)
+    if (Shapes(V).isVarying())
+      Registers += V->getType()->isPointerTy() || V->getType()->getScalarSizeInBits() > 32 ? 2 : 1;
+  return Registers;
+}
+
+Profile profile(const Structure &Graph, const Packing &Lanes) {
+  const ShapeAnalysis Shapes(Graph, Lanes);
+  const DataLayout &Layout = Graph.F.getDataLayout();
+  Profile Result;
+  for (BasicBlock *Block : Graph.Order) {
+    const double Weight = weightOf(Graph.Loops, *Block);
+    for (Instruction &I : *Block) {
+      Result.Instructions += Shapes(&I).isVarying() ? Weight : 0;
+      Value *Pointer = getLoadStorePointerOperand(&I);
+      if (!Pointer)
+        continue;
+      const Address Place(Pointer, Shapes, Lanes.Width, Layout);
+      const auto Bytes = static_cast<int64_t>(Layout.getTypeStoreSize(getLoadStoreType(&I)));
+      const int64_t Stride = Place.Stride ? std::abs(*Place.Stride) : INT64_MAX;
+      Result.AccessCost += Weight * (Stride <= Bytes ? 1 : Stride <= 64 ? 3 : isa<LoadInst>(I) ? 8 : 12);
+      Result.Scattered += Stride > 4 * Bytes ? Weight : 0;
+    }
+  }
+  for (const Loop *L : Graph.Loops.getLoopsInPreorder())
+    if (L->isInnermost()) {
+      Result.HasLoops = true;
+      Result.Carried = std::max(Result.Carried, registersKept(*L, Shapes));
+    }
+  return Result;
+}
+
+/// The work-items in a row, or 0 where that is not known.
+unsigned rowLength(const Plan &Result, const Job &Work, unsigned Dimension) {
+  return Result.LocalSize[Dimension] ? Result.LocalSize[Dimension] : Work.Key.ShortExtent[Dimension];
+}
+
+bool scansGroup(Function &Kernel) {
+  return any_of(instructions(Kernel), [](Instruction &I) {
+    const std::optional<Collective> Call = asCollective(I);
+    return Call && (Call->What == Collective::Kind::Inclusive || Call->What == Collective::Kind::Exclusive);
+  });
+}
+
+/// The dimension that makes most accesses dense, among those whose rows fill a vector. A tie goes to the lowest.
+Profile chooseDimension(const Structure &Graph, Plan &Result, const Job &Work) {
+  Profile Best = profile(Graph, Result.Lanes);
+  const bool IsFree = (Result.Dissolved || Result.LocalSize[0]) && Work.allows(Rule::Dimension) && !scansGroup(Graph.F);
+  const auto CostOf = [&](const Profile &Each, unsigned Dimension) {
+    const unsigned Row = rowLength(Result, Work, Dimension);
+    const double Cost = Each.AccessCost + Each.Instructions / 2 + 1;
+    return Row && Row < Result.Lanes.Width ? Cost * Result.Lanes.Width / Row : Cost;
+  };
+  unsigned Second = 0;
+  for (unsigned Dimension = 1; IsFree && Dimension < 3; ++Dimension) {
+    if (!asks(Graph.F, Query::GlobalId, Dimension) && !asks(Graph.F, Query::LocalId, Dimension))
+      continue;
+    const Profile Other = profile(Graph, {.Width = Result.Lanes.Width, .Dimension = Dimension});
+    if (CostOf(Other, Dimension) < 0.85 * CostOf(Best, Result.Lanes.Dimension)) {
+      Second = std::exchange(Result.Lanes.Dimension, Dimension);
+      Best = Other;
+    } else if (Result.Lanes.Dimension == 0 && Second == 0) {
+      Second = Dimension;
+    }
+  }
+  // Where lanes touch a cache line each, the next rows use the rest of those lines.
+  Result.Tile = {1, 1, 1};
+  const bool NeedsTiles = Best.Scattered > 0 && Second != Result.Lanes.Dimension;
+  if (NeedsTiles)
+    Result.Tile[Second] = 32;
+  Result.Tile[Result.Lanes.Dimension] = NeedsTiles ? 64 : 0;
+  return Best;
+}
+
+/// Several registers to a value hide the latency of a dependent chain, for as long as the values fit in registers.
+unsigned widthInFlight(const Profile &Work, unsigned Base, unsigned Registers) {
+  if (Work.Scattered * 8 > Work.Instructions)
+    return Base;
+  if (!Work.HasLoops)
+    return 2 * Base;
+  return Work.Carried * 4 <= Registers ? 4 * Base : Work.Carried * 2 <= Registers ? 2 * Base : Base;
+}
+
+} // namespace
+
+bool keepsOwnVectors(Function &Kernel, const Plan &Start, const Job &Work) {
+  if (Start.FixedLanes)
+    return false;
+  if (Work.Request.Options.ForcedWidth)
+    return Work.Request.Options.ForcedWidth == 1;
+  // A frame of many lanes would be too large for 32-bit offsets, and for the cache.
+  constexpr uint64_t LargestPrivateBytes = 1 << 18;
+  if (Work.Request.Kernel.PrivateBytes > LargestPrivateBytes)
+    return true;
+  if (!Work.allows(Rule::Width))
+    return false;
+  const DominatorTree Dominators(Kernel);
+  const LoopInfo Loops(Dominators);
+  // Each is the cost of one work-item's share of the instructions.
+  double Alone = 0, Widened = 0;
+  const double Lanes = registerWidth(Work);
+  for (Instruction &I : instructions(Kernel)) {
+    Type *Ty = isa<StoreInst>(I) ? getLoadStoreType(&I) : I.getType();
+    if (isa<PHINode, GetElementPtrInst, BitCastInst>(I) || Ty->isVoidTy())
+      continue;
+    const double Weight = weightOf(Loops, *I.getParent());
+    const double Components = Ty->isVectorTy() ? cast<FixedVectorType>(Ty)->getNumElements() : 1;
+    const double Registers = Components * std::max(Ty->getScalarSizeInBits(), 8U) / Work.Costs.RegisterBits;
+    if (calleeName(I).starts_with("weft.sleef"))
+      return false;
+    Alone += Weight * std::max(Registers, Ty->isVectorTy() ? 1 : 0.5);
+    if (isa<LoadInst, StoreInst>(I))
+      Widened += Weight * Components / Lanes * (Components > 2 ? 4 : 1);
+    else if (!isa<ShuffleVectorInst, InsertElementInst, ExtractElementInst>(I))
+      Widened += Weight * Components / Lanes * (Components > 4 ? 1.5 : 1);
+  }
+  return Alone < Widened;
+}
+
+void choosePacking(Function &Kernel, Plan &Result, Job &Work) {
+  Packing &Lanes = Result.Lanes;
+  if (Result.FixedLanes) {
+    const std::array<uint32_t, 3> &Size = Result.LocalSize;
+    Lanes.Flattened = Size[0] ? Size[0] % Lanes.Width != 0 && Size[1] * Size[2] > 1 : Work.Key.RaggedRows;
+    Lanes.WholeRows = !Lanes.Flattened;
+  } else {
+    const unsigned Forced = Work.Request.Options.ForcedWidth;
+    Lanes.Width = Forced ? Forced : registerWidth(Work);
+    const Profile Chosen = chooseDimension(Structure(Kernel), Result, Work);
+    const unsigned Row = rowLength(Result, Work, Lanes.Dimension);
+    const bool KnowsRows = Result.LocalSize[0] || (Result.Dissolved && (Work.Key.Hot || Chosen.HasLoops));
+    if (!Forced && KnowsRows && Work.allows(Rule::Width)) {
+      Lanes.Width = std::min(widthInFlight(Chosen, Lanes.Width, Work.Costs.Registers), MaxWidth);
+      while (Row && Lanes.Width > 4 && alignTo(Row, Lanes.Width) > 1.2 * alignTo(Row, Lanes.Width / 2))
+        Lanes.Width /= 2;
+    }
+    Lanes.WholeRows = Result.LocalSize[0] && Lanes.Dimension == 0 && Result.LocalSize[0] % Lanes.Width == 0;
+  }
+  const bool RowsAreAligned =
+      Result.Dissolved || (Result.LocalSize[0] && Result.LocalSize[Lanes.Dimension] % Lanes.Width == 0);
+  Lanes.AlignedGlobalIds = Work.Key.ZeroOffset && RowsAreAligned && !Lanes.Flattened;
+}
+
+} // namespace weft::compiler

@@ -1,0 +1,140 @@
+#include "weft/compiler/ir/Passes.h"
+
+#include "weft/compiler/ir/Job.h"
+#include "weft/compiler/ir/Objects.h"
+
+#include <llvm/Analysis/BasicAliasAnalysis.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/InstCombine/InstCombine.h>
+#include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/InferAddressSpaces.h>
+#include <llvm/Transforms/Scalar/LICM.h>
+#include <llvm/Transforms/Scalar/LoopRotation.h>
+#include <llvm/Transforms/Scalar/LowerExpectIntrinsic.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Scalar/Scalarizer.h>
+#include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/FixIrreducible.h>
+#include <llvm/Transforms/Utils/LowerSwitch.h>
+#include <llvm/Transforms/Utils/Mem2Reg.h>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+/// Tells LLVM that OpenCL's address spaces are disjoint, and that `constant` memory never changes.
+struct AddressSpaceAliasing : AAResultBase {
+  AliasResult alias(const MemoryLocation &First, const MemoryLocation &Second, AAQueryInfo &, const Instruction *) {
+    return areDisjointSpaces(spaceOf(First), spaceOf(Second)) ? AliasResult::NoAlias : AliasResult::MayAlias;
+  }
+  ModRefInfo getModRefInfoMask(const MemoryLocation &Place, AAQueryInfo &, bool) {
+    return spaceOf(Place) == ConstantSpace ? ModRefInfo::NoModRef : ModRefInfo::ModRef;
+  }
+  bool invalidate(Function &, const PreservedAnalyses &, FunctionAnalysisManager::Invalidator &) { return false; }
+  static unsigned spaceOf(const MemoryLocation &Place) { return Place.Ptr->getType()->getPointerAddressSpace(); }
+};
+
+struct AddressSpaceAnalysis : AnalysisInfoMixin<AddressSpaceAnalysis> {
+  using Result = AddressSpaceAliasing;
+  Result run(Function &, FunctionAnalysisManager &) { return Result(); }
+  static inline AnalysisKey Key;
+};
+
+/// Makes every path that ends, in `unreachable` too, end at one return.
+void unifyExits(Function &F) {
+  SmallVector<Instruction *> Ends;
+  for (BasicBlock &Block : F)
+    if (succ_empty(&Block))
+      Ends.push_back(Block.getTerminator());
+  BasicBlock *Exit = BasicBlock::Create(F.getContext(), "exit", &F);
+  ReturnInst::Create(F.getContext(), Exit);
+  for (Instruction *End : Ends)
+    ReplaceInstWithInst(End, BranchInst::Create(Exit));
+}
+
+/// The vectorizer tells edges apart by their targets.
+void foldTwinEdges(Function &F) {
+  for (BasicBlock &Block : F) {
+    auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+    if (!Branch || Branch->isUnconditional() || Branch->getSuccessor(0) != Branch->getSuccessor(1))
+      continue;
+    Branch->getSuccessor(0)->removePredecessor(&Block, /*KeepOneInputPHIs=*/true);
+    ReplaceInstWithInst(Branch, BranchInst::Create(Branch->getSuccessor(0)));
+  }
+}
+
+InstCombinePass combineOnce() { return InstCombinePass(InstCombineOptions().setVerifyFixpoint(false)); }
+
+FunctionToLoopPassAdaptor hoistInvariants() {
+  return createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true);
+}
+
+} // namespace
+
+struct Passes::Managers {
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager Components;
+  ModuleAnalysisManager Modules;
+  PassBuilder Builder;
+
+  explicit Managers(TargetMachine &Machine) : Builder(&Machine) {
+    Functions.registerPass([] { return AddressSpaceAnalysis(); });
+    Functions.registerPass([] {
+      AAManager Aliasing;
+      Aliasing.registerFunctionAnalysis<AddressSpaceAnalysis>();
+      Aliasing.registerFunctionAnalysis<BasicAA>();
+      return Aliasing;
+    });
+    Builder.registerModuleAnalyses(Modules);
+    Builder.registerFunctionAnalyses(Functions);
+    Builder.registerLoopAnalyses(Loops);
+    Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
+  }
+
+  template <class... Sequence> void run(Function &F, Sequence &&...Steps) {
+    FunctionPassManager Manager;
+    (Manager.addPass(std::forward<Sequence>(Steps)), ...);
+    Manager.run(F, Functions);
+    Functions.clear();
+  }
+};
+
+Passes::Passes(const Job &Work) : State(std::make_unique<Managers>(Work.Cpu.machine())), Hot(Work.Key.Hot) {}
+
+Passes::~Passes() = default;
+
+void Passes::promote(Function &F) {
+  State->run(F, LowerExpectIntrinsicPass(), SROAPass(SROAOptions::ModifyCFG), InferAddressSpacesPass(GenericSpace),
+             EarlyCSEPass());
+}
+
+void Passes::simplify(Function &F) { State->run(F, SimplifyCFGPass(), combineOnce(), SimplifyCFGPass()); }
+
+void Passes::optimizeLoops(Function &F) {
+  State->run(F, createFunctionToLoopPassAdaptor(LoopRotatePass()), hoistInvariants());
+}
+
+void Passes::scalarize(Function &F) { State->run(F, ScalarizerPass(), EarlyCSEPass(/*UseMemorySSA=*/true)); }
+
+void Passes::tidy(Function &F) { State->run(F, EarlyCSEPass(), ADCEPass()); }
+
+void Passes::normalize(Function &F) {
+  State->run(F, LowerSwitchPass());
+  unifyExits(F);
+  EliminateUnreachableBlocks(F, nullptr, /*KeepOneInputPHIs=*/true);
+  foldTwinEdges(F);
+  State->run(F, FixIrreduciblePass(), LoopSimplifyPass(), LCSSAPass());
+}
+
+void Passes::finish(Function &F) {
+  State->run(F, PromotePass(), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass(), combineOnce(), hoistInvariants());
+  if (Hot)
+    State->run(F, EarlyCSEPass(/*UseMemorySSA=*/true), combineOnce());
+  State->run(F, SimplifyCFGPass());
+}
+
+} // namespace weft::compiler

@@ -1,0 +1,156 @@
+// The fixed point, and how divergence flows through control. ShapeRules.cpp has how it flows through values.
+#include "weft/compiler/ir/ShapeAnalysis.h"
+
+#include "weft/compiler/ir/Queries.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
+
+#include <map>
+
+using namespace llvm;
+
+namespace weft::compiler {
+
+Structure::Structure(Function &F) : F(F), Dominators(F), Loops(Dominators) {
+  // A loop stands in its parent's list as its header.
+  DenseMap<const Loop *, SmallVector<BasicBlock *>> Members;
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
+    const Loop *L = Loops.getLoopFor(Block);
+    Members[L].push_back(Block);
+    if (L && L->getHeader() == Block)
+      Members[L->getParentLoop()].push_back(Block);
+  }
+  const auto Append = [&](const auto &Self, const Loop *L) -> void {
+    for (BasicBlock *Block : Members.find(L)->second) {
+      if (const Loop *Inner = Loops.getLoopFor(Block); Inner != L) {
+        Self(Self, Inner);
+        continue;
+      }
+      Positions[Block] = Order.size();
+      Order.push_back(Block);
+    }
+  };
+  Append(Append, nullptr);
+}
+
+ShapeAnalysis::ShapeAnalysis(const Structure &Graph, const Packing &Lanes)
+    : Graph(Graph), Width(Lanes.Width), WholeGroup(false) {
+  if (Width == 1)
+    return;
+  const unsigned Aligned = Log2_32(Width);
+  const auto Seed = [&](Query Q, unsigned Dimension, Shape S) { Shapes[parameter(Graph.F, Q, Dimension)] = S; };
+  Seed(Query::LaneId, 0, Shape::strided(1, Shape::MaxAlignBits));
+  if (Lanes.Flattened) {
+    for (unsigned Dimension = 0; Dimension < 3; ++Dimension) {
+      Seed(Query::LocalId, Dimension, Shape::varying());
+      Seed(Query::GlobalId, Dimension, Shape::varying());
+    }
+  } else {
+    Seed(Query::LocalId, Lanes.Dimension, Shape::strided(1, Aligned));
+    Seed(Query::GlobalId, Lanes.Dimension, Shape::strided(1, Lanes.AlignedGlobalIds ? Aligned : 0));
+  }
+  Seed(Query::LinearId, 0,
+       Lanes.Dimension == 0 ? Shape::strided(1, Lanes.WholeRows || Lanes.Flattened ? Aligned : 0) : Shape::varying());
+  solve();
+}
+
+ShapeAnalysis::ShapeAnalysis(const Structure &Graph) : Graph(Graph), Width(0), WholeGroup(true) {
+  for (unsigned Dimension = 0; Dimension < 3; ++Dimension)
+    for (Query Q : {Query::LocalId, Query::GlobalId})
+      Shapes[parameter(Graph.F, Q, Dimension)] = Shape::varying();
+  for (Query Q : {Query::LinearId, Query::LaneId, Query::SubGroupId, Query::Frame})
+    Shapes[parameter(Graph.F, Q)] = Shape::varying();
+  solve();
+}
+
+Shape ShapeAnalysis::operator()(const Value *V) const {
+  if (const auto *Number = dyn_cast<ConstantInt>(V))
+    return Shape::uniform(Number->isZero() ? Shape::MaxAlignBits : Number->getValue().countr_zero());
+  if (const auto Found = Shapes.find(V); Found != Shapes.end())
+    return Found->second;
+  return isa<Instruction>(V) && Width != 1 ? Shape() : Shape::uniform();
+}
+
+void ShapeAnalysis::solve() {
+  // The last entry is taken first, so each pass over a loop runs forwards.
+  for (BasicBlock *Block : reverse(Graph.Order))
+    for (Instruction &I : reverse(*Block))
+      Worklist.insert(&I);
+  while (!Worklist.empty()) {
+    Instruction *I = Worklist.pop_back_val();
+    if (I->isTerminator()) {
+      auto *Branch = dyn_cast<BranchInst>(I);
+      if (!Branch || Branch->isUnconditional())
+        continue;
+      const Shape Condition = (*this)(Branch->getCondition());
+      if (!Condition.isUnknown() && !Condition.isUniform() && DivergentBranches.insert(I->getParent()).second)
+        propagateDivergence({Branch->getSuccessor(0), Branch->getSuccessor(1)}, Graph.Loops.getLoopFor(I->getParent()));
+      continue;
+    }
+    const Shape Old = (*this)(I);
+    if (Old.isVarying())
+      continue;
+    const Shape New = Old.join(transfer(*I));
+    if (New == Old)
+      continue;
+    Shapes[I] = New;
+    for (User *U : I->users())
+      Worklist.insert(cast<Instruction>(U));
+  }
+}
+
+/// Follows paths that lanes may take apart until one block gathers them all. A block that two disjoint paths reach is
+/// a join, and a loop that one leaves early is divergent.
+void ShapeAnalysis::propagateDivergence(ArrayRef<BasicBlock *> Paths, Loop *Within) {
+  std::map<unsigned, const BasicBlock *> LabelAt;
+  const auto Reach = [&](BasicBlock *Block, const BasicBlock *Label) {
+    if (Within && (!Within->contains(Block) || Block == Within->getHeader())) {
+      markDivergent(Within);
+      return;
+    }
+    const auto [Entry, IsNew] = LabelAt.emplace(Graph.position(Block), Label);
+    if (!IsNew && Entry->second != Label) {
+      Entry->second = Block;
+      markJoin(Block);
+    }
+  };
+  for (BasicBlock *Start : Paths)
+    Reach(Start, Start);
+  while (LabelAt.size() > 1) {
+    const auto [Position, Label] = *LabelAt.begin();
+    LabelAt.erase(LabelAt.begin());
+    Divergent.insert(Graph.Order[Position]);
+    for (BasicBlock *Next : successors(Graph.Order[Position]))
+      if (Graph.position(Next) > Position)
+        Reach(Next, Label);
+  }
+}
+
+void ShapeAnalysis::markJoin(BasicBlock *Block) {
+  if (Joins.insert(Block).second)
+    for (PHINode &Phi : Block->phis())
+      Worklist.insert(&Phi);
+}
+
+void ShapeAnalysis::markDivergent(Loop *L) {
+  if (!DivergentLoops.insert(L).second)
+    return;
+  Divergent.insert_range(L->blocks());
+  SmallVector<BasicBlock *> Exits;
+  L->getUniqueExitBlocks(Exits);
+  for (BasicBlock *Exit : Exits)
+    markJoin(Exit);
+  propagateDivergence(Exits, L->getParentLoop());
+}
+
+void ShapeAnalysis::print(raw_ostream &Out) const {
+  for (BasicBlock *Block : Graph.Order)
+    for (Instruction &I : *Block)
+      if (I.hasName())
+        Out << '%' << I.getName() << ": " << (*this)(&I).str() << '\n';
+}
+
+} // namespace weft::compiler

@@ -1,0 +1,136 @@
+#include "weft/compiler/pipeline/Pipeline.h"
+
+#include "weft/compiler/barriers/Regions.h"
+#include "weft/compiler/entry/Entry.h"
+#include "weft/compiler/entry/Plan.h"
+#include "weft/compiler/ir/Intrinsics.h"
+#include "weft/compiler/ir/Job.h"
+#include "weft/compiler/ir/Passes.h"
+#include "weft/compiler/prepare/Prepare.h"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+bool hasLoops(const Function &Kernel) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(Kernel, BackEdges);
+  return !BackEdges.empty();
+}
+
+/// `noalias` also tells LLVM that nobody else writes the memory, which is false once work-items wait for each other.
+bool waitsForOthers(Instruction &I) {
+  return asCollective(I) || isa<FenceInst>(I) || I.isVolatile() ||
+         (I.isAtomic() && (isa<StoreInst>(I) || !I.use_empty()));
+}
+
+void decideAliasing(Function &Kernel, const Job &Work) {
+  const bool Waits = any_of(instructions(Kernel), waitsForOthers) || !Work.allows(Rule::NoAlias);
+  for (auto [Description, Parameter] : zip_first(Work.Request.Kernel.Arguments, Kernel.args())) {
+    using Kind = abi::ArgumentKind;
+    const bool IsBuffer = Description.Kind == Kind::GlobalPointer || Description.Kind == Kind::ConstantPointer;
+    if (!IsBuffer && Description.Kind != Kind::LocalPointer)
+      continue;
+    if (Waits)
+      Parameter.removeAttr(Attribute::NoAlias);
+    else if (Work.Key.DisjointBuffers || !IsBuffer)
+      Parameter.addAttr(Attribute::NoAlias);
+  }
+}
+
+void optimizeScalarCode(Function &Kernel, Passes &Run, const Job &Work) {
+  Run.simplify(Kernel);
+  // Each round may reveal the trip counts of loops inside those that it unrolled.
+  constexpr unsigned MaxRounds = 3;
+  for (unsigned Round = 0; hasLoops(Kernel); ++Round) {
+    Run.optimizeLoops(Kernel);
+    if (Round == MaxRounds || !unrollConstantLoops(Kernel, Work))
+      break;
+    Run.tidy(Kernel);
+    Run.promote(Kernel);
+    Run.simplify(Kernel);
+  }
+}
+
+void splitOpenClVectors(Function &Kernel, Passes &Run) {
+  expandMemoryIntrinsics(Kernel);
+  const auto TouchesVectors = [](Instruction &I) {
+    return I.getType()->isVectorTy() || any_of(I.operands(), [](Value *V) { return V->getType()->isVectorTy(); });
+  };
+  if (any_of(instructions(Kernel), TouchesVectors)) {
+    splitVectorAccesses(Kernel);
+    Run.scalarize(Kernel);
+    Run.tidy(Kernel);
+  }
+  Run.simplify(Kernel);
+}
+
+void explain(const Plan &Chosen, Job &Work) {
+  const Packing &Lanes = Chosen.Lanes;
+  if (Lanes.Flattened)
+    Work.remark("width " + Twine(Lanes.Width) + ", along the linear local id");
+  else
+    Work.remark("width " + Twine(Lanes.Width) + ", dimension " + Twine(Lanes.Dimension));
+  if (Chosen.Dissolved)
+    Work.remark("groups are dissolved");
+}
+
+} // namespace
+
+Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::GenerateRequest &Request, std::string &Log) {
+  Job Work(Request);
+  Module &M = *Lowered.getParent();
+  Work.Cpu.adopt(M);
+  Passes Run(Work);
+
+  Function &Kernel = passQueriesAsParameters(Lowered, Work);
+  Run.promote(Kernel);
+  lowerAddressSpaceTests(Kernel);
+  recognizeGlobalIds(Kernel, Work);
+  Run.tidy(Kernel);
+  decideAliasing(Kernel, Work);
+  Plan Chosen = startPlan(Kernel, Work);
+  optimizeScalarCode(Kernel, Run, Work);
+
+  if (keepsOwnVectors(Kernel, Chosen, Work)) {
+    Chosen.Tile = {0, 1, 1};
+    Run.normalize(Kernel);
+  } else {
+    splitOpenClVectors(Kernel, Run);
+    carryOffsetsNotPointers(Kernel);
+    Run.normalize(Kernel);
+    choosePacking(Kernel, Chosen, Work);
+  }
+  explain(Chosen, Work);
+
+  abi::VariantDescription Description{.Width = Chosen.Lanes.Width,
+                                      .Dimension = Chosen.Lanes.Dimension,
+                                      .Flattened = Chosen.Lanes.Flattened,
+                                      .NeedsWholeRows = Chosen.FixedLanes,
+                                      .Dissolved = Chosen.Dissolved,
+                                      .Tile = Chosen.Tile};
+  const uint64_t PrivateBytes = layOutPrivateMemory(Kernel, Chosen.Lanes.Width, Work);
+  const RegionGraph Regions = cutAtBarriers(Kernel, Chosen.Lanes, PrivateBytes, Run, Work);
+  Function &Groups = emitEntry(Regions, Chosen, Work, Description);
+  Work.Cpu.adopt(M);
+
+  // LLVM's passes assume valid input, and a wrong result is worse than none.
+  std::string Faults;
+  if (raw_string_ostream Out(Faults); verifyFunction(Groups, &Out))
+    return createStringError("internal error: the vectorizer made invalid code:\n" + Faults);
+  Run.finish(Groups);
+  if (!Work.Costs.HasMaskRegisters)
+    carryMasksAsIntegers(Groups);
+  Log += Work.explanation();
+  return Description;
+}
+
+} // namespace weft::compiler

@@ -1,0 +1,3 @@
+weft_compiler_library(weft-prepare
+  SOURCES MemoryIntrinsics.cpp PointerOffsets.cpp PrivateMemory.cpp QueryParameters.cpp Unroll.cpp VectorAccesses.cpp
+  USES weft-ir)

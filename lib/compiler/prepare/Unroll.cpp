@@ -1,0 +1,88 @@
+#include "weft/compiler/ir/Intrinsics.h"
+#include "weft/compiler/ir/Job.h"
+#include "weft/compiler/ir/Objects.h"
+#include "weft/compiler/prepare/Prepare.h"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+/// Unrolling stops once the kernel has this many instructions, which keeps build time linear.
+constexpr uint64_t KernelBudget = 30000;
+
+/// Whether the loop indexes a private array that could live in registers.
+bool indexesSmallPrivateArray(Instruction &I) {
+  constexpr uint64_t LargestBytes = 1024;
+  const auto *Address = dyn_cast<GetElementPtrInst>(&I);
+  const auto *Array = Address ? dyn_cast<AllocaInst>(rootOf(&I)) : nullptr;
+  return Array && !Address->hasAllConstantIndices() && *Array->getAllocationSize(I.getDataLayout()) <= LargestBytes;
+}
+
+/// The instructions that the loop may grow to.
+uint64_t budgetFor(const Loop &L, const Job &Work) {
+  if (hasUnrollTransformation(&L) & TM_Disable)
+    return 0;
+  bool FreesArray = false, Synchronizes = false;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block) {
+      FreesArray |= indexesSmallPrivateArray(I);
+      Synchronizes |= synchronizesGroup(I);
+    }
+  // Each barrier more is a loop over the group more.
+  if (Synchronizes)
+    return 0;
+  const bool Requested = hasUnrollTransformation(&L) & TM_Enable;
+  if (FreesArray && L.isInnermost())
+    return Requested ? 12000 : Work.Key.Hot ? 2400 : 600;
+  if (Requested && L.isInnermost())
+    return 1200;
+  return !L.isInnermost() ? (FreesArray ? 400 : 0) : Work.Key.Hot ? 400 : 100;
+}
+
+uint64_t sizeOf(const Loop &L) {
+  uint64_t Size = 0;
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block)
+      Size += !isa<PHINode, CastInst, GetElementPtrInst>(I);
+  return Size;
+}
+
+} // namespace
+
+bool unrollConstantLoops(Function &Kernel, const Job &Work) {
+  DominatorTree Dominators(Kernel);
+  LoopInfo Loops(Dominators);
+  if (Loops.empty() || !Work.allows(Rule::Unroll))
+    return false;
+  const TargetLibraryInfoImpl Libraries(Kernel.getParent()->getTargetTriple());
+  TargetLibraryInfo Library(Libraries);
+  AssumptionCache Assumptions(Kernel);
+  ScalarEvolution Evolution(Kernel, Library, Assumptions, Dominators, Loops);
+  const TargetTransformInfo Costs(Kernel.getDataLayout());
+
+  uint64_t KernelSize = Kernel.getInstructionCount();
+  bool Changed = false;
+  for (Loop *L : reverse(Loops.getLoopsInPreorder())) {
+    const unsigned Trips = L->isLoopSimplifyForm() ? Evolution.getSmallConstantTripCount(L) : 0;
+    const uint64_t Size = Trips ? sizeOf(*L) * Trips : 0;
+    if (!Trips || (Trips > 1 && (Size > budgetFor(*L, Work) || KernelSize + Size > KernelBudget)))
+      continue;
+    KernelSize += Size;
+    Changed |= UnrollLoop(L, {.Count = Trips, .Force = true}, &Loops, &Evolution, &Dominators, &Assumptions, &Costs,
+                          nullptr, /*PreserveLCSSA=*/true) != LoopUnrollResult::Unmodified;
+  }
+  return Changed;
+}
+
+} // namespace weft::compiler

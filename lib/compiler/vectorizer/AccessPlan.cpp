@@ -1,0 +1,202 @@
+#include "AccessPlan.h"
+
+#include "weft/abi/Launch.h"
+#include "weft/compiler/ir/Job.h"
+#include "weft/compiler/ir/Objects.h"
+#include "weft/compiler/ir/ShapeAnalysis.h"
+
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+/// The size of an element that vectors of can be loaded and stored, or 0.
+int64_t elementBytes(Type *Ty) {
+  if (Ty->isPointerTy())
+    return 8;
+  const unsigned Bits = Ty->isIntegerTy() || Ty->isFloatingPointTy() ? Ty->getScalarSizeInBits() : 0;
+  return isPowerOf2_32(Bits) && Bits <= 64 ? Bits / 8 : 0;
+}
+
+bool mayMeet(Value *First, Value *Second) {
+  First = rootOf(First);
+  Second = rootOf(Second);
+  if (areDisjointSpaces(First->getType()->getPointerAddressSpace(), Second->getType()->getPointerAddressSpace()))
+    return false;
+  return First == Second || !isIdentifiedObject(First) || !isIdentifiedObject(Second);
+}
+
+/// Whether consecutive lanes often give consecutive values, as a clamped or wrapped id does. Ids alone decide that,
+/// so a test of it is easy to predict.
+bool followsIds(Value *V, const ShapeAnalysis &Shapes, unsigned Depth = 0) {
+  if (Shapes(V).hasStride())
+    return std::abs(Shapes(V).Stride) <= 16;
+  constexpr unsigned MaxDepth = 8;
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || Depth == MaxDepth ||
+      !isa<BinaryOperator, CastInst, SelectInst, MinMaxIntrinsic, GetElementPtrInst, FreezeInst>(I) ||
+      !I->getType()->isIntOrPtrTy())
+    return false;
+  return all_of(drop_begin(I->operands(), isa<SelectInst>(I) ? 1 : 0),
+                [&](Value *Operand) { return followsIds(Operand, Shapes, Depth + 1); });
+}
+
+/// Whether the kernel only ever stores through this pointer.
+bool isWriteOnly(const Value *Pointer) {
+  return all_of(Pointer->uses(), [](const Use &U) {
+    if (isa<GetElementPtrInst>(U.getUser()))
+      return isWriteOnly(U.getUser());
+    return isa<StoreInst>(U.getUser()) && U.getOperandNo() == StoreInst::getPointerOperandIndex();
+  });
+}
+
+std::string describe(const AccessGroup &Group) {
+  const std::string Verb = Group.IsStore ? "store" : "load";
+  switch (Group.Is) {
+  case AccessGroup::Form::Dense: return "dense " + Verb;
+  case AccessGroup::Form::Reversed: return "reversed " + Verb;
+  case AccessGroup::Form::Interleaved:
+    return "interleaved " + Verb + ", stride " + std::to_string(*Group.First.Stride / Group.Bytes);
+  default: break;
+  }
+  std::string Text = Group.First.Stride ? "strided " + Verb : Group.IsStore ? "scatter" : "gather";
+  if (Group.Members.size() > 1)
+    Text += " of " + std::to_string(Group.Members.size()) + " neighbours, transposed";
+  return Group.MayBeDense ? Text + ", or dense where a test allows" : Text;
+}
+
+} // namespace
+
+AccessPlan::AccessPlan(const Structure &Graph, const ShapeAnalysis &Shapes, unsigned Width, Job &Work)
+    : Shapes(Shapes), Width(Width), Work(Work) {
+  if (Width > 1)
+    for (BasicBlock *Block : Graph.Order)
+      planBlock(*Block);
+}
+
+/// Loads move up to the first of their run and stores down to the last, so a run ends at whatever may conflict.
+void AccessPlan::planBlock(BasicBlock &Block) {
+  constexpr size_t MaxOpenRuns = 16, LongestRun = 64;
+  std::vector<Run> Open;
+  for (Instruction &I : Block) {
+    if (!I.mayReadOrWriteMemory())
+      continue;
+    Value *Pointer = getLoadStorePointerOperand(&I);
+    const bool IsPlain = Pointer && isPlainAccess(I);
+    std::optional<Candidate> New;
+    if (const int64_t Bytes = IsPlain ? elementBytes(getLoadStoreType(&I)) : 0; Bytes && !Shapes(Pointer).isUniform())
+      New.emplace(Candidate{&I, Address(Pointer, Shapes, Width, I.getDataLayout()), Bytes});
+
+    const auto Overlaps = [&](const Candidate &Other) {
+      return New->Place.Offset < Other.Place.Offset + Other.Bytes &&
+             Other.Place.Offset < New->Place.Offset + New->Bytes;
+    };
+    Run *Own = nullptr;
+    for (Run &Each : Open) {
+      const Candidate &Head = Each.front();
+      const bool IsNeighbour = New && New->Place.isNeighbourOf(Head.Place);
+      const bool IsSameKind = I.getOpcode() == Head.Access->getOpcode();
+      if (IsNeighbour && IsSameKind && New->Bytes == Head.Bytes && none_of(Each, Overlaps) &&
+          Each.size() < LongestRun) {
+        Own = &Each;
+        continue;
+      }
+      // A store would be passed by loads that join the run later, whatever their offset.
+      const bool Conflicts = isa<StoreInst>(Head.Access) ? !IsNeighbour || any_of(Each, Overlaps) : isa<StoreInst>(I);
+      if (!IsPlain || (Conflicts && mayMeet(Pointer, Head.Place.Root)))
+        close(Each);
+    }
+    if (Own)
+      Own->push_back(*New);
+    else if (New)
+      Open.push_back({*New});
+    if (Open.size() > MaxOpenRuns)
+      close(Open.front());
+    std::erase_if(Open, [](const Run &Each) { return Each.empty(); });
+  }
+  for (Run &Each : Open)
+    close(Each);
+}
+
+void AccessPlan::close(Run &Neighbours) {
+  if (Neighbours.empty())
+    return;
+  sort(Neighbours, [](const Candidate &A, const Candidate &B) { return A.Place.Offset < B.Place.Offset; });
+  const int64_t Bytes = Neighbours.front().Bytes;
+  // A group spans no more than a lane's own share.
+  int64_t Window = abi::AllocationMargin;
+  if (const std::optional<int64_t> Stride = Neighbours.front().Place.Stride)
+    Window = std::min(Window, std::abs(*Stride));
+  if (!Work.allows(Rule::GroupAccesses))
+    Window = 0;
+  const auto IsPointer = [](const Candidate &Each) { return getLoadStoreType(Each.Access)->isPointerTy(); };
+  for (ArrayRef<Candidate> Rest = Neighbours; !Rest.empty();) {
+    const auto Belongs = [&](const Candidate &Each) {
+      const int64_t Distance = Each.Place.Offset - Rest.front().Place.Offset;
+      return Distance + Bytes <= Window && Distance % Bytes == 0 && !IsPointer(Each) && !IsPointer(Rest.front());
+    };
+    const size_t Count = 1 + Rest.drop_front().take_while(Belongs).size();
+    addGroup(Rest.take_front(Count));
+    Rest = Rest.drop_front(Count);
+  }
+  Neighbours.clear();
+}
+
+void AccessPlan::addGroup(ArrayRef<Candidate> Members) {
+  const Candidate &Head = Members.front();
+  AccessGroup &Group = Groups.emplace_back(AccessGroup{.First = Head.Place,
+                                                       .EmitAt = Head.Access,
+                                                       .Element = getLoadStoreType(Head.Access),
+                                                       .Bytes = Head.Bytes,
+                                                       .IsStore = isa<StoreInst>(Head.Access),
+                                                       .IsOwned = isThreadOwned(Head.Place.Root)});
+  for (const Candidate &Each : Members) {
+    Group.Members.push_back({Each.Access, (Each.Place.Offset - Head.Place.Offset) / Head.Bytes});
+    GroupOf[Each.Access] = &Group;
+    if (Group.EmitAt->comesBefore(Each.Access) == Group.IsStore)
+      Group.EmitAt = Each.Access;
+  }
+  chooseForm(Group);
+  if (Work.Request.Explain)
+    for (const Candidate &Each : Members)
+      Work.remark(*Each.Access, describe(Group));
+}
+
+void AccessPlan::chooseForm(AccessGroup &Group) const {
+  using Form = AccessGroup::Form;
+  const Target::Costs &Cpu = Work.Costs;
+  const Address &Place = Group.First;
+  const int64_t Count = static_cast<int64_t>(Group.Members.size());
+  const int64_t Factor = Place.Stride && *Place.Stride % Group.Bytes == 0 ? *Place.Stride / Group.Bytes : 0;
+  const bool HasGaps = Count < Factor;
+  const auto *Buffer = dyn_cast<Argument>(rootOf(Place.Root));
+  Group.Streams = Group.IsStore && Factor == Count && Work.Key.ExceedsCache && Work.allows(Rule::Stream) && Buffer &&
+                  Buffer->hasNoAliasAttr() && !Group.IsOwned && isWriteOnly(Buffer);
+  if (Factor == 1 || Factor == -1) {
+    Group.Is = Factor == 1 ? Form::Dense : Form::Reversed;
+    return;
+  }
+  // Without two-source permutes, four words to a lane are cheapest as a transposition.
+  const bool Transposes = !Cpu.HasMaskRegisters && Group.Bytes == 4 && Factor == 4 && Count > 2;
+  const bool FillsGaps = Group.IsOwned ? Factor == 2 || Cpu.HasMaskRegisters : Cpu.HasMaskRegisters;
+  if (Factor > 1 && Factor <= 4 && !Transposes && (!Group.IsStore || !HasGaps || FillsGaps) &&
+      Work.allows(Rule::GroupAccesses)) {
+    Group.Is = Form::Interleaved;
+    return;
+  }
+  if (Count > 1 || Place.Stride)
+    return;
+  if (Group.Bytes >= 4 && (Group.IsStore ? Cpu.FastScatter : Cpu.FastGather))
+    Group.Is = Form::Gather;
+  const bool FollowsIds =
+      Place.IsShort ? all_of(Place.Terms, [&](const Address::Term &Each) { return followsIds(Each.Leaf, Shapes); })
+                    : followsIds(Place.Root, Shapes);
+  Group.MayBeDense =
+      FollowsIds && Work.allows(Rule::GuessDense) && (Work.Key.Hot || Shapes(Place.Root).Stride == Group.Bytes);
+}
+
+} // namespace weft::compiler

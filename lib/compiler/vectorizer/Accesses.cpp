@@ -1,0 +1,287 @@
+// Emits groups of loads and stores in the form that the plan chose.
+#include "AccessPlan.h"
+#include "Emit.h"
+#include "weft/abi/Launch.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+using Values = SmallVector<Value *, 4>;
+
+unsigned lengthOf(Value *Vector) { return cast<FixedVectorType>(Vector->getType())->getNumElements(); }
+
+/// Transposes each square block of the rows, which are a power of two in number, by rounds of x86's unpack shuffles.
+void transposeBlocks(IRBuilder<> &B, Values &Rows) {
+  const unsigned Count = Rows.size(), Length = lengthOf(Rows.front());
+  for (unsigned Round = 1; Round < Count; Round *= 2) {
+    Values Zipped;
+    for (unsigned Row = 0; Row < Count; ++Row) {
+      SmallVector<int> Order;
+      for (unsigned Index = 0; Index < Length; ++Index)
+        Order.push_back(Index % 2 * Length + Index / Count * Count + Row % 2 * (Count / 2) + Index % Count / 2);
+      Zipped.push_back(B.CreateShuffleVector(Rows[Row / 2], Rows[Row / 2 + Count / 2], Order));
+    }
+    Rows = Zipped;
+  }
+}
+
+class GroupEmitter {
+public:
+  GroupEmitter(Lanes &L, const AccessGroup &Group, Mask Active)
+      : L(L), B(L.B), Group(Group), Active(Active), Wide(L.wide(Group.Element)), Alignment(Group.Bytes) {
+    for (const AccessGroup::Member &Each : Group.Members) {
+      Alignment = std::min(Alignment, getLoadStoreAlignment(Each.Access));
+      Data.push_back(Group.IsStore ? B.CreateBitCast(L.vector(Each.Access->getOperand(0)), Wide) : nullptr);
+    }
+  }
+
+  void emit() {
+    if (Group.MayBeDense)
+      emitDenseIfConsecutive();
+    else
+      emitPlannedForm();
+    if (!Group.IsStore)
+      for (auto [Member, Loaded] : zip_equal(Group.Members, Data))
+        L.setFromLanes(Member.Access, B.CreateBitCast(Loaded, L.wide(Member.Access->getType())));
+  }
+
+private:
+  void emitPlannedForm() {
+    switch (Group.Is) {
+    case AccessGroup::Form::Dense: return accessDense(firstPointer(L, Group.First), Data[0], Active.Bits);
+    case AccessGroup::Form::Reversed: return emitReversed();
+    case AccessGroup::Form::Interleaved: return emitInterleaved();
+    case AccessGroup::Form::Rows: return emitRows();
+    case AccessGroup::Form::Gather: break;
+    }
+    Value *Pointers = pointerVector(L, Group.First);
+    if (Group.IsStore)
+      B.CreateMaskedScatter(Data[0], Pointers, Alignment, Active.Bits);
+    else
+      Data[0] = B.CreateMaskedGather(Wide, Pointers, Alignment, Active.Bits, Constant::getNullValue(Wide));
+  }
+
+  void emitDenseIfConsecutive() {
+    const Address &Place = Group.First;
+    if (Group.Bytes % Place.Unit != 0)
+      return emitPlannedForm();
+    Value *Pointers = pointerVector(L, Place);
+    Value *Positions = Place.IsShort ? indexVector(L, Place) : B.CreatePtrToInt(Pointers, L.wide(B.getInt64Ty()));
+    Positions = B.CreateFreeze(Positions);
+    Value *First = B.CreateExtractElement(Positions, uint64_t{0});
+    Value *Expected = B.CreateAdd(L.splat(First), L.steps(First->getType(), Group.Bytes / Place.Unit));
+    Value *Agrees = B.CreateOr(B.CreateICmpEQ(Positions, Expected), B.CreateNot(Active.Bits));
+    Value *Loaded = L.ifElse(
+        L.all(Agrees),
+        [&] {
+          Value *Start = B.CreateIntToPtr(First, Place.Root->getType());
+          if (Place.IsShort)
+            Start = B.CreatePtrAdd(L.scalar(Place.Root),
+                                   B.CreateAdd(B.CreateMul(B.CreateSExt(First, B.getInt64Ty()), B.getInt64(Place.Unit)),
+                                               B.getInt64(Place.Offset)));
+          accessDense(Start, Data[0], Active.Bits);
+          return Group.IsStore ? nullptr : Data[0];
+        },
+        [&] {
+          emitPlannedForm();
+          return Group.IsStore ? nullptr : Data[0];
+        });
+    Data[0] = Loaded;
+  }
+
+  void emitReversed() {
+    Value *Last = B.CreatePtrAdd(firstPointer(L, Group.First), B.getInt64(-Group.Bytes * (L.Width - 1)));
+    Value *Reversed = Group.IsStore ? B.CreateVectorReverse(Data[0]) : nullptr;
+    accessDense(Last, Reversed, B.CreateVectorReverse(Active.Bits));
+    if (!Group.IsStore)
+      Data[0] = B.CreateVectorReverse(Reversed);
+  }
+
+  void emitInterleaved() {
+    const unsigned Factor = *Group.First.Stride / Group.Bytes, Length = Factor * L.Width;
+    // A gap between two elements that are read is readable too.
+    SmallVector<Constant *> Wanted;
+    for (unsigned Index = 0; Index < Length; ++Index) {
+      const bool IsMember = any_of(Group.Members, [&](const auto &Each) { return Each.Index == Index % Factor; });
+      const bool IsBetween = Active.isFull() && Index <= Length - Factor + Group.Members.back().Index;
+      Wanted.push_back(B.getInt1(IsMember || (!Group.IsStore && IsBetween)));
+    }
+    Value *Bits = B.CreateShuffleVector(Active.Bits, createReplicatedMask(Factor, L.Width));
+    Value *All = nullptr;
+    if (Group.IsStore) {
+      Values Columns(Factor, Constant::getNullValue(Wide));
+      for (auto [Member, Column] : zip_equal(Group.Members, Data))
+        Columns[Member.Index] = Column;
+      All = B.CreateShuffleVector(concatenateVectors(B, Columns), createInterleaveMask(L.Width, Factor));
+    }
+    accessDense(firstPointer(L, Group.First), All, B.CreateAnd(Bits, ConstantVector::get(Wanted)));
+    if (!Group.IsStore)
+      for (auto [Member, Column] : zip_equal(Group.Members, Data))
+        Column = B.CreateShuffleVector(All, createStrideMask(Member.Index, Factor, L.Width));
+  }
+
+  /// Loads into Vector, or stores it. The mask gives its length.
+  void accessDense(Value *Pointer, Value *&Vector, Value *Bits) {
+    Type *Ty = FixedVectorType::get(Group.Element, lengthOf(Bits));
+    const auto Plain = [&]() -> Value * {
+      if (!Group.IsStore)
+        return B.CreateAlignedLoad(Ty, Pointer, Alignment);
+      storeWhole(Pointer, Vector);
+      return nullptr;
+    };
+    const bool IsNative = 8 * Group.Bytes >= L.Work.Costs.NarrowestMaskedElementBits;
+    const auto Masked = [&]() -> Value * {
+      if (!IsNative)
+        return accessEachActive(Pointer, Vector, Bits, Ty);
+      if (!Group.IsStore)
+        return B.CreateMaskedLoad(Ty, Pointer, Alignment, Bits, Constant::getNullValue(Ty));
+      B.CreateMaskedStore(Vector, Pointer, Alignment, Bits);
+      return nullptr;
+    };
+    const bool IgnoresMask = Group.IsOwned && !Active.MayBeEmpty;
+    const bool MaskIsCheap = IsNative && (!Group.IsStore || L.Work.Costs.FastMaskedStore);
+    Value *Loaded = nullptr;
+    if (Mask{Bits}.isFull() || (IgnoresMask && !Group.IsStore))
+      Loaded = Plain();
+    else if (IgnoresMask && !L.Work.Costs.HasMaskRegisters)
+      // Freezing keeps bytes that were never written from spoiling the blend.
+      B.CreateAlignedStore(B.CreateSelect(Bits, Vector, B.CreateFreeze(B.CreateAlignedLoad(Ty, Pointer, Alignment))),
+                           Pointer, Alignment);
+    else if (MaskIsCheap)
+      Loaded = Masked();
+    else if (!Group.IsStore && Active.isFull())
+      Loaded = loadUpToLastMember(Pointer, lengthOf(Bits));
+    else
+      Loaded = L.ifElse(L.all(Bits), Plain, Masked);
+    if (!Group.IsStore)
+      Vector = Loaded;
+  }
+
+  Value *loadUpToLastMember(Value *Pointer, unsigned Length) {
+    const unsigned Gap = Length / L.Width - 1 - Group.Members.back().Index;
+    Value *Short = B.CreateAlignedLoad(FixedVectorType::get(Group.Element, Length - Gap), Pointer, Alignment);
+    return B.CreateShuffleVector(Short, createSequentialMask(0, Length - Gap, Gap));
+  }
+
+  Value *accessEachActive(Value *Pointer, Value *Vector, Value *Bits, Type *Ty) {
+    return L.forEachActive(Bits, Group.IsStore ? nullptr : Ty, [&](Value *Index) -> Value * {
+      Value *Element = B.CreateGEP(Group.Element, Pointer, Index);
+      if (!Group.IsStore)
+        return B.CreateAlignedLoad(Group.Element, Element, Alignment);
+      return B.CreateAlignedStore(B.CreateExtractElement(Vector, Index), Element, Alignment);
+    });
+  }
+
+  /// A streaming store pays only where it fills whole cache lines, and it needs their alignment.
+  void storeWhole(Value *Pointer, Value *Vector) {
+    constexpr uint64_t CacheLine = 64;
+    const auto Cached = [&]() -> Value * {
+      B.CreateAlignedStore(Vector, Pointer, Alignment);
+      return nullptr;
+    };
+    if (!Group.Streams || lengthOf(Vector) * Group.Bytes % CacheLine != 0) {
+      Cached();
+      return;
+    }
+    Value *IsAligned = B.CreateIsNull(B.CreateAnd(B.CreatePtrToInt(Pointer, B.getInt64Ty()), CacheLine - 1));
+    L.ifElse(
+        IsAligned,
+        [&]() -> Value * {
+          // Volatile, or LLVM would merge the two arms.
+          B.CreateAlignedStore(Vector, Pointer, Align(CacheLine), /*isVolatile=*/true)
+              ->setMetadata(LLVMContext::MD_nontemporal,
+                            MDNode::get(B.getContext(), ConstantAsMetadata::get(B.getInt32(1))));
+          return nullptr;
+        },
+        Cached);
+  }
+
+  /// How many elements from this member on are moved as one piece for each lane.
+  unsigned pieceLength(size_t Start) const {
+    if (Group.Bytes < 4)
+      return 1;
+    for (unsigned Length = std::min<unsigned>(16 / Group.Bytes, L.Width); Length > 1; Length /= 2) {
+      const int64_t End = Group.Members[Start].Index + Length;
+      const unsigned Used =
+          count_if(drop_begin(Group.Members, Start), [&](const auto &Each) { return Each.Index < End; });
+      // An aligned piece lies in one page, so it is readable to its end.
+      const bool IsReadable = End <= Group.Members.back().Index + 1 ||
+                              getLoadStoreAlignment(Group.Members[Start].Access) >= Length * Group.Bytes;
+      if (Used == Length ||
+          (!Group.IsStore && 2 * Used > Length && IsReadable && End * Group.Bytes <= int64_t(abi::AllocationMargin)))
+        return Length;
+    }
+    return 1;
+  }
+
+  void emitRows() {
+    const std::optional<int64_t> Stride = Group.First.Stride;
+    const bool IgnoresMask = !Group.IsStore && Group.IsOwned && Stride &&
+                             std::abs(*Stride) * L.Width + abi::AllocationMargin <= abi::ScratchMargin;
+    const SmallVector<Value *, 16> Rows = lanePointers(L, Group.First, IgnoresMask ? L.full() : Active, Group.IsStore);
+    for (size_t Start = 0; Start < Group.Members.size();) {
+      const unsigned Length = pieceLength(Start);
+      const int64_t First = Group.Members[Start].Index;
+      size_t End = Start;
+      while (End < Group.Members.size() && Group.Members[End].Index < First + Length)
+        ++End;
+      const auto PieceOf = [&](unsigned Lane) { return B.CreatePtrAdd(Rows[Lane], B.getInt64(First * Group.Bytes)); };
+      if (Group.IsStore) {
+        storePieces(Values(ArrayRef(Data).slice(Start, Length)), PieceOf);
+      } else {
+        const Values Columns = loadPieces(Length, PieceOf);
+        for (size_t Member = Start; Member < End; ++Member)
+          Data[Member] = Columns[Group.Members[Member].Index - First];
+      }
+      Start = End;
+    }
+  }
+
+  Values loadPieces(unsigned Length, function_ref<Value *(unsigned)> PieceOf) {
+    if (Length == 1)
+      return {L.forEachLane(Wide, [&](Value *Lane) {
+        return B.CreateAlignedLoad(Group.Element, PieceOf(cast<ConstantInt>(Lane)->getZExtValue()), Alignment);
+      })};
+    Values Rows;
+    for (unsigned Row = 0; Row < Length; ++Row) {
+      Values Pieces;
+      for (unsigned Lane = Row; Lane < L.Width; Lane += Length)
+        Pieces.push_back(B.CreateAlignedLoad(FixedVectorType::get(Group.Element, Length), PieceOf(Lane), Alignment));
+      Rows.push_back(Pieces.size() == 1 ? Pieces.front() : concatenateVectors(B, Pieces));
+    }
+    transposeBlocks(B, Rows);
+    return Rows;
+  }
+
+  void storePieces(Values Rows, function_ref<Value *(unsigned)> PieceOf) {
+    const unsigned Length = Rows.size();
+    transposeBlocks(B, Rows);
+    Values Pieces;
+    for (unsigned Lane = 0; Lane < L.Width; ++Lane)
+      Pieces.push_back(Length == 1 ? B.CreateExtractElement(Rows[0], Lane)
+                                   : B.CreateShuffleVector(Rows[Lane % Length],
+                                                           createSequentialMask(Lane / Length * Length, Length, 0)));
+    if (Group.Streams && Active.isFull() && Length == Group.Members.size() && Length > 1)
+      return storeWhole(PieceOf(0), concatenateVectors(B, Pieces));
+    for (unsigned Lane = 0; Lane < L.Width; ++Lane)
+      B.CreateAlignedStore(Pieces[Lane], PieceOf(Lane), Alignment);
+  }
+
+  Lanes &L;
+  IRBuilder<> &B;
+  const AccessGroup &Group;
+  Mask Active;
+  Type *Wide;
+  Align Alignment;
+  Values Data; ///< For each member.
+};
+
+} // namespace
+
+void emitAccessGroup(Lanes &L, const AccessGroup &Group, Mask Active) { GroupEmitter(L, Group, Active).emit(); }
+
+} // namespace weft::compiler

@@ -1,0 +1,366 @@
+// Turns a region's control flow into masks, where lanes diverge, and keeps it elsewhere.
+//
+// The walk follows the dominator tree, with each loop as one node. After a node come its children in topological
+// order, each under a test that some lane has arrived, so every definition still dominates its uses. Only phis carry
+// values out of a subtree, and those are variables; so any subtree can be skipped, or emitted twice.
+#include "AccessPlan.h"
+#include "Emit.h"
+#include "weft/compiler/vectorizer/Widener.h"
+
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/ProfDataUtils.h>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+/// The most that a block may cost to run even when no lane needs it.
+constexpr unsigned UnguardedBudget = 12;
+
+class ControlFlowEmitter {
+public:
+  ControlFlowEmitter(Lanes &L, const Structure &Graph, const AccessPlan &Plan, const Widener::Bindings &Known)
+      : L(L), B(L.B), Graph(Graph), Plan(Plan), Known(Known) {
+    for (BasicBlock *Block : drop_begin(Graph.Order))
+      childrenOfParent(Block).push_back(Block);
+    for (BasicBlock *Block : reverse(Graph.Order)) {
+      Subtree &Own = Subtrees[Block];
+      Own.Instructions += Block->size();
+      Own.Accesses += count_if(*Block, [&](Instruction &I) { return Plan.groupOf(&I); });
+      if (const Subtree Total = Own; !Block->isEntryBlock()) {
+        Subtree &Parent = Subtrees[Graph.Dominators[Block]->getIDom()->getBlock()];
+        Parent.Instructions += Total.Instructions;
+        Parent.Accesses += Total.Accesses;
+      }
+    }
+  }
+
+  /// Emits a node and all that it dominates. Copies says how often code may still be duplicated on this path.
+  void emitTree(BasicBlock *Node, Mask Active, unsigned Copies, bool AsLoopBody = false) {
+    const size_t Mark = Pending.size();
+    while (Node) {
+      Loop *Whole = !AsLoopBody && Graph.Loops.isLoopHeader(Node) ? Graph.Loops.getLoopFor(Node) : nullptr;
+      AsLoopBody = false;
+      const SmallVector<BasicBlock *, 2> Children = Whole ? AfterLoop.lookup(Whole) : AfterBlock.lookup(Node);
+      for (BasicBlock *Child : Children)
+        resetVariables(Child);
+      if (Whole)
+        emitLoop(*Whole, Active, Copies);
+      else
+        emitBlock(*Node, Active, Copies);
+
+      Node = nullptr;
+      for (BasicBlock *Child : Children) {
+        const SmallVector<Value *, 2> Masks = takeEdgesTo(Child, Mark);
+        if (Masks.empty())
+          continue;
+        const bool AllArrive = Pending.size() == Mark;
+        if (AllArrive && Child == Children.back())
+          Node = Child;
+        else if (AllArrive)
+          emitTree(Child, Active, Copies);
+        else if (all_of(Masks, [&](Value *Bits) { return Bits == Active.Bits; }) && !isDirectChild(Child))
+          emitIf(B.CreateLoad(B.getInt1Ty(), Arrivals[Child].Flag), [&] { emitTree(Child, Active, Copies); });
+        else
+          emitMasked(Child, isDirectChild(Child) ? Masks.front() : load(Arrivals[Child].Bits), Copies);
+      }
+    }
+  }
+
+private:
+  struct Edge {
+    BasicBlock *Target;
+    Value *Bits;
+  };
+  /// Who has reached a block: a mask, or a flag where it is all of its parent's lanes or none.
+  struct Arrival {
+    AllocaInst *Bits = nullptr;
+    AllocaInst *Flag = nullptr;
+  };
+  struct PhiVariables {
+    AllocaInst *Scalar = nullptr;
+    AllocaInst *Vector = nullptr;
+  };
+  struct OpenLoop {
+    Mask Entered;
+    BasicBlock *Header;
+    BasicBlock *End;
+    AllocaInst *Continuing; ///< Of a divergent loop.
+    SmallVector<Edge, 2> Jumps;
+  };
+  struct Subtree {
+    size_t Instructions = 0;
+    size_t Accesses = 0;
+  };
+
+  SmallVector<BasicBlock *, 2> &childrenOfParent(BasicBlock *Block) {
+    BasicBlock *Dominator = Graph.Dominators[Block]->getIDom()->getBlock();
+    const Loop *Left = nullptr;
+    for (const Loop *Around = Graph.Loops.getLoopFor(Dominator); Around && !Around->contains(Block);
+         Around = Around->getParentLoop())
+      Left = Around;
+    return Left ? AfterLoop[Left] : AfterBlock[Dominator];
+  }
+
+  /// Whether the only way here is one edge from the parent, whose mask is then at hand.
+  bool isDirectChild(BasicBlock *Block) const {
+    const BasicBlock *From = Block->getSinglePredecessor();
+    return From && Graph.Loops.getLoopFor(From) == Graph.Loops.getLoopFor(Block);
+  }
+
+  Value *load(AllocaInst *Variable) { return B.CreateLoad(Variable->getAllocatedType(), Variable); }
+
+  void resetVariables(BasicBlock *Block) {
+    for (PHINode &Phi : Block->phis()) {
+      const Shape S = L.Shapes(&Phi);
+      const auto Fresh = [&](Type *Ty) {
+        AllocaInst *Variable = L.newVariable(Ty);
+        B.CreateStore(PoisonValue::get(Ty), Variable);
+        return Variable;
+      };
+      Phis[&Phi] = {S.hasStride() ? Fresh(Phi.getType()) : nullptr,
+                    S.isScalar() ? nullptr : Fresh(L.wide(Phi.getType()))};
+    }
+    if (isDirectChild(Block) || Graph.Loops.isLoopHeader(Block))
+      return;
+    const Arrival &Variables = Arrivals[Block] = {L.newVariable(L.wide(B.getInt1Ty())), L.newVariable(B.getInt1Ty())};
+    B.CreateStore(Constant::getNullValue(L.wide(B.getInt1Ty())), Variables.Bits);
+    B.CreateStore(B.getFalse(), Variables.Flag);
+  }
+
+  SmallVector<Value *, 2> takeEdgesTo(BasicBlock *Target, size_t Mark) {
+    SmallVector<Value *, 2> Masks;
+    const auto Take = [&](const Edge &Each) {
+      if (Each.Target == Target)
+        Masks.push_back(Each.Bits);
+      return Each.Target == Target;
+    };
+    Pending.erase(std::remove_if(Pending.begin() + Mark, Pending.end(), Take), Pending.end());
+    return Masks;
+  }
+
+  void emitIf(Value *Condition, function_ref<void()> Body, MDNode *Weights = nullptr) {
+    BasicBlock *Then = L.newBlock(), *After = L.newBlock();
+    B.CreateCondBr(Condition, Then, After, Weights);
+    B.SetInsertPoint(Then);
+    Body();
+    B.CreateBr(After);
+    B.SetInsertPoint(After);
+  }
+
+  /// Whether the source said that hardly any work-item comes here.
+  static bool isRare(BasicBlock *Block) {
+    const BasicBlock *From = Block->getSinglePredecessor();
+    uint64_t IfTrue = 0, IfFalse = 0;
+    if (!From || !extractBranchWeights(*From->getTerminator(), IfTrue, IfFalse))
+      return false;
+    return From->getTerminator()->getSuccessor(0) == Block ? IfTrue * 100 < IfFalse : IfFalse * 100 < IfTrue;
+  }
+
+  bool runsWithoutGuard(BasicBlock *Block) {
+    BasicBlock *Next = Block->getSingleSuccessor();
+    if (AfterBlock.contains(Block) || isRare(Block) || (!Next && !succ_empty(Block)))
+      return false;
+    if (Next && Graph.Loops.isLoopHeader(Next) && !L.Shapes.isDivergent(Graph.Loops.getLoopFor(Next)))
+      return false;
+    unsigned Total = 0;
+    for (Instruction &I : *Block) {
+      const std::optional<unsigned> Cost = I.isTerminator() ? 0 : costWithoutGuard(L, Plan, I);
+      if (!Cost)
+        return false;
+      Total += *Cost;
+    }
+    return Total <= UnguardedBudget;
+  }
+
+  /// Masks cost most in memory accesses, so code with those gets a copy without any.
+  bool isWorthCopying(const Subtree &Code, unsigned Copies) const {
+    return Copies > 0 && Code.Accesses > 0 && Code.Instructions <= (L.Work.Key.Hot ? 3000 : 100);
+  }
+
+  void emitMasked(BasicBlock *Block, Value *Bits, unsigned Copies) {
+    if (runsWithoutGuard(Block))
+      return emitTree(Block, {Bits, /*MayBeEmpty=*/true}, 0);
+    const bool Rare = isRare(Block);
+    const auto Guarded = [&](unsigned CopiesWithin) {
+      emitIf(
+          L.any(Bits), [&] { emitTree(Block, {Bits}, CopiesWithin); },
+          Rare ? MDBuilder(B.getContext()).createUnlikelyBranchWeights() : nullptr);
+    };
+    if (Rare || !isWorthCopying(Subtrees[Block], Copies))
+      return Guarded(0);
+    emitEither(L.all(Bits), [&] { emitTree(Block, L.full(), Copies - 1); }, [&] { Guarded(0); });
+  }
+
+  void emitEither(Value *Condition, function_ref<void()> Likely, function_ref<void()> Otherwise) {
+    L.ifElse(
+        Condition, [&]() -> Value * { return Likely(), nullptr; }, [&]() -> Value * { return Otherwise(), nullptr; });
+  }
+
+  void emitLoop(Loop &Whole, Mask Active, unsigned Copies) {
+    AllocaInst *Continuing = L.Shapes.isDivergent(&Whole) ? L.newVariable(Active.Bits->getType()) : nullptr;
+    BasicBlock *Header = L.newBlock("loop"), *End = L.newBlock();
+    Open[&Whole] = {Active, Header, End, Continuing};
+    if (Continuing)
+      B.CreateStore(Active.Bits, Continuing);
+    B.CreateBr(Header);
+    B.SetInsertPoint(Header);
+    if (Continuing) {
+      L.Work.remark(*Whole.getHeader()->getTerminator(), "lanes leave this loop at different times");
+      Value *Live = load(Continuing);
+      B.CreateStore(Constant::getNullValue(Live->getType()), Continuing);
+      emitDivergentBody(Whole, Live, Copies);
+      B.CreateCondBr(L.any(load(Continuing)), Header, End, MDBuilder(B.getContext()).createBranchWeights(15, 1));
+    } else {
+      // Every path through the body jumps to the header or to the end.
+      emitTree(Whole.getHeader(), Active, Copies, /*AsLoopBody=*/true);
+      B.CreateUnreachable();
+    }
+    B.SetInsertPoint(End);
+    Pending.append(Open[&Whole].Jumps);
+  }
+
+  void emitDivergentBody(Loop &Whole, Value *Live, unsigned Copies) {
+    Subtree Body;
+    for (BasicBlock *Block : Whole.blocks())
+      for (Instruction &I : *Block) {
+        const AccessGroup *Group = Plan.groupOf(&I);
+        ++Body.Instructions;
+        Body.Accesses += Group && Group->First.Stride;
+      }
+    const auto Emit = [&](Mask Active) { emitTree(Whole.getHeader(), Active, 0, /*AsLoopBody=*/true); };
+    if (Whole.isInnermost() && isWorthCopying(Body, Copies))
+      emitEither(L.all(Live), [&] { Emit(L.full()); }, [&] { Emit({Live}); });
+    else
+      Emit({Live});
+  }
+
+  void emitBlock(BasicBlock &Block, Mask Active, unsigned Copies) {
+    for (Instruction &I : drop_end(Block)) {
+      if (auto *Phi = dyn_cast<PHINode>(&I)) {
+        if (AllocaInst *Variable = Phis[Phi].Scalar)
+          L.setScalar(Phi, load(Variable));
+        if (AllocaInst *Variable = Phis[Phi].Vector)
+          L.setVector(Phi, load(Variable));
+      } else if (!Known.contains(&I)) {
+        emitInstruction(L, Plan, I, Active);
+      }
+    }
+    auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+    if (!Branch)
+      return;
+    B.SetCurrentDebugLocation(Branch->getDebugLoc());
+    if (Branch->isUnconditional())
+      return emitEdge(Block, Branch->getSuccessor(0), Active);
+    if (L.Shapes(Branch->getCondition()).isUniform())
+      return emitUniformBranch(*Branch, Active, Copies);
+    Value *Taken = L.vector(Branch->getCondition());
+    for (auto [Target, Condition] :
+         {std::pair(Branch->getSuccessor(0), Taken), std::pair(Branch->getSuccessor(1), B.CreateNot(Taken))}) {
+      // A plain `and` would let an inactive lane's poison through.
+      Value *Bits = Active.isFull() ? Condition : B.CreateLogicalAnd(Active.Bits, Condition);
+      emitEdge(Block, Target, {Bits, /*MayBeEmpty=*/true});
+    }
+  }
+
+  void emitUniformBranch(BranchInst &Branch, Mask Active, unsigned Copies) {
+    BasicBlock *Arms[] = {L.newBlock(), L.newBlock()}, *After = L.newBlock();
+    B.CreateCondBr(L.scalar(Branch.getCondition()), Arms[0], Arms[1], Branch.getMetadata(LLVMContext::MD_prof));
+    for (unsigned Index = 0; Index < 2; ++Index) {
+      BasicBlock *Target = Branch.getSuccessor(Index);
+      B.SetInsertPoint(Arms[Index]);
+      emitEdge(*Branch.getParent(), Target, Active);
+      if (isDirectChild(Target)) {
+        Pending.pop_back();
+        emitTree(Target, Active, Copies);
+      }
+      B.CreateBr(After);
+    }
+    B.SetInsertPoint(After);
+  }
+
+  void assignPhis(BasicBlock &From, BasicBlock *To, Mask Active, bool KeepsOtherLanes) {
+    for (PHINode &Phi : To->phis()) {
+      Value *Incoming = Phi.getIncomingValueForBlock(&From);
+      const auto [Scalar, Vector] = Phis[&Phi];
+      const bool Blends = KeepsOtherLanes && !Active.isFull();
+      if (Scalar)
+        B.CreateStore(
+            Blends ? B.CreateSelect(L.any(Active.Bits), L.scalar(Incoming), load(Scalar)) : L.scalar(Incoming), Scalar);
+      if (Vector)
+        B.CreateStore(Blends ? L.blend(Active.Bits, L.vector(Incoming), load(Vector)) : L.vector(Incoming), Vector);
+    }
+  }
+
+  /// Leaves the builder in a block that nothing reaches.
+  void jumpTo(BasicBlock *Target) {
+    B.CreateBr(Target);
+    B.SetInsertPoint(L.newBlock());
+  }
+
+  void emitEdge(BasicBlock &From, BasicBlock *To, Mask Active) {
+    const Loop *Around = Graph.Loops.getLoopFor(&From);
+    if (Around && To == Around->getHeader()) {
+      // Lanes that have left keep their values in the phis of the exits.
+      assignPhis(From, To, Active, /*KeepsOtherLanes=*/false);
+      if (AllocaInst *Continuing = Open[Around].Continuing)
+        B.CreateStore(Active.Bits, Continuing);
+      else
+        jumpTo(Open[Around].Header);
+      return;
+    }
+    // All lanes leave a uniform loop together, so nothing waits within it.
+    OpenLoop *Left = nullptr;
+    for (; Around && !Around->contains(To) && !L.Shapes.isDivergent(Around); Around = Around->getParentLoop())
+      Left = &Open[Around];
+    if (Left)
+      Active = Left->Entered;
+    assignPhis(From, To, Active, L.Shapes.isJoin(To) || Active.MayBeEmpty);
+    if (!isDirectChild(To) && !Graph.Loops.isLoopHeader(To)) {
+      const Arrival &Variables = Arrivals[To];
+      B.CreateStore(B.CreateOr(load(Variables.Bits), Active.Bits), Variables.Bits);
+      B.CreateStore(B.getTrue(), Variables.Flag);
+    }
+    (Left ? static_cast<SmallVectorImpl<Edge> &>(Left->Jumps) : Pending).push_back({To, Active.Bits});
+    if (Left)
+      jumpTo(Left->End);
+  }
+
+  Lanes &L;
+  IRBuilder<> &B;
+  const Structure &Graph;
+  const AccessPlan &Plan;
+  const Widener::Bindings &Known;
+  DenseMap<const BasicBlock *, SmallVector<BasicBlock *, 2>> AfterBlock;
+  DenseMap<const Loop *, SmallVector<BasicBlock *, 2>> AfterLoop;
+  DenseMap<const BasicBlock *, Subtree> Subtrees;
+  DenseMap<const BasicBlock *, Arrival> Arrivals;
+  DenseMap<const PHINode *, PhiVariables> Phis;
+  DenseMap<const Loop *, OpenLoop> Open;
+  /// The edges that have been emitted to blocks that have not.
+  SmallVector<Edge> Pending;
+};
+
+} // namespace
+
+Widener::Widener(Function &Region, const Packing &Lanes, Job &Work)
+    : Width(Lanes.Width), Work(Work), Graph(Region), Shapes(Graph, Lanes),
+      Plan(std::make_unique<AccessPlan>(Graph, Shapes, Width, Work)) {}
+
+Widener::~Widener() = default;
+
+Value *Widener::emit(IRBuilder<> &B, const Bindings &Known, Value *Active, bool MayDuplicate, Value *Wanted) const {
+  Lanes L(B, Width, Shapes, Work);
+  for (auto [V, Form] : Known) {
+    if (Shapes(V).isVarying())
+      L.setVector(V, Form);
+    else
+      L.setScalar(V, Form);
+  }
+  const unsigned Copies = MayDuplicate && Work.allows(Rule::AllLanesOn) ? (Work.Key.Hot ? 3 : 1) : 0;
+  ControlFlowEmitter(L, Graph, *Plan, Known).emitTree(&Graph.F.getEntryBlock(), {Active}, Copies);
+  return L.scalar(Wanted);
+}
+
+} // namespace weft::compiler

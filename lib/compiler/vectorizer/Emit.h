@@ -1,0 +1,38 @@
+// Widening of single instructions. Each function emits at the builder's place and records the result in Lanes.
+#pragma once
+
+#include "Lanes.h"
+#include "weft/compiler/ir/Intrinsics.h"
+
+namespace weft::compiler {
+
+struct AccessGroup;
+class AccessPlan;
+struct Address;
+
+/// Any instruction but a phi or a terminator. What has no better form runs lane by lane.
+void emitInstruction(Lanes &L, const AccessPlan &Plan, llvm::Instruction &I, Mask Active);
+
+/// What an instruction costs under a mask that may be empty, or nothing where it must not run under one.
+std::optional<unsigned> costWithoutGuard(const Lanes &L, const AccessPlan &Plan, llvm::Instruction &I);
+
+void emitAccessGroup(Lanes &L, const AccessGroup &Group, Mask Active);
+void emitAtomic(Lanes &L, llvm::Instruction &Atomic, Mask Active);
+void emitCollective(Lanes &L, llvm::Instruction &Call, Collective What, Mask Active);
+
+/// Inactive lanes get the operation's identity.
+llvm::Value *contributions(Lanes &L, Operation Op, llvm::Value *V, Mask Active);
+llvm::Value *inclusiveScan(Lanes &L, Operation Op, llvm::Value *Vector);
+/// Moves each lane up by Distance, and fills the lowest from Fill, a splat.
+llvm::Value *shiftUp(Lanes &L, llvm::Value *Vector, llvm::Value *Fill, unsigned Distance);
+
+/// Lane 0's pointer, of an address with a stride.
+llvm::Value *firstPointer(Lanes &L, const Address &Place);
+/// The Index of a short address, in all lanes.
+llvm::Value *indexVector(Lanes &L, const Address &Place);
+llvm::Value *pointerVector(Lanes &L, const Address &Place);
+/// Each lane's pointer as a scalar. For an inactive lane it points to where abi::AllocationMargin bytes can be read,
+/// or written, without harm.
+llvm::SmallVector<llvm::Value *, 16> lanePointers(Lanes &L, const Address &Place, Mask Active, bool ForWriting);
+
+} // namespace weft::compiler
