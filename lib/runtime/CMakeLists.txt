@@ -1,0 +1,22 @@
+add_library(weft-runtime STATIC
+  BlockPool.cpp
+  CallbackThread.cpp
+  Command.cpp
+  Context.cpp
+  Device.cpp
+  Event.cpp
+  Executable.cpp
+  Kernel.cpp
+  LaunchCommand.cpp
+  MemoryCommands.cpp
+  MemoryObject.cpp
+  Object.cpp
+  PrintBuffer.cpp
+  PrintFormat.cpp
+  Program.cpp
+  Queue.cpp
+  SharedMemory.cpp
+  Spirv.cpp
+  VariantFamily.cpp)
+set_target_properties(weft-runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(weft-runtime PUBLIC weft-build weft-device)

@@ -35,17 +35,16 @@ private:
 /// Data that different threads write is kept this far apart. Lines are fetched in pairs.
 inline constexpr unsigned SharingDistance = 128;
 
-void yieldProcessor();
-
-/// Spins for up to a microsecond, and then offers the CPU to any other thread that wants it.
-template <class Condition> bool spinBriefly(Condition &&Holds) {
-  for (int Turn = 0; Turn < 48; ++Turn) {
+/// Spins until the condition holds, and says whether it came to hold in time.
+template <class Condition> bool spinUntil(Condition &&Holds, uint64_t Nanoseconds) {
+  if (Holds())
+    return true;
+  for (const uint64_t Start = now(); now() - Start < Nanoseconds;) {
+    pauseProcessor();
     if (Holds())
       return true;
-    pauseProcessor();
   }
-  yieldProcessor();
-  return Holds();
+  return false;
 }
 
 } // namespace weft::device

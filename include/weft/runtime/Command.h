@@ -53,6 +53,7 @@ private:
   void destroy() override;
   device::Interest interest() const override;
   void dependOn(Event &Earlier, Dependency &Edge, bool PassesFailure);
+  void markSubmitted();
   void perform(ReadyCommands &Ready) noexcept;
   cl_int executeCatching() noexcept;
 

@@ -5,11 +5,13 @@
 #include "weft/runtime/SharedMemory.h"
 
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
 namespace weft {
 
+class Command;
 class Queue;
 
 class Context final : public Object {
@@ -30,8 +32,8 @@ public:
 
   void addQueue(Queue &Created);
   void removeQueue(Queue &Dying);
-  /// Waits for everything that has been enqueued in any of its queues.
-  void finishQueues();
+  /// Once these have ended, so has everything that is now in any of its queues.
+  std::vector<Ref<Command>> outstandingCommands();
 
   /// Tells the context's callback, if there is a context, and standard error, if WEFT_LOG asks for that.
   static void report(Context *Concerned, const std::string &Message);
@@ -44,7 +46,7 @@ private:
   SharedMemory Shared;
   DestructorCallbacks OnDestruction;
   std::mutex QueuesLock;
-  std::vector<Queue *> Queues;
+  std::set<Queue *> Queues;
 };
 
 /// An object that belongs to a context and keeps it alive.

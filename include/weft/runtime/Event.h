@@ -5,11 +5,12 @@
 #include "weft/runtime/Context.h"
 
 #include <functional>
-#include <vector>
+#include <list>
 
 namespace weft {
 
 class Command;
+class Event;
 class Queue;
 
 /// Commands that have nothing left to wait for, in the order in which they became ready.
@@ -34,11 +35,18 @@ struct Dependency {
   bool PassesFailure = true;
 };
 
+struct EventCallback {
+  using Body = std::function<void(Event &, cl_int Status)>;
+
+  Body Function;
+  cl_int Status;        ///< The one that it waits for; once it is due, the one to report.
+  Ref<Event> Subject{}; ///< Set once it is due.
+};
+
 /// The status of a command, or of a user event.
 class Event : public Object {
 public:
   static constexpr ObjectKind Kind = ObjectKind::Event;
-  using Callback = std::function<void(Event &, cl_int Status)>;
 
   virtual Context &context() const = 0;
   Context *owner() override { return &context(); }
@@ -50,7 +58,7 @@ public:
   bool ended() const { return status() <= CL_COMPLETE; }
 
   /// Calls back once the status has reached Threshold: at once if it has, and otherwise on the callback thread.
-  void addCallback(cl_int Threshold, Callback Function);
+  void addCallback(cl_int Threshold, EventCallback::Body Function);
 
   /// False, with nothing changed, if the event has ended already.
   bool addDependant(Dependency &Edge);
@@ -64,19 +72,12 @@ protected:
   virtual device::Interest interest() const { return {}; }
   void setCommandType(cl_command_type CommandType) { Type = CommandType; }
 
-  /// Moves on to a status before the end.
-  void advance(cl_int Reached) { change(Reached); }
+  void advance(cl_int Reached);
   /// Moves on to CL_COMPLETE or an error, and adds the commands that were waiting for nothing else to Ready.
   void end(cl_int Outcome, ReadyCommands &Ready);
 
 private:
-  struct Registration {
-    cl_int Threshold;
-    Callback Function;
-  };
-
-  Dependency *change(cl_int Reached);
-  void postDueCallbacks(cl_int Reached);
+  std::list<EventCallback> takeDueCallbacks(cl_int Reached);
   void sleepUntilEnded();
 
   cl_command_type Type;
@@ -84,7 +85,7 @@ private:
   device::SpinLock Lock;
   std::atomic<uint32_t> HasSleepers{0};
   Dependency *Dependants = nullptr;
-  std::vector<Registration> Callbacks;
+  std::list<EventCallback> Callbacks;
 };
 
 class UserEvent final : public Event {

@@ -27,6 +27,7 @@ protected:
   device::Extent Size;
 
 private:
+  static Cost costOf(device::Extent Box);
   void releaseResources() override { Kept = {}; }
 
   std::array<Ref<MemoryObject>, 2> Kept;

@@ -5,6 +5,7 @@
 #include "weft/runtime/Context.h"
 
 #include <memory>
+#include <set>
 #include <vector>
 
 namespace weft {
@@ -57,7 +58,7 @@ private:
   PropertyList Properties;
   Witness Alive = std::make_shared<std::atomic<MemoryObject *>>(this);
   device::SpinLock MappingsLock;
-  std::vector<void *> Mappings;
+  std::multiset<void *> Mappings;
   DestructorCallbacks OnDestruction;
 };
 

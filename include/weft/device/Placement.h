@@ -1,0 +1,40 @@
+// Which CPUs each worker runs on, and which caches and memory it shares with others.
+#pragma once
+
+#include "weft/device/Team.h"
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace weft::device {
+
+/// From the widest to the narrowest, in the order of the bits of cl_device_affinity_domain.
+enum class Domain : uint8_t { Numa, L4, L3, L2, L1 };
+inline constexpr unsigned DomainCount = 5;
+
+struct Placement {
+  static constexpr uint32_t None = UINT32_MAX;
+
+  /// For each worker. With fewer workers than CPUs each gets a slice of the machine (a core, a cache, a socket), inside
+  /// which the kernel keeps it apart from other processes' workers.
+  std::vector<std::vector<uint32_t>> Cpus;
+  std::vector<uint32_t> WorkerOfCpu;
+  /// For each kind of domain and each worker: the one that holds all of its CPUs, or None.
+  std::array<std::vector<uint32_t>, DomainCount> Domains;
+
+  /// One team for each such domain that these workers lie in; nothing if some worker lies in several.
+  std::vector<Team> split(const Team &Workers, Domain Kind) const;
+};
+
+/// Places workers on a machine in hwloc's synthetic notation, such as "pack:2 l3:1 core:32 pu:2".
+Placement placeOnSynthetic(const char *Machine, const std::vector<unsigned> &Allowed, uint32_t Workers);
+
+/// Does the part of placement() that touches the environment, which is safest on one of the host's own threads.
+void preparePlacement();
+
+/// This process's. Reading the machine takes milliseconds, so workers do that as they start.
+const Placement &placement();
+const Placement *placementIfKnown();
+
+} // namespace weft::device

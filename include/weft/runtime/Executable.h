@@ -1,0 +1,67 @@
+#pragma once
+
+#include "weft/device/Allocation.h"
+#include "weft/runtime/VariantFamily.h"
+
+#include <deque>
+#include <string_view>
+#include <unordered_map>
+
+namespace weft {
+
+/// All machine code of one kernel, which every cl_kernel of that name shares.
+class KernelCode {
+public:
+  KernelCode(std::shared_ptr<const build::Module> Program, const abi::KernelDescription &Declared);
+
+  /// As the program declares it, with what the profile adds.
+  const abi::KernelDescription &description() const { return Description; }
+  /// The images and samplers.
+  const std::vector<uint32_t> &alwaysFixed() const { return AlwaysFixed; }
+
+  /// Arguments is read only for the arguments that are always fixed.
+  VariantFamily &familyFor(bool LargeIds, bool RaggedRows, const std::byte *Arguments);
+
+private:
+  std::shared_ptr<const build::Module> Module;
+  abi::KernelDescription Description;
+  std::vector<uint32_t> AlwaysFixed;
+  std::atomic<VariantFamily *> Latest{nullptr};
+  std::mutex Lock;
+  std::list<VariantFamily> Families;
+};
+
+/// A linked program on one device. Launches keep it alive, as its cl_program may be released or built again.
+class Executable {
+public:
+  explicit Executable(std::shared_ptr<const build::Module> Linked);
+
+  const abi::ProgramDescription &description() const { return Module->description(); }
+  /// Null if there is no such kernel.
+  KernelCode *find(std::string_view Name);
+
+  /// Starts to generate code for a kernel that has been created, unless too many such guesses are still unconfirmed.
+  void anticipate(KernelCode &Code);
+  /// Makes the program-scope variables if this is the first launch. Throws ApiError.
+  void prepareForLaunch() {
+    if (!Prepared.load(std::memory_order_acquire) || Guesses.load(std::memory_order_relaxed) != 0)
+      prepare();
+  }
+  void *variables() const { return Variables.data(); }
+
+private:
+  static constexpr size_t VariableAlignment = 4096;
+
+  void prepare();
+  void runInitializer();
+
+  std::shared_ptr<const build::Module> Module;
+  std::deque<KernelCode> Kernels;
+  std::unordered_map<std::string_view, KernelCode *> ByName;
+  std::atomic<uint32_t> Guesses{0};
+  std::atomic<bool> Prepared{false};
+  std::mutex Lock;
+  device::Allocation Variables;
+};
+
+} // namespace weft

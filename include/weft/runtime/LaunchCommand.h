@@ -1,0 +1,39 @@
+#pragma once
+
+#include "weft/device/Groups.h"
+#include "weft/runtime/Kernel.h"
+#include "weft/runtime/Queue.h"
+
+namespace weft {
+
+/// One launch of a kernel. A copy of the arguments and the list of their memory objects lie right after it.
+class alignas(abi::MemoryAlignment) LaunchCommand final : public Command {
+public:
+  /// Takes a range that is not empty, and a kernel whose arguments are all set and within the device's limits. Blocks
+  /// until there is code to run, so that a failure to generate it is the call's own error.
+  static Ref<LaunchCommand> create(Queue &Target, const Kernel &Launched, const device::NdRange &Whole);
+
+  LaunchCommand(const Kernel &Launched, std::shared_ptr<Executable> Program, VariantFamily &Variants,
+                const device::NdRange &Whole);
+  ~LaunchCommand() override { dropMemory(); }
+
+private:
+  void execute() override;
+  void releaseResources() override;
+  std::string_view kernelName() const override { return Family.kernel().Name; }
+
+  std::byte *arguments() { return reinterpret_cast<std::byte *>(this + 1); }
+  std::span<MemoryObject *> memory();
+  void dropMemory();
+  LaunchFacts gatherFacts();
+
+  std::shared_ptr<Executable> Linked;
+  VariantFamily &Family;
+  device::NdRange Range;
+  uint64_t LocalArgumentBytes = 0;
+  uint32_t MemoryOffset; ///< From arguments().
+  uint32_t MemoryCount = 0;
+  bool ReachesOtherMemory;
+};
+
+} // namespace weft

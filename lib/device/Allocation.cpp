@@ -1,0 +1,146 @@
+#include "weft/device/Allocation.h"
+
+#include "weft/abi/Launch.h"
+#include "weft/device/Machine.h"
+#include "weft/process/ForkSafe.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdlib>
+#include <new>
+#include <sys/mman.h>
+
+namespace weft::device {
+namespace {
+
+constexpr size_t PageBytes = 4096, HugePageBytes = size_t{2} << 20;
+constexpr size_t LeastMappedBytes = size_t{256} << 10;
+
+/// Blocks start at different offsets, so that streams through several of them fall in different sets of the caches.
+constexpr size_t StaggerStep = PageBytes + 256, StaggerCount = 16;
+
+size_t roundUp(size_t Value, size_t Unit) { return (Value + Unit - 1) / Unit * Unit; }
+
+struct Mapping {
+  std::byte *Start = nullptr;
+  size_t Bytes = 0;
+};
+
+/// Mappings that have been freed, newest last. Their pages are present already, which saves the faults.
+struct SpareMappings {
+  static constexpr size_t MaxBytes = size_t{256} << 20;
+
+  void forgetParent() {}
+
+  std::byte *take(size_t Bytes) {
+    for (size_t Index = Count; Index-- != 0;)
+      if (Kept[Index].Bytes == Bytes)
+        return remove(Index).Start;
+    return nullptr;
+  }
+
+  bool keep(Mapping Freed) {
+    const size_t Limit = std::min(MaxBytes, memoryBytes() / 32);
+    if (Freed.Bytes > Limit)
+      return false;
+    while (Count == Kept.size() || Total + Freed.Bytes > Limit) {
+      const Mapping Oldest = remove(0);
+      munmap(Oldest.Start, Oldest.Bytes);
+    }
+    Kept[Count++] = Freed;
+    Total += Freed.Bytes;
+    return true;
+  }
+
+  Mapping remove(size_t Index) {
+    const Mapping Removed = Kept[Index];
+    std::shift_left(Kept.begin() + Index, Kept.begin() + Count--, 1);
+    Total -= Removed.Bytes;
+    return Removed;
+  }
+
+  std::array<Mapping, 16> Kept;
+  size_t Count = 0;
+  size_t Total = 0;
+};
+
+std::byte *mapPages(size_t Bytes, int Flags) {
+  void *Start = mmap(nullptr, Bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | Flags, -1, 0);
+  return Start == MAP_FAILED ? nullptr : static_cast<std::byte *>(Start);
+}
+
+size_t offsetInHugePage(const std::byte *Address) { return reinterpret_cast<uintptr_t>(Address) % HugePageBytes; }
+
+std::byte *mapHugePages(size_t Bytes) {
+  std::byte *Raw = mapPages(Bytes + HugePageBytes, 0);
+  if (!Raw)
+    throw std::bad_alloc();
+  const size_t Before = (HugePageBytes - offsetInHugePage(Raw)) % HugePageBytes;
+  if (Before != 0)
+    munmap(Raw, Before);
+  munmap(Raw + Before + Bytes, HugePageBytes - Before);
+  madvise(Raw + Before, Bytes, MADV_HUGEPAGE);
+  return Raw + Before;
+}
+
+struct Arena : Mapping {
+  ~Arena() { clear(); }
+  void clear() {
+    if (Start)
+      munmap(Start, Bytes);
+    Start = nullptr;
+    Bytes = 0;
+  }
+};
+
+} // namespace
+
+Allocation::Allocation(size_t Bytes, size_t Alignment) {
+  Alignment = std::max(Alignment, abi::MemoryAlignment);
+  if (Bytes > SIZE_MAX / 2)
+    throw std::bad_alloc();
+  Bytes += abi::AllocationMargin;
+  if (Bytes < LeastMappedBytes) {
+    Data = static_cast<std::byte *>(std::aligned_alloc(Alignment, roundUp(Bytes, Alignment)));
+    if (!Data)
+      throw std::bad_alloc();
+    return;
+  }
+
+  size_t Length = roundUp(Bytes + StaggerStep * StaggerCount, PageBytes);
+  if (Length % HugePageBytes >= HugePageBytes / 2)
+    Length = roundUp(Length, HugePageBytes);
+  std::byte *Start = ForkSafe<SpareMappings>()->take(Length);
+  if (!Start)
+    Start = mapHugePages(Length);
+  static std::atomic<size_t> Made{0};
+  // Three steps at a time keeps neighbours in time well apart.
+  const size_t Offset = 3 * Made.fetch_add(1, std::memory_order_relaxed) % StaggerCount * StaggerStep;
+  Data = Start + Offset / Alignment * Alignment;
+  MappedBytes = Length;
+}
+
+Allocation::~Allocation() {
+  if (MappedBytes == 0) {
+    std::free(Data);
+    return;
+  }
+  std::byte *Start = Data - offsetInHugePage(Data);
+  if (!ForkSafe<SpareMappings>()->keep({Start, MappedBytes}))
+    munmap(Start, MappedBytes);
+}
+
+std::byte *threadArena(size_t Bytes) noexcept {
+  constexpr size_t UsualBytes = size_t{1} << 20, MaxIdleBytes = size_t{16} << 20;
+  thread_local Arena Own;
+  if (Bytes > Own.Bytes || Own.Bytes > std::max(MaxIdleBytes, 4 * Bytes)) [[unlikely]] {
+    Own.clear();
+    const size_t Length = roundUp(Bytes, UsualBytes);
+    Own.Start = mapPages(Length, MAP_NORESERVE);
+    Own.Bytes = Own.Start ? Length : 0;
+  }
+  return Own.Start;
+}
+
+} // namespace weft::device

@@ -1,0 +1,122 @@
+#include "weft/device/Machine.h"
+
+#include "weft/process/ServiceThread.h"
+#include "weft/settings/Settings.h"
+
+#include <cstdlib>
+#include <fcntl.h>
+#include <numeric>
+#include <string_view>
+#include <unistd.h>
+
+namespace weft::device {
+namespace {
+
+/// The first page of a file of the kernel's, or nothing.
+std::string readStart(const std::string &Path) {
+  const int File = open(Path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (File < 0)
+    return {};
+  std::string Text(4096, '\0');
+  Text.resize(std::max<ssize_t>(read(File, Text.data(), Text.size()), 0));
+  close(File);
+  return Text;
+}
+
+/// Nothing for "max", -1 and a missing file, which all mean that there is no limit.
+std::optional<uint64_t> leadingLimit(const std::string &Text) {
+  const long long Value = std::strtoll(Text.c_str(), nullptr, 10);
+  return Value > 0 ? std::optional<uint64_t>(Value) : std::nullopt;
+}
+
+/// The least that ReadLimit(Folder, IsVersion2) finds from the process's own group up to the root. A container sees
+/// its own group as the root, where the path in /proc may not exist.
+template <class Reader>
+std::optional<uint64_t> leastLimit(const std::string &Root, const std::string &Controller, Reader ReadLimit) {
+  const std::string Groups = readStart(Root + "/proc/self/cgroup");
+  std::optional<uint64_t> Least;
+  for (size_t Start = 0, End = 0; (End = Groups.find('\n', Start)) != std::string::npos; Start = End + 1) {
+    const size_t First = Groups.find(':', Start) + 1, Second = Groups.find(':', First);
+    if (Second >= End)
+      continue;
+    const bool IsVersion2 = First == Second;
+    if (!IsVersion2 &&
+        (',' + Groups.substr(First, Second - First) + ',').find(',' + Controller + ',') == std::string::npos)
+      continue;
+    const std::string Mount = Root + "/sys/fs/cgroup/" + (IsVersion2 ? "" : Controller);
+    std::string Path = Groups.substr(Second + 1, End - Second - 1);
+    for (Path += Path.ends_with('/') ? "" : "/"; !Path.empty(); Path.erase(Path.rfind('/') + 1)) {
+      if (const std::optional<uint64_t> Limit = ReadLimit(Mount + Path, IsVersion2))
+        Least = std::min(*Limit, Least.value_or(*Limit));
+      Path.pop_back();
+    }
+  }
+  return Least;
+}
+
+std::optional<uint64_t> readCpuLimit(const std::string &Folder, bool IsVersion2) {
+  const std::string Text = readStart(Folder + (IsVersion2 ? "cpu.max" : "cpu.cfs_quota_us"));
+  const std::optional<uint64_t> Quota = leadingLimit(Text);
+  if (!Quota)
+    return std::nullopt;
+  const std::optional<uint64_t> Period =
+      leadingLimit(IsVersion2 ? Text.substr(Text.find(' ') + 1) : readStart(Folder + "cpu.cfs_period_us"));
+  return Period ? std::optional((*Quota + *Period - 1) / *Period) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<uint32_t> cgroupCpus(const std::string &Root) { return leastLimit(Root, "cpu", readCpuLimit); }
+
+std::optional<uint64_t> cgroupMemoryBytes(const std::string &Root) {
+  return leastLimit(Root, "memory", [](const std::string &Folder, bool IsVersion2) {
+    return leadingLimit(readStart(Folder + (IsVersion2 ? "memory.max" : "memory.limit_in_bytes")));
+  });
+}
+
+const WorkerBudget &workerBudget() {
+  static const WorkerBudget Budget = [] {
+    const uint32_t Allowed = serviceCpuCount();
+    const uint32_t Usable = std::min(Allowed, cgroupCpus().value_or(Allowed));
+    const uint32_t Count = settings().Threads != 0 ? settings().Threads : Usable;
+    return WorkerBudget{Count, Count > 1 && Usable == Allowed, Usable > 1 && Count <= Usable};
+  }();
+  return Budget;
+}
+
+const Team &allWorkers() {
+  static const Team *const All = [] {
+    std::vector<uint32_t> Numbers(workerBudget().Count);
+    std::iota(Numbers.begin(), Numbers.end(), 0);
+    return new Team(std::move(Numbers));
+  }();
+  return *All;
+}
+
+uint64_t memoryBytes() {
+  static const uint64_t Bytes =
+      std::min<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), cgroupMemoryBytes().value_or(UINT64_MAX));
+  return Bytes;
+}
+
+uint64_t lastLevelCacheBytes() {
+  // sysconf adds up the caches of all of a package's dies, while a core can use only its own.
+  static const uint64_t Bytes = [] {
+    for (const char *Index : {"3", "2"})
+      if (const auto KiB =
+              leadingLimit(readStart(std::string("/sys/devices/system/cpu/cpu0/cache/index") + Index + "/size")))
+        return *KiB << 10;
+    return uint64_t{8} << 20;
+  }();
+  return Bytes;
+}
+
+uint32_t clockMegahertz() {
+  if (const auto Kilohertz = leadingLimit(readStart("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq")))
+    return *Kilohertz / 1000;
+  const std::string Text = readStart("/proc/cpuinfo");
+  const size_t Colon = Text.find(':', Text.find("cpu MHz"));
+  return Colon == std::string::npos ? 0 : leadingLimit(Text.substr(Colon + 1)).value_or(0);
+}
+
+} // namespace weft::device

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "Inbox.h"
+#include "Job.h"
+
+#include "weft/process/PerProcess.h"
+
+#include <array>
+#include <vector>
+
+namespace weft::device {
+
+/// The process's workers. Each starts when it is first needed.
+///
+/// An idle worker spins, looking at the inboxes, and then sleeps. One of the sleepers only dozes, for as long as tasks
+/// keep coming: it looks again every tick, which spares brief tasks the system call that wakes a thread.
+class Pool {
+public:
+  static constexpr uint32_t JobCount = 64;
+  static constexpr uint64_t SpinNanoseconds = 50'000;
+
+  Pool();
+  static Pool &get() { return PerProcess<Pool>::get(); }
+
+  /// The worker that this thread is, or whose CPU it is on.
+  static uint32_t seatOfThisThread();
+  static bool onWorker();
+
+  Inbox &inboxOf(uint64_t Stream) { return Inboxes[Stream % Inboxes.size()]; }
+  Job &job(uint32_t Number) { return Jobs[Number]; }
+
+  void post(Task &Ready, bool Brief);
+  void rouseForWaitingTasks();
+  /// Says whether the worker was idle. A busy one comes when it is done.
+  bool invite(uint32_t Worker, uint32_t JobNumber);
+  bool isBusy(uint32_t Worker) const { return Seats[Worker].State.load(std::memory_order_relaxed) == Busy; }
+
+private:
+  enum Activity : uint32_t { Unstarted, Asleep, Spinning, Busy };
+  struct alignas(SharingDistance) Seat {
+    std::atomic<uint32_t> State{Unstarted};
+    std::atomic<uint64_t> Invitations{0}; ///< A bit for each job.
+    uint32_t LastInbox = 0;
+  };
+
+  void rouseFor(Inbox &Box);
+  bool rouse(uint32_t Worker);
+  uint32_t firstIdle(const Team &Workers) const;
+  bool start(uint32_t Worker);
+
+  [[noreturn]] void serve(uint32_t Worker);
+  bool hasWork(uint32_t Worker, uint64_t PostedBefore);
+  bool work(uint32_t Worker);
+  bool spin(uint32_t Worker);
+  void sleep(uint32_t Worker);
+  bool doze(uint32_t Worker);
+  uint32_t countPushes() const;
+
+  std::vector<Seat> Seats;
+  std::array<Inbox, 8> Inboxes;
+  std::array<Job, JobCount> Jobs;
+  alignas(SharingDistance) std::atomic<bool> HasDozer{false};
+  std::atomic<bool> HasSubTeams{false};
+  std::atomic<uint32_t> Threads{0};
+};
+
+} // namespace weft::device

@@ -1,0 +1,116 @@
+#include "weft/runtime/Command.h"
+
+#include "weft/runtime/Error.h"
+#include "weft/runtime/Queue.h"
+
+namespace weft {
+
+void ReadyCommands::push(Command &Ready) {
+  Ready.NextReady = nullptr;
+  if (First)
+    Last->NextReady = &Ready;
+  else
+    First = &Ready;
+  Last = &Ready;
+}
+
+Command *ReadyCommands::pop() {
+  return First ? std::exchange(First, static_cast<Command *>(First->NextReady)) : nullptr;
+}
+
+Command *ReadyCommands::dispatch(bool KeepOne) noexcept {
+  Command *Kept = nullptr;
+  while (Command *Next = pop()) {
+    const bool Failed = Next->DependencyFailed.load(std::memory_order_relaxed);
+    if (Failed || Next->ExpectedCost == Command::Cost::Negligible) {
+      Next->perform(*this);
+      continue;
+    }
+    Next->markSubmitted();
+    if (KeepOne && !Kept)
+      Kept = Next;
+    else
+      device::post(*Next, Next->ExpectedCost == Command::Cost::ProbablyBrief);
+  }
+  return Kept;
+}
+
+Context &Command::context() const { return Home->context(); }
+
+void Command::resolveDependency(bool Failed, ReadyCommands &Ready) {
+  if (Failed)
+    DependencyFailed.store(true, std::memory_order_relaxed);
+  if (Unresolved.fetch_sub(1, std::memory_order_acq_rel) == 1)
+    Ready.push(*this);
+}
+
+void Command::dependOn(Event &Earlier, Dependency &Edge, bool PassesFailure) {
+  if (!Earlier.ended()) {
+    Edge = {this, nullptr, PassesFailure};
+    Unresolved.fetch_add(1, std::memory_order_relaxed);
+    if (Earlier.addDependant(Edge))
+      return;
+    Unresolved.fetch_sub(1, std::memory_order_relaxed);
+  }
+  if (PassesFailure && Earlier.status() < CL_COMPLETE)
+    DependencyFailed.store(true, std::memory_order_relaxed);
+}
+
+device::Interest Command::interest() const { return {Stream, FollowsAllOlder ? 0 : Sequence, Sequence}; }
+
+void Command::markSubmitted() {
+  if (Home->Timed)
+    Times.Submitted = device::now();
+  advance(CL_SUBMITTED);
+}
+
+device::Task *Command::run() noexcept {
+  const device::Team *Own = Workers;
+  ReadyCommands Ready;
+  perform(Ready);
+  Command *Next = Ready.dispatch(true);
+  if (!Next || Next->Workers == Own)
+    return Next;
+  device::post(*Next, false);
+  return nullptr;
+}
+
+void Command::perform(ReadyCommands &Ready) noexcept {
+  const bool Timed = Home->Timed;
+  cl_int Outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+  if (!DependencyFailed.load(std::memory_order_relaxed)) {
+    if (Timed) {
+      Times.Started = device::now();
+      Times.Submitted = Times.Submitted != 0 ? Times.Submitted : Times.Started;
+    }
+    advance(CL_RUNNING);
+    Outcome = executeCatching();
+    if (Timed)
+      Times.Ended = device::now();
+  }
+  releaseResources();
+  end(Outcome, Ready);
+  Home->retire(*this, Ready);
+}
+
+cl_int Command::executeCatching() noexcept try {
+  try {
+    execute();
+    return CL_COMPLETE;
+  } catch (const ApiError &Error) {
+    Context::report(&context(), "a command failed: " + Error.Reason);
+    return Error.Code;
+  }
+} catch (const std::bad_alloc &) {
+  return CL_OUT_OF_HOST_MEMORY;
+}
+
+void Command::destroy() {
+  const Ref<Queue> Owner = Ref<Queue>::adopt(Home);
+  const size_t Bytes = BlockBytes;
+  void *Block = dynamic_cast<void *>(this);
+  this->~Command();
+  Owner->Blocks.giveBack(Block, Bytes);
+}
+
+} // namespace weft

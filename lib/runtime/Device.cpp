@@ -1,0 +1,46 @@
+#include "weft/runtime/Device.h"
+
+#include "weft/device/Machine.h"
+#include "weft/device/Profile.h"
+#include "weft/settings/Settings.h"
+
+namespace weft {
+
+const device::Team &Device::team() const { return Workers ? *Workers : device::allWorkers(); }
+
+cl_device_type Device::type() {
+  switch (device::profile().Kind) {
+  case device::DeviceKind::Gpu: return CL_DEVICE_TYPE_GPU;
+  case device::DeviceKind::Accelerator: return CL_DEVICE_TYPE_ACCELERATOR;
+  case device::DeviceKind::Cpu: break;
+  }
+  return CL_DEVICE_TYPE_CPU;
+}
+
+uint64_t Device::globalBytes() {
+  // The host and the compiler need their part too.
+  constexpr uint64_t Mebibyte = 1 << 20;
+  return std::min(device::memoryBytes() / 4 * 3 / Mebibyte * Mebibyte, device::profile().GlobalBytes);
+}
+
+uint64_t Device::maxAllocationBytes() {
+  const uint64_t Own = device::memoryBytes() / 4 >> 20 << 20;
+  return std::min({Own, globalBytes(), device::profile().AllocationBytes});
+}
+
+Platform &Platform::get() {
+  static auto *const Only = new Platform;
+  return *Only;
+}
+
+const std::vector<Device *> &Platform::devices() {
+  static const auto *const Roots = [] {
+    auto *Made = new std::vector<Device *>;
+    for (uint32_t Index = 0; Index < settings().Devices; ++Index)
+      Made->push_back(new Device(Index));
+    return Made;
+  }();
+  return *Roots;
+}
+
+} // namespace weft

@@ -1,0 +1,86 @@
+#include "weft/runtime/Executable.h"
+
+#include "weft/device/Launcher.h"
+#include "weft/device/Machine.h"
+#include "weft/device/Profile.h"
+#include "weft/runtime/Device.h"
+#include "weft/runtime/Error.h"
+
+#include <cstring>
+
+namespace weft {
+
+KernelCode::KernelCode(std::shared_ptr<const build::Module> Program, const abi::KernelDescription &Declared)
+    : Module(std::move(Program)), Description(Declared) {
+  if (Description.RequiredSubGroupSize == 0 && device::profile().SubGroupSize != abi::DefaultSubGroupSize)
+    Description.RequiredSubGroupSize = device::profile().SubGroupSize;
+  for (uint32_t Index = 0; Index < Description.Arguments.size(); ++Index)
+    if (const abi::ArgumentKind Kind = Description.Arguments[Index].Kind;
+        Kind == abi::ArgumentKind::Image || Kind == abi::ArgumentKind::Sampler)
+      AlwaysFixed.push_back(Index);
+}
+
+VariantFamily &KernelCode::familyFor(bool LargeIds, bool RaggedRows, const std::byte *Arguments) {
+  const auto ValueOf = [&](uint32_t Index) { return fixedValue(Description.Arguments[Index], Arguments); };
+  const auto Serves = [&](const VariantFamily &Family) {
+    const abi::VariantKey &Key = Family.key();
+    return Key.LargeIds == LargeIds && Key.RaggedRows == RaggedRows &&
+           std::ranges::all_of(Key.FixedArguments, [&](const auto &Fixed) { return ValueOf(Fixed.Index) == Fixed.Value; });
+  };
+  if (VariantFamily *Known = Latest.load(std::memory_order_acquire); Known && Serves(*Known))
+    return *Known;
+
+  const std::lock_guard Guard(Lock);
+  auto Found = std::ranges::find_if(Families, Serves);
+  if (Found == Families.end()) {
+    abi::VariantKey Key{.LargeIds = LargeIds, .RaggedRows = RaggedRows};
+    for (const uint32_t Index : AlwaysFixed)
+      Key.FixedArguments.push_back({Index, ValueOf(Index)});
+    Found = Families.emplace(Families.end(), Module, Description, std::move(Key));
+  }
+  Latest.store(&*Found, std::memory_order_release);
+  return *Found;
+}
+
+Executable::Executable(std::shared_ptr<const build::Module> Linked) : Module(std::move(Linked)) {
+  for (const abi::KernelDescription &Declared : description().Kernels)
+    ByName[Declared.Name] = &Kernels.emplace_back(Module, Declared);
+}
+
+KernelCode *Executable::find(std::string_view Name) {
+  const auto Found = ByName.find(Name);
+  return Found == ByName.end() ? nullptr : Found->second;
+}
+
+void Executable::anticipate(KernelCode &Code) {
+  // Some applications create every kernel of a large program, and launch a few.
+  constexpr uint32_t MaxGuesses = 4;
+  if (Code.alwaysFixed().empty() && Guesses.fetch_add(1, std::memory_order_relaxed) < MaxGuesses)
+    Code.familyFor(false, false, nullptr).anticipate();
+}
+
+void Executable::prepare() {
+  Guesses.store(0, std::memory_order_relaxed);
+  const std::lock_guard Guard(Lock);
+  if (Prepared.load())
+    return;
+  if (const uint64_t Bytes = description().VariableBytes; Bytes != 0) {
+    require(Bytes <= Device::maxAllocationBytes(), CL_OUT_OF_RESOURCES, "the program's variables are too large");
+    Variables = device::Allocation(Bytes, VariableAlignment);
+    std::memset(Variables.data(), 0, Bytes);
+  }
+  if (description().HasInitializer)
+    runInitializer();
+  Prepared.store(true);
+}
+
+void Executable::runInitializer() {
+  const abi::KernelDescription Initializer{.Name = abi::InitializerKernel};
+  VariantFamily Family(Module, Initializer, {});
+  const build::Variant &Code = Family.usual();
+  abi::Launch Record{.ProgramVariables = Variables.data()};
+  require(device::launch(device::allWorkers(), Code.Entry, Code.Description, {.Local{1, 1, 1}}, Record, 0).has_value(),
+          CL_OUT_OF_RESOURCES, "there is no memory to initialise the program's variables in");
+}
+
+} // namespace weft

@@ -1,0 +1,95 @@
+#include "weft/runtime/Kernel.h"
+
+#include "weft/runtime/Error.h"
+
+namespace weft {
+namespace {
+
+bool sameArgument(const abi::ArgumentDescription &First, const abi::ArgumentDescription &Second) {
+  return First.Kind == Second.Kind && First.Offset == Second.Offset && First.Size == Second.Size &&
+         First.TypeName == Second.TypeName;
+}
+
+} // namespace
+
+Kernel::Kernel(Program &Parent, std::string_view Name) : Object(Kind), Home(Parent) {
+  const std::vector<std::shared_ptr<Executable>> Executables = Parent.attachKernel();
+  try {
+    for (const std::shared_ptr<Executable> &Linked : Executables)
+      Devices.push_back({Linked, Linked ? Linked->find(Name) : nullptr});
+    checkDefinitions(Name);
+    Block.resize(description().ArgumentBytes);
+    Bindings.resize(description().Arguments.size());
+  } catch (...) {
+    Parent.detachKernel();
+    throw;
+  }
+}
+
+Kernel::~Kernel() { Home->detachKernel(); }
+
+void Kernel::checkDefinitions(std::string_view Name) {
+  const auto Found = std::ranges::find_if(Devices, [](const OnDevice &Each) { return Each.Code != nullptr; });
+  if (Found == Devices.end())
+    refuse(CL_INVALID_KERNEL_NAME, "the program has no kernel named " + std::string(Name));
+  First = &*Found;
+  for (const OnDevice &Each : Devices)
+    require(!Each.Linked || &Each == First ||
+                (Each.Code && std::ranges::equal(Each.Code->description().Arguments, description().Arguments, sameArgument)),
+            CL_INVALID_KERNEL_DEFINITION, "the kernel is not the same on all devices");
+}
+
+Ref<Kernel> Kernel::clone() const {
+  Ref<Kernel> Copy = makeRef<Kernel>(*Home, description().Name);
+  Copy->Block = Block;
+  Copy->Bindings = Bindings;
+  Copy->ReachesOther = ReachesOther;
+  return Copy;
+}
+
+const Kernel::OnDevice &Kernel::on(const Device &Target) const {
+  const size_t Index = Home->indexOf(Target);
+  require(Index < Devices.size() && Devices[Index].Code, CL_INVALID_PROGRAM_EXECUTABLE,
+          "the program has not been built for the device");
+  return Devices[Index];
+}
+
+void Kernel::bind(uint32_t Index, const void *Bytes, Binding Facts) {
+  const abi::ArgumentDescription &Argument = description().Arguments[Index];
+  std::copy_n(static_cast<const std::byte *>(Bytes), Argument.Size, Block.data() + Argument.Offset);
+  Bindings[Index] = std::move(Facts);
+  Bindings[Index].IsSet = true;
+}
+
+void Kernel::setValue(uint32_t Index, const void *Bytes) { bind(Index, Bytes, {}); }
+
+void Kernel::setMemory(uint32_t Index, MemoryObject *Memory) {
+  if (!Memory) {
+    setAddress(Index, nullptr);
+    return;
+  }
+  const void *Address = Memory->isBuffer() ? static_cast<const void *>(Memory->data()) : Memory->imageDescriptor();
+  bind(Index, static_cast<const void *>(&Address),
+       {.IsAddress = Memory->usesSharedMemory(), .Bytes = Memory->size(), .Memory = Memory->witness()});
+}
+
+void Kernel::setAddress(uint32_t Index, const void *Address) {
+  Binding Facts;
+  if (Address) {
+    const std::optional<SharedBlock> Known = context().sharedMemory().find(Address);
+    Facts = {.IsAddress = true, .Bytes = Known ? Known->Size : UnknownBytes};
+  }
+  bind(Index, static_cast<const void *>(&Address), Facts);
+}
+
+void Kernel::setLocal(uint32_t Index, size_t Bytes) { Bindings[Index] = {.IsSet = true, .Bytes = Bytes}; }
+
+uint64_t Kernel::localBytes(const abi::KernelDescription &Declared) const {
+  uint64_t Total = Declared.LocalBytes;
+  for (size_t Index = 0; Index < Bindings.size(); ++Index)
+    if (Declared.Arguments[Index].Kind == abi::ArgumentKind::LocalPointer)
+      Total += std::min(Bindings[Index].Bytes, UINT64_MAX - Total);
+  return Total;
+}
+
+} // namespace weft

@@ -1,0 +1,143 @@
+#include "weft/runtime/LaunchCommand.h"
+
+#include "weft/device/Launcher.h"
+#include "weft/device/Machine.h"
+#include "weft/runtime/Error.h"
+#include "weft/runtime/PrintBuffer.h"
+
+#include <cstring>
+
+namespace weft {
+namespace {
+
+static_assert(BlockPool::Alignment % alignof(LaunchCommand) == 0);
+
+uint64_t roundUp(uint64_t Value, uint64_t Unit) { return (Value + Unit - 1) / Unit * Unit; }
+
+uint32_t memoryListOffset(const Kernel &Launched) { return roundUp(Launched.argumentBlock().size(), sizeof(void *)); }
+
+bool needsLargeIds(const Kernel &Launched, const device::NdRange &Range) {
+  bool Large = false;
+  for (const unsigned Axis : {0, 1, 2})
+    Large |= Range.Offset[Axis] + Range.Global[Axis] > abi::SmallIdLimit;
+  for (const Kernel::Binding &Bound : Launched.bindings())
+    Large |= Bound.Bytes > abi::SmallObjectLimit;
+  return Large;
+}
+
+/// This is put off until it is needed, which for a dissolved kernel is never.
+void settleLocalSize(device::NdRange &Range, const abi::KernelDescription &Declared, const device::Team &Workers) {
+  if (Range.Local[0] == 0)
+    Range.Local = device::chooseLocalSize(Declared, Range.Global, Workers.size());
+}
+
+bool anyOverlap(std::span<MemoryObject *const> Objects) {
+  for (size_t Index = 0; Index < Objects.size(); ++Index)
+    for (const MemoryObject *This = Objects[Index]; const MemoryObject *That : Objects.first(Index))
+      if (This->data() < That->data() + That->size() && That->data() < This->data() + This->size())
+        return true;
+  return false;
+}
+
+} // namespace
+
+Ref<LaunchCommand> LaunchCommand::create(Queue &Target, const Kernel &Launched, const device::NdRange &Whole) {
+  const auto &[Linked, Code] = Launched.on(Target.device());
+  const std::byte *Arguments = Launched.argumentBlock().data();
+  const bool LargeIds = needsLargeIds(Launched, Whole);
+  device::NdRange Range = Whole;
+  VariantFamily *Family = &Code->familyFor(LargeIds, false, Arguments);
+  if (const abi::VariantDescription &Usual = Family->usual().Description; Usual.NeedsWholeRows) {
+    settleLocalSize(Range, Code->description(), Target.device().team());
+    if (device::hasRaggedRows(Usual, Range)) {
+      Family = &Code->familyFor(LargeIds, true, Arguments);
+      Family->usual();
+    }
+  }
+  Linked->prepareForLaunch();
+  const size_t Objects = std::ranges::count_if(Launched.bindings(), [](const auto &Bound) { return !!Bound.Memory; });
+  return Target.create<LaunchCommand>(memoryListOffset(Launched) + Objects * sizeof(void *), Launched, Linked, *Family,
+                                      Range);
+}
+
+LaunchCommand::LaunchCommand(const Kernel &Launched, std::shared_ptr<Executable> Program, VariantFamily &Variants,
+                             const device::NdRange &Whole)
+    : Command(Variants.expectedNanoseconds(device::volume(Whole.Global)) < device::BriefNanoseconds ? Cost::ProbablyBrief
+                                                                                                   : Cost::Substantial),
+      Linked(std::move(Program)), Family(Variants), Range(Whole), MemoryOffset(memoryListOffset(Launched)),
+      ReachesOtherMemory(Launched.reachesOtherMemory()) {
+  std::ranges::copy(Launched.argumentBlock(), arguments());
+  const std::vector<abi::ArgumentDescription> &Declared = Family.kernel().Arguments;
+  for (size_t Index = 0; Index < Declared.size(); ++Index) {
+    const Kernel::Binding &Bound = Launched.bindings()[Index];
+    ReachesOtherMemory |= Bound.IsAddress;
+    if (Bound.Memory) {
+      ++MemoryCount;
+      memory().back() = Ref(Bound.Memory->load(std::memory_order_relaxed)).leak();
+    } else if (Declared[Index].Kind == abi::ArgumentKind::LocalPointer) {
+      std::memcpy(arguments() + Declared[Index].Offset, &LocalArgumentBytes, sizeof LocalArgumentBytes);
+      LocalArgumentBytes += roundUp(Bound.Bytes, abi::MemoryAlignment);
+    }
+  }
+}
+
+std::span<MemoryObject *> LaunchCommand::memory() {
+  return {reinterpret_cast<MemoryObject **>(arguments() + MemoryOffset), MemoryCount};
+}
+
+void LaunchCommand::dropMemory() {
+  for (MemoryObject *Object : memory())
+    Object->dropReference();
+  MemoryCount = 0;
+}
+
+void LaunchCommand::releaseResources() {
+  dropMemory();
+  Linked = nullptr;
+}
+
+LaunchFacts LaunchCommand::gatherFacts() {
+  LaunchFacts Facts;
+  bool FixedGroups = !Family.usual().Description.Dissolved;
+  if (FixedGroups)
+    settleLocalSize(Range, Family.kernel(), team());
+  for (const unsigned Axis : {0, 1, 2}) {
+    FixedGroups = FixedGroups && Range.Global[Axis] % Range.Local[Axis] == 0;
+    Facts.ShortExtent[Axis] = Range.Global[Axis] < abi::ShortExtentLimit ? Range.Global[Axis] : 0;
+  }
+  if (FixedGroups)
+    std::ranges::copy(Range.Local, Facts.LocalSize.begin());
+  Facts.ZeroOffset = Range.Offset == device::Sizes{};
+  Facts.DisjointBuffers = !ReachesOtherMemory && !anyOverlap(memory());
+  uint64_t Bytes = 0;
+  for (const MemoryObject *Object : memory())
+    Bytes += Object->size();
+  // Reading the cache's size takes system calls, which a small program should not pay for.
+  constexpr uint64_t SmallestCacheBytes = 1 << 20;
+  Facts.ExceedsCache = Bytes > SmallestCacheBytes && Bytes > device::lastLevelCacheBytes();
+  return Facts;
+}
+
+void LaunchCommand::execute() {
+  const uint64_t Items = device::volume(Range.Global);
+  const uint64_t Expected = Family.expectedNanoseconds(Items);
+  const VariantFamily::Choice Chosen = Family.choose(gatherFacts(), arguments(), Items);
+  const abi::VariantDescription &Shape = Chosen.Code->Description;
+  device::NdRange Cut = Range;
+  if (Shape.Dissolved && !Chosen.FixesLocalSize)
+    Cut.Local = device::dissolvedLocalSize(Shape, Range.Global, team().size(), Expected);
+  else
+    settleLocalSize(Cut, Family.kernel(), team());
+
+  abi::Launch Record{.Arguments = arguments(), .LocalArgumentBytes = LocalArgumentBytes, .ProgramVariables = Linked->variables()};
+  std::optional<PrintBuffer> Printed;
+  if (Family.kernel().UsesPrintf)
+    Printed.emplace().attachTo(Record);
+  const std::optional<uint64_t> Taken = device::launch(team(), Chosen.Code->Entry, Shape, Cut, Record, Expected);
+  if (Printed)
+    Printed->flush();
+  require(Taken.has_value(), CL_OUT_OF_RESOURCES, "the system has no room for the kernel's private memory");
+  Family.record(Chosen, Items, *Taken);
+}
+
+} // namespace weft

@@ -1,0 +1,23 @@
+#include "weft/runtime/MemoryCommands.h"
+
+#include <cstring>
+
+namespace weft {
+
+Command::Cost TransferCommand::costOf(device::Extent Box) {
+  constexpr size_t NegligibleBytes = 4096;
+  if (Box.bytes() <= NegligibleBytes)
+    return Cost::Negligible;
+  return device::transferNanoseconds(Box.bytes()) < device::BriefNanoseconds ? Cost::ProbablyBrief : Cost::Substantial;
+}
+
+TransferCommand::TransferCommand(device::Strided To, device::Extent Box, MemoryObject *First, MemoryObject *Second)
+    : Command(costOf(Box)), Target(To), Size(Box), Kept{Ref(First), Ref(Second)} {}
+
+FillCommand::FillCommand(device::Strided To, device::Extent Box, const void *Bytes, size_t Count,
+                         MemoryObject *Concerned)
+    : TransferCommand(To, Box, Concerned, nullptr), PatternBytes(Count) {
+  std::memcpy(Pattern.data(), Bytes, Count);
+}
+
+} // namespace weft

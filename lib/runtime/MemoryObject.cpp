@@ -1,0 +1,52 @@
+#include "weft/runtime/MemoryObject.h"
+
+#include "weft/runtime/Error.h"
+
+namespace weft {
+namespace {
+
+device::Allocation allocateUnlessLent(cl_mem_flags Flags, size_t Bytes) try {
+  return (Flags & CL_MEM_USE_HOST_PTR) != 0 ? device::Allocation() : device::Allocation(Bytes);
+} catch (const std::bad_alloc &) {
+  refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the system has no memory for the object");
+}
+
+} // namespace
+
+MemoryObject::MemoryObject(Context &Owner, cl_mem_object_type MemoryType, cl_mem_flags MemoryFlags, size_t Bytes,
+                           void *HostPointer, PropertyList Given)
+    : ContextObject(Kind, Owner), Type(MemoryType), Flags(MemoryFlags), Size(Bytes),
+      Storage(allocateUnlessLent(MemoryFlags, Bytes)),
+      Data(Storage.data() ? Storage.data() : static_cast<std::byte *>(HostPointer)),
+      InSharedMemory(!Storage.data() && Owner.sharedMemory().find(HostPointer)), Properties(std::move(Given)) {}
+
+MemoryObject::MemoryObject(MemoryObject &Viewed, cl_mem_object_type MemoryType, cl_mem_flags MemoryFlags, size_t Origin,
+                           size_t Bytes, PropertyList Given)
+    : ContextObject(Kind, Viewed.context()), Type(MemoryType), Flags(MemoryFlags), Size(Bytes), Parent(Viewed),
+      Data(Viewed.Data + Origin), InSharedMemory(Viewed.InSharedMemory), Properties(std::move(Given)) {}
+
+MemoryObject::~MemoryObject() {
+  Alive->store(nullptr, std::memory_order_relaxed);
+  OnDestruction.run();
+}
+
+void MemoryObject::addMapping(void *Address) {
+  const std::lock_guard Guard(MappingsLock);
+  Mappings.insert(Address);
+}
+
+bool MemoryObject::removeMapping(void *Address) {
+  const std::lock_guard Guard(MappingsLock);
+  const auto Found = Mappings.find(Address);
+  if (Found == Mappings.end())
+    return false;
+  Mappings.erase(Found);
+  return true;
+}
+
+size_t MemoryObject::mappingCount() {
+  const std::lock_guard Guard(MappingsLock);
+  return Mappings.size();
+}
+
+} // namespace weft

@@ -1,0 +1,140 @@
+#include "weft/runtime/Program.h"
+
+#include "weft/device/Profile.h"
+#include "weft/runtime/Error.h"
+
+namespace weft {
+
+Program::Program(Context &Owner, Origin From, std::vector<Ref<Device>> Targets, std::string SourceOrIntermediate)
+    : ContextObject(Kind, Owner), MadeFrom(From), Text(std::move(SourceOrIntermediate)), Devices(std::move(Targets)),
+      Builds(Devices.size()) {}
+
+size_t Program::indexOf(const Device &Target) const {
+  return std::ranges::find(Devices, &Target, &Ref<Device>::get) - Devices.begin();
+}
+
+Program::Build Program::buildOf(size_t Index) const {
+  const std::lock_guard Guard(Lock);
+  return Builds[Index];
+}
+
+void Program::setBinary(size_t Index, abi::PortableModule Module) {
+  const std::lock_guard Guard(Lock);
+  Builds[Index].Binary = std::make_shared<build::Module>(std::move(Module));
+}
+
+void Program::specialize(uint32_t Id, std::string Bytes) {
+  const std::lock_guard Guard(Lock);
+  Constants[Id] = std::move(Bytes);
+}
+
+abi::CompileRequest Program::request(const std::string &Options) const {
+  abi::CompileRequest Request;
+  Request.Input = MadeFrom == Origin::Intermediate ? abi::Language::SpirV : abi::Language::OpenClC;
+  Request.Source = {"<source>", Text};
+  Request.Options = Options;
+  Request.Features = device::profile().Features;
+  const std::lock_guard Guard(Lock);
+  for (const auto &[Id, Bytes] : Constants)
+    Request.Constants.push_back({Id, Bytes});
+  return Request;
+}
+
+abi::BuildStatus Program::build(std::span<const size_t> Targets, const std::string &Options) {
+  if (MadeFrom != Origin::Binary)
+    return run(Targets, Options, [&] {
+      abi::CompileRequest Request = request(Options);
+      Request.Link = true;
+      return build::compile(std::move(Request));
+    });
+
+  abi::BuildStatus Worst = abi::BuildStatus::Success;
+  for (const size_t &Index : Targets) {
+    const std::shared_ptr<const build::Module> Binary = buildOf(Index).Binary;
+    const abi::BuildStatus Status = run({&Index, 1}, Options, [&] {
+      if (Binary->portable().Kind == abi::ModuleKind::Executable)
+        return build::BuildOutcome{abi::BuildStatus::Success, {}, Binary};
+      return build::link({{Binary->portable()}, {}});
+    });
+    Worst = std::max(Worst, Status);
+  }
+  return Worst;
+}
+
+abi::BuildStatus Program::compile(std::span<const size_t> Targets, const std::string &Options,
+                                  std::vector<abi::NamedSource> Headers) {
+  return run(Targets, Options, [&] {
+    abi::CompileRequest Request = request(Options);
+    Request.Headers = std::move(Headers);
+    return build::compile(std::move(Request));
+  });
+}
+
+abi::BuildStatus Program::link(std::span<const size_t> Targets, const abi::LinkRequest &Request) {
+  return run(Targets, Request.Options, [&] { return build::link(Request); });
+}
+
+void Program::begin(std::span<const size_t> Targets) {
+  const std::lock_guard Guard(Lock);
+  require(Kernels == 0, CL_INVALID_OPERATION, "the program has kernel objects");
+  for (const size_t Index : Targets)
+    require(Builds[Index].Status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION, "the program is being built already");
+  for (const size_t Index : Targets) {
+    Builds[Index].Status = CL_BUILD_IN_PROGRESS;
+    Builds[Index].Runnable = nullptr;
+  }
+}
+
+abi::BuildStatus Program::run(std::span<const size_t> Targets, const std::string &Options,
+                              const std::function<build::BuildOutcome()> &Step) {
+  begin(Targets);
+  try {
+    const build::BuildOutcome Outcome = Step();
+    const std::lock_guard Guard(Lock);
+    for (const size_t Index : Targets) {
+      Build &Made = Builds[Index];
+      Made.Options = Options;
+      Made.Log = Outcome.Log;
+      if (Outcome.Result || MadeFrom != Origin::Binary)
+        Made.Binary = Outcome.Result;
+      if (Outcome.Result && Outcome.Result->portable().Kind == abi::ModuleKind::Executable)
+        Made.Runnable = std::make_shared<Executable>(Outcome.Result);
+      Made.Status = Outcome.Result ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
+    }
+    return Outcome.Status;
+  } catch (...) {
+    const std::lock_guard Guard(Lock);
+    for (const size_t Index : Targets)
+      Builds[Index].Status = CL_BUILD_ERROR;
+    throw;
+  }
+}
+
+std::shared_ptr<Executable> Program::firstExecutable() const {
+  const auto Found = std::ranges::find_if(Builds, [](const Build &Each) { return Each.Runnable != nullptr; });
+  require(Found != Builds.end(), CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built into an executable");
+  return Found->Runnable;
+}
+
+std::shared_ptr<Executable> Program::anyExecutable() const {
+  const std::lock_guard Guard(Lock);
+  return firstExecutable();
+}
+
+std::vector<std::shared_ptr<Executable>> Program::attachKernel() {
+  const std::lock_guard Guard(Lock);
+  firstExecutable();
+  std::vector<std::shared_ptr<Executable>> Executables;
+  Executables.reserve(Builds.size());
+  for (const Build &Each : Builds)
+    Executables.push_back(Each.Runnable);
+  ++Kernels;
+  return Executables;
+}
+
+void Program::detachKernel() {
+  const std::lock_guard Guard(Lock);
+  --Kernels;
+}
+
+} // namespace weft

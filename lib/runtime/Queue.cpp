@@ -1,0 +1,108 @@
+#include "weft/runtime/Queue.h"
+
+#include "CallbackThread.h"
+
+#include "weft/runtime/MemoryCommands.h"
+
+namespace weft {
+namespace {
+
+uint64_t newStream() {
+  static std::atomic<uint64_t> Count{0};
+  return ++Count;
+}
+
+} // namespace
+
+Queue::Queue(Context &Owner, Device &Target, cl_command_queue_properties Bits, std::vector<cl_queue_properties> Given)
+    : ContextObject(Kind, Owner), Executor(Target), Workers(Target.team()), Properties(Bits),
+      PropertyList(std::move(Given)), Stream(newStream()), Timed(profiles()) {
+  Owner.addQueue(*this);
+}
+
+Queue::~Queue() { context().removeQueue(*this); }
+
+void Queue::adopt(Command &Made, size_t Bytes) {
+  addReference();
+  Made.Home = this;
+  Made.BlockBytes = Bytes;
+  Made.Workers = &Workers;
+  Made.Stream = Stream;
+}
+
+void Queue::submit(Command &Work, cl_command_type Type, std::span<Event *const> Waits, bool Blocking) {
+  // One more edge is for the queue's barrier.
+  if (Waits.size() >= Work.FewEdges.size())
+    Work.ManyEdges = std::make_unique<Dependency[]>(Waits.size() + 1);
+  Dependency *Edges = Work.ManyEdges ? Work.ManyEdges.get() : Work.FewEdges.data();
+
+  const bool IsBarrier = Type == CL_COMMAND_BARRIER;
+  Work.setCommandType(Type);
+  Work.FollowsAllOlder = isInOrder() || (Waits.empty() && (IsBarrier || Type == CL_COMMAND_MARKER));
+  if (Timed)
+    Work.Times.Queued = device::now();
+  for (Event *Earlier : Waits)
+    Work.dependOn(*Earlier, *Edges++, true);
+  append(Work, IsBarrier && !isInOrder(), *Edges);
+
+  ReadyCommands Ready;
+  Work.resolveDependency(false, Ready);
+  if (Command *Own = Ready.dispatch(Blocking))
+    device::runOwnTasks(Work.interest(), Own);
+  if (Blocking)
+    Work.wait();
+}
+
+void Queue::append(Command &Work, bool IsBarrier, Dependency &BarrierEdge) {
+  Work.addReference();
+  const std::lock_guard Guard(Lock);
+  Work.Sequence = ++Submitted;
+  if (Work.FollowsAllOlder && Newest)
+    Work.Unresolved.fetch_add(1, std::memory_order_relaxed);
+  else if (Barrier)
+    Work.dependOn(*Barrier, BarrierEdge, false);
+  if (IsBarrier)
+    Barrier = &Work;
+  Work.Older = Newest;
+  (Newest ? Newest->Newer : Oldest) = &Work;
+  Newest = &Work;
+}
+
+void Queue::retire(Command &Ended, ReadyCommands &Ready) {
+  Command *NowOldest = nullptr;
+  {
+    const std::lock_guard Guard(Lock);
+    if (Barrier == &Ended)
+      Barrier = nullptr;
+    if (!Ended.Older && Ended.Newer && Ended.Newer->FollowsAllOlder)
+      NowOldest = Ended.Newer;
+    (Ended.Older ? Ended.Older->Newer : Oldest) = Ended.Newer;
+    (Ended.Newer ? Ended.Newer->Older : Newest) = Ended.Older;
+  }
+  if (NowOldest)
+    NowOldest->resolveDependency(false, Ready);
+  Ended.dropReference();
+}
+
+void Queue::collectOutstanding(std::vector<Ref<Command>> &Into) {
+  const std::lock_guard Guard(Lock);
+  for (Command *Each = Newest; Each; Each = Each->FollowsAllOlder ? nullptr : Each->Older)
+    Into.emplace_back(Each);
+}
+
+Ref<Command> Queue::newest() {
+  const std::lock_guard Guard(Lock);
+  return Ref<Command>(Newest);
+}
+
+void Queue::finish() {
+  const Ref<Command> Last = newest();
+  if (!Last)
+    awaitCallbacksBriefly();
+  else if (Last->FollowsAllOlder)
+    Last->wait();
+  else
+    submit(*create<EmptyCommand>(0), CL_COMMAND_MARKER, {}, true);
+}
+
+} // namespace weft
