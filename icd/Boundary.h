@@ -91,6 +91,17 @@ template <class T> cl_int releaseHandle(HandleOf<T> Handle, const char *Function
   return apiCall(Handle, Release, Function);
 }
 
+template <class T>
+cl_int addDestructorCallback(HandleOf<T> Handle, void(CL_CALLBACK *Notify)(HandleOf<T>, void *), void *UserData,
+                             const char *Function = __builtin_FUNCTION()) {
+  const auto Add = [&] {
+    T &Subject = unwrap<T>(Handle);
+    require(Notify != nullptr, CL_INVALID_VALUE, "the callback is null");
+    Subject.destructorCallbacks().add([=] { Notify(Handle, UserData); });
+  };
+  return apiCall(Handle, Add, Function);
+}
+
 template <class A, class B> void requireSameContext(const A &First, const B &Second) {
   require(&First.context() == &Second.context(), CL_INVALID_CONTEXT, "the objects belong to different contexts");
 }

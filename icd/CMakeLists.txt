@@ -1,0 +1,33 @@
+add_library(weft-icd MODULE
+  Absent.cpp
+  Boundary.cpp
+  BufferCommands.cpp
+  Context.cpp
+  Device.cpp
+  DeviceInfo.cpp
+  Dispatch.cpp
+  ErrorNames.cpp
+  Event.cpp
+  Image.cpp
+  ImageCommands.cpp
+  Kernel.cpp
+  KernelGroups.cpp
+  Launch.cpp
+  Memory.cpp
+  MemoryChecks.cpp
+  Platform.cpp
+  Program.cpp
+  Queue.cpp
+  Sampler.cpp
+  Svm.cpp
+  Usm.cpp)
+set_target_properties(weft-icd PROPERTIES OUTPUT_NAME weft LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_compile_definitions(weft-icd PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(weft-icd PRIVATE weft-runtime)
+# It keeps its C++ runtime to itself, calls its own entry points and not the loader's, and stays loaded for its threads.
+target_link_options(weft-icd PRIVATE
+  -static-libstdc++ -static-libgcc
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-Bsymbolic,--gc-sections,--as-needed,-z,nodelete)
+add_dependencies(weft-icd weftc)
+
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/weft.icd CONTENT "$<TARGET_FILE:weft-icd>\n")

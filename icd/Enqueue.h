@@ -24,6 +24,8 @@ public:
   void submit(Command &Work, cl_command_type Type, cl_bool Blocking);
 
 private:
+  std::span<Event *> waits();
+
   Queue &Target;
   cl_event *Result;
   size_t WaitCount;

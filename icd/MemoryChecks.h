@@ -12,6 +12,7 @@ namespace weft {
 cl_mem_flags checkedMemoryFlags(cl_mem_flags Flags);
 /// For a view of Parent. Returns the flags with the inherited ones filled in.
 cl_mem_flags checkedViewFlags(const MemoryObject &Parent, cl_mem_flags Flags);
+void requireAllocatable(size_t Size);
 void requireHostPointerAgrees(cl_mem_flags Flags, const void *HostPointer);
 /// Weft knows no property, so this gives an empty list for null, and a lone zero otherwise.
 MemoryObject::PropertyList checkedMemoryProperties(const cl_mem_properties *Properties);
@@ -33,6 +34,11 @@ void requireNoOverlap(device::Strided First, device::Strided Second, device::Ext
 
 /// Submits a map command, and returns Address, which clEnqueueUnmapMemObject then accepts once.
 void *submitMap(Enqueue &Call, cl_command_type Type, cl_bool Blocking, MemoryObject &Memory, void *Address);
+
+void requireSvm(cl_device_svm_capabilities Needed = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
+// The commands that shared virtual memory and unified shared memory both have, with their checks.
+void submitCopyByAddress(Enqueue &Call, cl_command_type Type, cl_bool Blocking, void *Target, const void *Source, size_t Size);
+void submitFillByAddress(Enqueue &Call, cl_command_type Type, void *Target, const void *Pattern, size_t PatternSize, size_t Size);
 
 inline std::byte *hostBytes(const void *Pointer) { return static_cast<std::byte *>(const_cast<void *>(Pointer)); }
 

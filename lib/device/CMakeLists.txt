@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc>=2.5)
 
 add_library(weft-profile STATIC Profile.cpp)
-target_link_libraries(weft-profile PUBLIC weft-settings)
+target_link_libraries(weft-profile PUBLIC weft-settings PRIVATE weft-build)
 
 add_library(weft-device STATIC
   Allocation.cpp

@@ -9,7 +9,7 @@
 namespace weft::device {
 namespace {
 
-constexpr uint64_t PreferredRowMultiple = 32, PreferredGroupSize = 256, GroupsPerWorker = 4;
+constexpr uint64_t PreferredGroupSize = 256, GroupsPerWorker = 4;
 
 uint64_t divideUp(uint64_t Value, uint64_t Unit) { return Value / Unit + (Value % Unit != 0 ? 1 : 0); }
 

@@ -1,8 +1,12 @@
 #include "weft/device/Profile.h"
 
+#include "weft/abi/SpirV.h"
+#include "weft/build/Installation.h"
+
 #include <CL/cl.h>
 
 #include <algorithm>
+#include <unistd.h>
 
 namespace weft::device {
 namespace {
@@ -19,7 +23,6 @@ constexpr std::string_view OwnFeatures[] = {
     "cl_khr_byte_addressable_store",
     "cl_khr_fp16",
     "cl_khr_fp64",
-    "cl_khr_expect_assume",
     "cl_khr_extended_async_copies",
     "cl_khr_extended_bit_ops",
     "cl_khr_integer_dot_product",
@@ -35,6 +38,7 @@ constexpr std::string_view OwnFeatures[] = {
     "cl_khr_3d_image_writes",
     "cl_khr_depth_images",
     "cl_khr_image2d_from_buffer",
+    "cl_khr_srgb_image_writes",
     // Sub-groups. cl_khr_subgroups itself would promise independent forward progress.
     "cl_khr_subgroup_ballot",
     "cl_khr_subgroup_clustered_reduce",
@@ -49,12 +53,6 @@ constexpr std::string_view OwnFeatures[] = {
     "cl_intel_subgroups_char",
     "cl_intel_subgroups_long",
     "cl_intel_subgroups_short",
-    // SPIR-V. The device reports those that the installed translator can take.
-    "cl_khr_il_program",
-    "cl_khr_spirv_linkonce_odr",
-    "cl_khr_spirv_no_integer_wrap_decoration",
-    "cl_khr_spirv_queries",
-    "cl_intel_spirv_subgroups",
     // OpenCL C.
     "__opencl_c_3d_image_writes",
     "__opencl_c_atomic_order_acq_rel",
@@ -94,6 +92,8 @@ bool Profile::has(std::string_view Feature) const { return std::ranges::find(Fea
 Profile ownProfile() {
   Profile Own;
   Own.Features.assign(std::begin(OwnFeatures), std::end(OwnFeatures));
+  if (access(build::privateFile(abi::SpirVTranslator).c_str(), X_OK) == 0)
+    std::ranges::move(abi::spirVFeatures(), std::back_inserter(Own.Features));
   return Own;
 }
 

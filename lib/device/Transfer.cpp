@@ -15,10 +15,6 @@ bool isContiguous(Strided Box, Extent Size) {
          (Size.Slices == 1 || Box.SlicePitch == Size.RowBytes * Size.Rows);
 }
 
-std::byte *rowOf(Strided Box, Extent Size, size_t Row) {
-  return Row == 0 ? Box.Start : Box.Start + Row / Size.Rows * Box.SlicePitch + Row % Size.Rows * Box.RowPitch;
-}
-
 /// Covers the box with calls of Visit(Row, Offset, Bytes), where each offset is a multiple of Piece.
 template <class Visitor> void forEachRun(const Team &Workers, Extent Size, size_t Piece, const Visitor &Visit) {
   const size_t Rows = Size.Rows * Size.Slices;

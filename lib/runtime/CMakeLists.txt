@@ -6,6 +6,8 @@ add_library(weft-runtime STATIC
   Device.cpp
   Event.cpp
   Executable.cpp
+  Image.cpp
+  ImageFormat.cpp
   Kernel.cpp
   LaunchCommand.cpp
   MemoryCommands.cpp
@@ -16,7 +18,6 @@ add_library(weft-runtime STATIC
   Program.cpp
   Queue.cpp
   SharedMemory.cpp
-  Spirv.cpp
   VariantFamily.cpp)
 set_target_properties(weft-runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(weft-runtime PUBLIC weft-build weft-device)

@@ -17,6 +17,10 @@ cl_device_type Device::type() {
   return CL_DEVICE_TYPE_CPU;
 }
 
+cl_command_queue_properties Device::queueProperties() {
+  return CL_QUEUE_PROFILING_ENABLE | (device::profile().OutOfOrderQueues ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
+}
+
 uint64_t Device::globalBytes() {
   // The host and the compiler need their part too.
   constexpr uint64_t Mebibyte = 1 << 20;

@@ -20,6 +20,12 @@ KernelCode::KernelCode(std::shared_ptr<const build::Module> Program, const abi::
       AlwaysFixed.push_back(Index);
 }
 
+bool KernelCode::takesSameArguments(const KernelCode &Other) const {
+  return std::ranges::equal(Description.Arguments, Other.Description.Arguments, [](const auto &Own, const auto &Theirs) {
+    return Own.Kind == Theirs.Kind && Own.Offset == Theirs.Offset && Own.Size == Theirs.Size && Own.TypeName == Theirs.TypeName;
+  });
+}
+
 VariantFamily &KernelCode::familyFor(bool LargeIds, bool RaggedRows, const std::byte *Arguments) {
   const auto ValueOf = [&](uint32_t Index) { return fixedValue(Description.Arguments[Index], Arguments); };
   const auto Serves = [&](const VariantFamily &Family) {

@@ -3,14 +3,6 @@
 #include "weft/runtime/Error.h"
 
 namespace weft {
-namespace {
-
-bool sameArgument(const abi::ArgumentDescription &First, const abi::ArgumentDescription &Second) {
-  return First.Kind == Second.Kind && First.Offset == Second.Offset && First.Size == Second.Size &&
-         First.TypeName == Second.TypeName;
-}
-
-} // namespace
 
 Kernel::Kernel(Program &Parent, std::string_view Name) : Object(Kind), Home(Parent) {
   const std::vector<std::shared_ptr<Executable>> Executables = Parent.attachKernel();
@@ -35,7 +27,7 @@ void Kernel::checkDefinitions(std::string_view Name) {
   First = &*Found;
   for (const OnDevice &Each : Devices)
     require(!Each.Linked || &Each == First ||
-                (Each.Code && std::ranges::equal(Each.Code->description().Arguments, description().Arguments, sameArgument)),
+                (Each.Code && Each.Code->takesSameArguments(*First->Code)),
             CL_INVALID_KERNEL_DEFINITION, "the kernel is not the same on all devices");
 }
 
@@ -47,11 +39,9 @@ Ref<Kernel> Kernel::clone() const {
   return Copy;
 }
 
-const Kernel::OnDevice &Kernel::on(const Device &Target) const {
+const Kernel::OnDevice *Kernel::find(const Device &Target) const {
   const size_t Index = Home->indexOf(Target);
-  require(Index < Devices.size() && Devices[Index].Code, CL_INVALID_PROGRAM_EXECUTABLE,
-          "the program has not been built for the device");
-  return Devices[Index];
+  return Index < Devices.size() && Devices[Index].Code ? &Devices[Index] : nullptr;
 }
 
 void Kernel::bind(uint32_t Index, const void *Bytes, Binding Facts) {

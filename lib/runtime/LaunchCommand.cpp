@@ -42,7 +42,7 @@ bool anyOverlap(std::span<MemoryObject *const> Objects) {
 } // namespace
 
 Ref<LaunchCommand> LaunchCommand::create(Queue &Target, const Kernel &Launched, const device::NdRange &Whole) {
-  const auto &[Linked, Code] = Launched.on(Target.device());
+  const auto &[Linked, Code] = *Launched.find(Target.device());
   const std::byte *Arguments = Launched.argumentBlock().data();
   const bool LargeIds = needsLargeIds(Launched, Whole);
   device::NdRange Range = Whole;

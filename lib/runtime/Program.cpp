@@ -121,6 +121,21 @@ std::shared_ptr<Executable> Program::anyExecutable() const {
   return firstExecutable();
 }
 
+std::vector<std::string> Program::commonKernelNames() const {
+  const std::lock_guard Guard(Lock);
+  const std::shared_ptr<Executable> First = firstExecutable();
+  std::vector<std::string> Names;
+  for (const abi::KernelDescription &Declared : First->description().Kernels) {
+    const auto Agrees = [&](const Build &Each) {
+      const KernelCode *Code = (Each.Runnable ? Each.Runnable : First)->find(Declared.Name);
+      return Code && Code->takesSameArguments(*First->find(Declared.Name));
+    };
+    if (std::ranges::all_of(Builds, Agrees))
+      Names.push_back(Declared.Name);
+  }
+  return Names;
+}
+
 std::vector<std::shared_ptr<Executable>> Program::attachKernel() {
   const std::lock_guard Guard(Lock);
   firstExecutable();

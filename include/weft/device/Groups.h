@@ -21,6 +21,7 @@ struct NdRange {
   uint32_t Dimensions = 1;
 };
 
+inline constexpr uint64_t PreferredRowMultiple = 32;
 /// For each work-item.
 inline constexpr uint64_t MaxPrivateBytes = uint64_t{64} << 20;
 

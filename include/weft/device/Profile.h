@@ -21,9 +21,9 @@ struct Profile {
   std::array<uint64_t, 3> MaxItemSizes{4096, 4096, 4096};
   uint64_t SubGroupSize = 16;
   uint64_t LocalBytes = 256 << 10;
-  uint64_t ConstantBytes = 1ULL << 30;
-  uint64_t ConstantArguments = 512;
-  uint64_t ParameterBytes = 64 << 10;
+  uint64_t ConstantBytes = 64 << 20;
+  uint64_t ConstantArguments = 128;
+  uint64_t ParameterBytes = 4096;
   uint64_t GlobalBytes = UINT64_MAX;     ///< The machine's memory bounds it too.
   uint64_t AllocationBytes = UINT64_MAX; ///< So it does this.
   uint64_t BaseAlignmentBytes = 128;     ///< Of a sub-buffer's origin.
@@ -32,9 +32,9 @@ struct Profile {
   uint64_t Image3dSize = 2048;
   uint64_t ImageArraySize = 2048;
   uint64_t ImageBufferSize = 1ULL << 27;
-  uint64_t ReadImageArguments = 256;
-  uint64_t WriteImageArguments = 256;
-  uint64_t SamplerArguments = 256;
+  uint64_t ReadImageArguments = 128;
+  uint64_t WriteImageArguments = 128;
+  uint64_t SamplerArguments = 128;
 
   uint64_t SvmCapabilities = 0xf; ///< A cl_device_svm_capabilities.
   bool OutOfOrderQueues = true;

@@ -24,6 +24,11 @@ struct Strided {
   size_t SlicePitch = 0;
 };
 
+/// Rows are counted through all slices.
+inline std::byte *rowOf(Strided Box, Extent Size, size_t Row) {
+  return Row == 0 ? Box.Start : Box.Start + Row / Size.Rows * Box.SlicePitch + Row % Size.Rows * Box.RowPitch;
+}
+
 inline constexpr size_t MaxPatternBytes = 128;
 
 /// About how long one thread takes to move that many bytes.

@@ -25,6 +25,7 @@ public:
   const std::vector<cl_device_partition_property> &partition() const { return Partition; }
 
   static cl_device_type type();
+  static cl_command_queue_properties queueProperties();
   static uint64_t globalBytes();
   static uint64_t maxAllocationBytes();
 

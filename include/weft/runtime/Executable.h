@@ -19,6 +19,8 @@ public:
   /// The images and samplers.
   const std::vector<uint32_t> &alwaysFixed() const { return AlwaysFixed; }
 
+  bool takesSameArguments(const KernelCode &Other) const;
+
   /// Arguments is read only for the arguments that are always fixed.
   VariantFamily &familyFor(bool LargeIds, bool RaggedRows, const std::byte *Arguments);
 

@@ -50,6 +50,8 @@ public:
   void detachKernel();
   /// Of the first device that has one. Throws ApiError if none does.
   std::shared_ptr<Executable> anyExecutable() const;
+  /// The kernels that are the same on all devices with an executable. Throws ApiError if none has one.
+  std::vector<std::string> commonKernelNames() const;
 
 private:
   abi::CompileRequest request(const std::string &Options) const;

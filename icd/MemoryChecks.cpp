@@ -1,0 +1,130 @@
+#include "MemoryChecks.h"
+
+#include "weft/runtime/MemoryCommands.h"
+
+#include <bit>
+
+namespace weft {
+namespace {
+
+constexpr cl_mem_flags KernelAccess = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
+constexpr cl_mem_flags HostAccess = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
+constexpr cl_mem_flags HostPointerUse = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+
+} // namespace
+
+cl_mem_flags checkedMemoryFlags(cl_mem_flags Flags) {
+  require((Flags & ~(KernelAccess | HostAccess | HostPointerUse)) == 0, CL_INVALID_VALUE, "flags has an unknown bit");
+  require(std::popcount(Flags & KernelAccess) <= 1 && std::popcount(Flags & HostAccess) <= 1 &&
+              ((Flags & CL_MEM_USE_HOST_PTR) == 0 || (Flags & HostPointerUse) == CL_MEM_USE_HOST_PTR),
+          CL_INVALID_VALUE, "flags has bits that exclude each other");
+  return Flags == 0 ? CL_MEM_READ_WRITE : Flags;
+}
+
+cl_mem_flags checkedViewFlags(const MemoryObject &Parent, cl_mem_flags Flags) {
+  checkedMemoryFlags(Flags);
+  require((Flags & HostPointerUse) == 0, CL_INVALID_VALUE, "the use of a host pointer is inherited, and cannot be given");
+  const auto Narrow = [&](cl_mem_flags Group, cl_mem_flags Widest, cl_mem_flags Narrowest) {
+    const cl_mem_flags Own = Flags & Group, Inherited = Parent.flags() & Group;
+    require(Own == 0 || Own == Inherited || Own == Narrowest || Inherited == 0 || Inherited == Widest, CL_INVALID_VALUE,
+            "flags allow an access that the parent's do not");
+    return Own != 0 ? Own : Inherited;
+  };
+  return Narrow(KernelAccess, CL_MEM_READ_WRITE, 0) | Narrow(HostAccess, 0, CL_MEM_HOST_NO_ACCESS) |
+         (Parent.flags() & HostPointerUse);
+}
+
+void requireAllocatable(size_t Size) {
+  require(Size != 0 && Size <= Device::maxAllocationBytes(), CL_INVALID_BUFFER_SIZE,
+          "size is zero or exceeds CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+}
+
+void requireHostPointerAgrees(cl_mem_flags Flags, const void *HostPointer) {
+  require(((Flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0) == (HostPointer != nullptr), CL_INVALID_HOST_PTR,
+          "host_ptr must be given exactly when flags say to use or copy it");
+}
+
+MemoryObject::PropertyList checkedMemoryProperties(const cl_mem_properties *Properties) {
+  require(!Properties || Properties[0] == 0, CL_INVALID_PROPERTY, "a memory property is unknown");
+  return MemoryObject::PropertyList(Properties ? 1 : 0);
+}
+
+MemoryObject &unwrapBuffer(const Enqueue &Call, cl_mem Handle) {
+  MemoryObject &Memory = unwrap<MemoryObject>(Handle);
+  require(Memory.isBuffer(), CL_INVALID_MEM_OBJECT, "the memory object is not a buffer");
+  requireSameContext(Call, Memory);
+  return Memory;
+}
+
+void requireHostReadable(const MemoryObject &Memory) {
+  require((Memory.flags() & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0, CL_INVALID_OPERATION,
+          "the object's flags bar the host from reading it");
+}
+
+void requireHostWritable(const MemoryObject &Memory) {
+  require((Memory.flags() & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0, CL_INVALID_OPERATION,
+          "the object's flags bar the host from writing it");
+}
+
+void requireValidMapFlags(cl_map_flags Flags) {
+  require(Flags == CL_MAP_WRITE_INVALIDATE_REGION || (Flags & ~(CL_MAP_READ | CL_MAP_WRITE)) == 0, CL_INVALID_VALUE,
+          "map_flags is not valid");
+}
+
+void requireMappable(const MemoryObject &Memory, cl_map_flags Flags) {
+  requireValidMapFlags(Flags);
+  if ((Flags & CL_MAP_READ) != 0)
+    requireHostReadable(Memory);
+  if ((Flags & ~CL_MAP_READ) != 0)
+    requireHostWritable(Memory);
+}
+
+void requireValidMigrationFlags(cl_mem_migration_flags Flags) {
+  require((Flags & ~(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)) == 0, CL_INVALID_VALUE,
+          "flags has an unknown bit");
+}
+
+void requireValidPattern(const void *Pattern, size_t PatternSize, size_t Start, size_t Size) {
+  require(Pattern != nullptr, CL_INVALID_VALUE, "pattern is null");
+  require(std::has_single_bit(PatternSize) && PatternSize <= device::MaxPatternBytes, CL_INVALID_VALUE,
+          "pattern_size is not a power of two up to 128");
+  require(Start % PatternSize == 0 && Size % PatternSize == 0, CL_INVALID_VALUE,
+          "the start or the size is not a multiple of pattern_size");
+}
+
+std::byte *checkedRange(const MemoryObject &Memory, size_t Offset, size_t Size) {
+  require(Offset <= Memory.size() && Size <= Memory.size() - Offset, CL_INVALID_VALUE, "the region is out of bounds");
+  return Memory.data() + Offset;
+}
+
+void requireNoOverlap(device::Strided First, device::Strided Second, device::Extent Size) {
+  if (Size.bytes() == 0)
+    return;
+  const size_t Rows = Size.Rows * Size.Slices;
+  const auto EndsBefore = [&](device::Strided Box, size_t Row, const std::byte *Address) {
+    return rowOf(Box, Size, Row) + Size.RowBytes <= Address;
+  };
+  if (EndsBefore(First, Rows - 1, Second.Start) || EndsBefore(Second, Rows - 1, First.Start))
+    return;
+  // The rows of each box ascend, so one walk through both finds any two that meet.
+  for (size_t FirstRow = 0, SecondRow = 0; FirstRow < Rows && SecondRow < Rows;) {
+    if (EndsBefore(First, FirstRow, rowOf(Second, Size, SecondRow)))
+      ++FirstRow;
+    else
+      require(EndsBefore(Second, SecondRow++, rowOf(First, Size, FirstRow)), CL_MEM_COPY_OVERLAP,
+              "the source and the destination overlap");
+  }
+}
+
+void *submitMap(Enqueue &Call, cl_command_type Type, cl_bool Blocking, MemoryObject &Memory, void *Address) {
+  Memory.addMapping(Address);
+  try {
+    Call.submit<EmptyCommand>(Type, Blocking, &Memory);
+  } catch (...) {
+    Memory.removeMapping(Address);
+    throw;
+  }
+  return Address;
+}
+
+} // namespace weft
