@@ -104,7 +104,8 @@ cl_int clEnqueueReadBufferRect(cl_command_queue QueueHandle, cl_mem Handle, cl_b
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
     MemoryObject &Source = unwrapBuffer(Call, Handle);
     const device::Extent Size = checkedRegion(Region);
-    submitRead(Call, CL_COMMAND_READ_BUFFER_RECT, Blocking, Source, inBuffer(Source, {Origin, RowPitch, SlicePitch}, Size),
+    submitRead(Call, CL_COMMAND_READ_BUFFER_RECT, Blocking, Source,
+               inBuffer(Source, {Origin, RowPitch, SlicePitch}, Size),
                onHost(Pointer, {HostOrigin, HostRowPitch, HostSlicePitch}, Size), Size);
   });
 }
@@ -117,7 +118,8 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue QueueHandle, cl_mem Handle, cl_
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
     MemoryObject &Target = unwrapBuffer(Call, Handle);
     const device::Extent Size = checkedRegion(Region);
-    submitWrite(Call, CL_COMMAND_WRITE_BUFFER_RECT, Blocking, Target, inBuffer(Target, {Origin, RowPitch, SlicePitch}, Size),
+    submitWrite(Call, CL_COMMAND_WRITE_BUFFER_RECT, Blocking, Target,
+                inBuffer(Target, {Origin, RowPitch, SlicePitch}, Size),
                 onHost(Pointer, {HostOrigin, HostRowPitch, HostSlicePitch}, Size), Size);
   });
 }

@@ -61,7 +61,8 @@ cl_context clCreateContextFromType(const cl_context_properties *Properties, cl_d
     std::vector<cl_context_properties> Given = checkedProperties(Properties);
     requireCallbackForData(Notify, UserData);
     const std::vector<Device *> Found = devicesOfType(Type);
-    return publish(makeRef<Context>(std::vector<Ref<Device>>(Found.begin(), Found.end()), std::move(Given), Notify, UserData));
+    return publish(
+        makeRef<Context>(std::vector<Ref<Device>>(Found.begin(), Found.end()), std::move(Given), Notify, UserData));
   });
 }
 
@@ -73,6 +74,7 @@ cl_int clGetContextInfo(cl_context Handle, cl_context_info Name, size_t Room, vo
   return apiCall(Handle, [&] { queryContext(unwrap<Context>(Handle), Name, {Room, Value, SizeOut}); });
 }
 
-cl_int clSetContextDestructorCallback(cl_context Handle, void(CL_CALLBACK *Notify)(cl_context, void *), void *UserData) {
+cl_int clSetContextDestructorCallback(cl_context Handle, void(CL_CALLBACK *Notify)(cl_context, void *),
+                                      void *UserData) {
   return addDestructorCallback<Context>(Handle, Notify, UserData);
 }

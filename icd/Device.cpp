@@ -53,7 +53,8 @@ std::pair<cl_device_affinity_domain, Teams> splitAtFirst(const device::Team &Who
 Teams splitByAffinity(const Device &Whole, cl_device_affinity_domain Domain, Partition &How) {
   require(std::has_single_bit(Domain) && (Domain & affinityDomains(Whole)) != 0, CL_INVALID_VALUE,
           "the device cannot be split by that affinity domain");
-  auto [Used, Parts] = splitAtFirst(Whole.team(), Domain == CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE ? ~0U : Domain);
+  auto [Used, Parts] =
+      splitAtFirst(Whole.team(), Domain == CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE ? ~0U : Domain);
   How.push_back(Used);
   return std::move(Parts);
 }
@@ -113,7 +114,9 @@ cl_int clCreateSubDevices(cl_device_id Handle, const cl_device_partition_propert
 
 cl_int clRetainDevice(cl_device_id Handle) { return isRootDevice(Handle) ? CL_SUCCESS : retainHandle<Device>(Handle); }
 
-cl_int clReleaseDevice(cl_device_id Handle) { return isRootDevice(Handle) ? CL_SUCCESS : releaseHandle<Device>(Handle); }
+cl_int clReleaseDevice(cl_device_id Handle) {
+  return isRootDevice(Handle) ? CL_SUCCESS : releaseHandle<Device>(Handle);
+}
 
 cl_int clGetDeviceAndHostTimer(cl_device_id Handle, cl_ulong *DeviceTime, cl_ulong *HostTime) {
   return apiCall(Handle, [&] {

@@ -27,8 +27,8 @@ constexpr char SyclDriverVersion[] = "2025.20.10.0.21_160000";
 constexpr char NoConformanceVersion[] = "v0000-01-01-00";
 
 constexpr size_t SubGroupSizes[] = {4, 8, 16, 32, 64};
-constexpr cl_device_fp_config FullFloatConfig = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST |
-                                                CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
+constexpr cl_device_fp_config FullFloatConfig =
+    CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
 
 uint64_t ifFeature(std::string_view Feature, uint64_t Value) { return profile().has(Feature) ? Value : 0; }
 uint64_t ifImages(uint64_t Value) { return profile().hasImages() ? Value : 0; }
@@ -113,9 +113,9 @@ cl_bitfield floatAtomics(const std::string &Type) {
 }
 
 void queryExtensions(const Device &Subject, cl_device_info Name, InfoWriter Out) {
-  constexpr cl_bitfield FullSharing = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
-                                      CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
-                                      CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
+  constexpr cl_bitfield FullSharing =
+      CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
+      CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
   const auto Spirv = [] { return abi::spirVSupport(profile().Features); };
   switch (Name) {
   case CL_DEVICE_UUID_KHR: return onlyWith("cl_khr_device_uuid", Out).writeArray<cl_uchar>(uuidOf(identityOf(Subject)));
@@ -125,23 +125,33 @@ void queryExtensions(const Device &Subject, cl_device_info Name, InfoWriter Out)
   case CL_DEVICE_NODE_MASK_KHR: return onlyWith("cl_khr_device_uuid", Out).write<cl_uint>(0);
   case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
     return onlyWith("cl_khr_integer_dot_product", Out)
-        .write<cl_bitfield>(CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR |
-                            ifFeature("__opencl_c_integer_dot_product_input_4x8bit", CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR));
+        .write<cl_bitfield>(
+            CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR |
+            ifFeature("__opencl_c_integer_dot_product_input_4x8bit", CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR));
   case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
   case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
-    return onlyWith("cl_khr_integer_dot_product", Out).write<cl_device_integer_dot_product_acceleration_properties_khr>({});
-  case CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT: return onlyWith("cl_ext_float_atomics", Out).write<cl_bitfield>(floatAtomics("fp16"));
-  case CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT: return onlyWith("cl_ext_float_atomics", Out).write<cl_bitfield>(floatAtomics("fp32"));
-  case CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT: return onlyWith("cl_ext_float_atomics", Out).write<cl_bitfield>(floatAtomics("fp64"));
-  case CL_DEVICE_SUB_GROUP_SIZES_INTEL: return onlyWith("cl_intel_required_subgroup_size", Out).writeArray<size_t>(SubGroupSizes);
+    return onlyWith("cl_khr_integer_dot_product", Out)
+        .write<cl_device_integer_dot_product_acceleration_properties_khr>({});
+  case CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT:
+    return onlyWith("cl_ext_float_atomics", Out).write<cl_bitfield>(floatAtomics("fp16"));
+  case CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT:
+    return onlyWith("cl_ext_float_atomics", Out).write<cl_bitfield>(floatAtomics("fp32"));
+  case CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT:
+    return onlyWith("cl_ext_float_atomics", Out).write<cl_bitfield>(floatAtomics("fp64"));
+  case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+    return onlyWith("cl_intel_required_subgroup_size", Out).writeArray<size_t>(SubGroupSizes);
   case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
   case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
   case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
   case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
-  case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL: return onlyWith("cl_intel_unified_shared_memory", Out).write<cl_bitfield>(FullSharing);
-  case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR: return onlyWith("cl_khr_spirv_queries", Out).writeArray<const char *>(Spirv().InstructionSets);
-  case CL_DEVICE_SPIRV_EXTENSIONS_KHR: return onlyWith("cl_khr_spirv_queries", Out).writeArray<const char *>(Spirv().Extensions);
-  case CL_DEVICE_SPIRV_CAPABILITIES_KHR: return onlyWith("cl_khr_spirv_queries", Out).writeArray<cl_uint>(Spirv().Capabilities);
+  case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL:
+    return onlyWith("cl_intel_unified_shared_memory", Out).write<cl_bitfield>(FullSharing);
+  case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR:
+    return onlyWith("cl_khr_spirv_queries", Out).writeArray<const char *>(Spirv().InstructionSets);
+  case CL_DEVICE_SPIRV_EXTENSIONS_KHR:
+    return onlyWith("cl_khr_spirv_queries", Out).writeArray<const char *>(Spirv().Extensions);
+  case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
+    return onlyWith("cl_khr_spirv_queries", Out).writeArray<cl_uint>(Spirv().Capabilities);
   default: refuseQuery();
   }
 }
@@ -173,21 +183,27 @@ void queryLanguage(const Device &Subject, cl_device_info Name, InfoWriter Out) {
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG: return Out.write<cl_uint>(nativeWidth(8));
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return Out.write<cl_uint>(ifFeature("cl_khr_fp64", nativeWidth(8)));
   case CL_DEVICE_HALF_FP_CONFIG: return Out.write<cl_device_fp_config>(ifFeature("cl_khr_fp16", FullFloatConfig));
-  case CL_DEVICE_SINGLE_FP_CONFIG: return Out.write<cl_device_fp_config>(FullFloatConfig | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+  case CL_DEVICE_SINGLE_FP_CONFIG:
+    return Out.write<cl_device_fp_config>(FullFloatConfig | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
   case CL_DEVICE_DOUBLE_FP_CONFIG: return Out.write<cl_device_fp_config>(ifFeature("cl_khr_fp64", FullFloatConfig));
   case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: return Out.write<cl_device_atomic_capabilities>(atomicCapabilities());
   case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
-    return Out.write<cl_device_atomic_capabilities>(atomicCapabilities() | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | ifImages(CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM));
+    return Out.write<cl_device_atomic_capabilities>(atomicCapabilities() | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                                                    ifImages(CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM));
   case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
   case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
   case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: return Out.write<cl_uint>(0);
   case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT: return Out.write<cl_bool>(Limits.NonUniformGroups);
-  case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: return Out.write<cl_bool>(Limits.has("__opencl_c_work_group_collective_functions"));
-  case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: return Out.write<cl_bool>(Limits.has("__opencl_c_generic_address_space"));
+  case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
+    return Out.write<cl_bool>(Limits.has("__opencl_c_work_group_collective_functions"));
+  case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
+    return Out.write<cl_bool>(Limits.has("__opencl_c_generic_address_space"));
   case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
   case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
     return Out.write<size_t>(ifFeature("__opencl_c_program_scope_global_variables", Limits.ConstantBytes));
-  case CL_DEVICE_MAX_NUM_SUB_GROUPS: return Out.write<cl_uint>(ifFeature("__opencl_c_subgroups", std::max<uint64_t>(Limits.MaxGroupSize / SubGroupSizes[0], 1)));
+  case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+    return Out.write<cl_uint>(
+        ifFeature("__opencl_c_subgroups", std::max<uint64_t>(Limits.MaxGroupSize / SubGroupSizes[0], 1)));
   case CL_DEVICE_PRINTF_BUFFER_SIZE: return Out.write<size_t>(PrintBuffer::Capacity);
   case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
   case CL_DEVICE_PIPE_SUPPORT: return Out.write<cl_bool>(CL_FALSE);
@@ -212,7 +228,8 @@ void queryLimits(const Device &Subject, cl_device_info Name, InfoWriter Out) {
   case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: return Out.write<cl_uint>(3);
   case CL_DEVICE_MAX_WORK_ITEM_SIZES: return Out.writeArray<size_t>(Limits.MaxItemSizes);
   case CL_DEVICE_MAX_WORK_GROUP_SIZE: return Out.write<size_t>(Limits.MaxGroupSize);
-  case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return Out.write<size_t>(std::min(device::PreferredRowMultiple, Limits.MaxGroupSize));
+  case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+    return Out.write<size_t>(std::min(device::PreferredRowMultiple, Limits.MaxGroupSize));
   case CL_DEVICE_ADDRESS_BITS: return Out.write<cl_uint>(64);
   case CL_DEVICE_GLOBAL_MEM_SIZE: return Out.write<cl_ulong>(Device::globalBytes());
   case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return Out.write<cl_ulong>(Device::maxAllocationBytes());
@@ -222,15 +239,18 @@ void queryLimits(const Device &Subject, cl_device_info Name, InfoWriter Out) {
   case CL_DEVICE_MEM_BASE_ADDR_ALIGN: return Out.write<cl_uint>(8 * Limits.BaseAlignmentBytes);
   case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: return Out.write<cl_uint>(abi::MemoryAlignment);
   case CL_DEVICE_MAX_PARAMETER_SIZE: return Out.write<size_t>(Limits.ParameterBytes);
-  case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return Out.write<cl_ulong>(std::min(Limits.ConstantBytes, Device::maxAllocationBytes()));
+  case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
+    return Out.write<cl_ulong>(std::min(Limits.ConstantBytes, Device::maxAllocationBytes()));
   case CL_DEVICE_MAX_CONSTANT_ARGS: return Out.write<cl_uint>(Limits.ConstantArguments);
-  case CL_DEVICE_LOCAL_MEM_TYPE: return Out.write<cl_device_local_mem_type>(Limits.Kind == device::DeviceKind::Cpu ? CL_GLOBAL : CL_LOCAL);
+  case CL_DEVICE_LOCAL_MEM_TYPE:
+    return Out.write<cl_device_local_mem_type>(Limits.Kind == device::DeviceKind::Cpu ? CL_GLOBAL : CL_LOCAL);
   case CL_DEVICE_LOCAL_MEM_SIZE: return Out.write<cl_ulong>(Limits.LocalBytes);
   case CL_DEVICE_SVM_CAPABILITIES: return Out.write<cl_device_svm_capabilities>(Limits.SvmCapabilities);
   case CL_DEVICE_IMAGE_SUPPORT: return Out.write<cl_bool>(Limits.hasImages());
   case CL_DEVICE_MAX_READ_IMAGE_ARGS: return Out.write<cl_uint>(ifImages(Limits.ReadImageArguments));
   case CL_DEVICE_MAX_WRITE_IMAGE_ARGS: return Out.write<cl_uint>(ifImages(Limits.WriteImageArguments));
-  case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS: return Out.write<cl_uint>(ifFeature("__opencl_c_read_write_images", Limits.WriteImageArguments));
+  case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:
+    return Out.write<cl_uint>(ifFeature("__opencl_c_read_write_images", Limits.WriteImageArguments));
   case CL_DEVICE_MAX_SAMPLERS: return Out.write<cl_uint>(ifImages(Limits.SamplerArguments));
   case CL_DEVICE_IMAGE2D_MAX_WIDTH:
   case CL_DEVICE_IMAGE2D_MAX_HEIGHT: return Out.write<size_t>(ifImages(Limits.Image2dSize));
@@ -268,7 +288,9 @@ void queryDevice(const Device &Subject, cl_device_info Name, InfoWriter Out) {
   case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return Out.write<cl_bool>(CL_TRUE);
   case CL_DEVICE_ERROR_CORRECTION_SUPPORT: return Out.write<cl_bool>(CL_FALSE);
   case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return Out.write<size_t>(1);
-  case CL_DEVICE_EXECUTION_CAPABILITIES: return Out.write<cl_device_exec_capabilities>(CL_EXEC_KERNEL | (profile().NativeKernels ? CL_EXEC_NATIVE_KERNEL : 0));
+  case CL_DEVICE_EXECUTION_CAPABILITIES:
+    return Out.write<cl_device_exec_capabilities>(CL_EXEC_KERNEL |
+                                                  (profile().NativeKernels ? CL_EXEC_NATIVE_KERNEL : 0));
   case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES: return Out.write<cl_command_queue_properties>(Device::queueProperties());
   case CL_DEVICE_PARENT_DEVICE: return Out.write<cl_device_id>(wrap(Subject.parent()));
   case CL_DEVICE_PARTITION_MAX_SUB_DEVICES: return Out.write<cl_uint>(Units > 1 ? Units : 0);

@@ -98,7 +98,8 @@ cl_int clSetEventCallback(cl_event Handle, cl_int Threshold, void(CL_CALLBACK *N
     require(Notify != nullptr, CL_INVALID_VALUE, "the callback is null");
     require(Threshold == CL_SUBMITTED || Threshold == CL_RUNNING || Threshold == CL_COMPLETE, CL_INVALID_VALUE,
             "no callback can be set for that status");
-    Subject.addCallback(Threshold, [Notify, UserData](Event &Changed, cl_int Status) { Notify(wrap(&Changed), Status, UserData); });
+    Subject.addCallback(
+        Threshold, [Notify, UserData](Event &Changed, cl_int Status) { Notify(wrap(&Changed), Status, UserData); });
   });
 }
 
@@ -106,11 +107,13 @@ cl_int clRetainEvent(cl_event Handle) { return retainHandle<Event>(Handle); }
 
 cl_int clReleaseEvent(cl_event Handle) { return releaseHandle<Event>(Handle); }
 
-cl_int clEnqueueMarkerWithWaitList(cl_command_queue Handle, cl_uint NumEvents, const cl_event *Events, cl_event *EventOut) {
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue Handle, cl_uint NumEvents, const cl_event *Events,
+                                   cl_event *EventOut) {
   return apiCall(Handle, [&] { submitEmpty(CL_COMMAND_MARKER, Handle, NumEvents, Events, EventOut); });
 }
 
-cl_int clEnqueueBarrierWithWaitList(cl_command_queue Handle, cl_uint NumEvents, const cl_event *Events, cl_event *EventOut) {
+cl_int clEnqueueBarrierWithWaitList(cl_command_queue Handle, cl_uint NumEvents, const cl_event *Events,
+                                    cl_event *EventOut) {
   return apiCall(Handle, [&] { submitEmpty(CL_COMMAND_BARRIER, Handle, NumEvents, Events, EventOut); });
 }
 

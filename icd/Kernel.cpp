@@ -54,12 +54,14 @@ void setArgument(Kernel &Subject, cl_uint Index, size_t Size, const void *Value)
     require(Value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is null");
     return Subject.setValue(Index, Value);
   case ArgumentKind::GlobalPointer:
-  case ArgumentKind::ConstantPointer: return Subject.setMemory(Index, checkedBuffer(Subject, readHandle<cl_mem>(Size, Value)));
+  case ArgumentKind::ConstantPointer:
+    return Subject.setMemory(Index, checkedBuffer(Subject, readHandle<cl_mem>(Size, Value)));
   case ArgumentKind::LocalPointer:
     require(Size != 0, CL_INVALID_ARG_SIZE, "arg_size is zero for local memory");
     require(Value == nullptr, CL_INVALID_ARG_VALUE, "arg_value must be null for local memory");
     return Subject.setLocal(Index, Size);
-  case ArgumentKind::Image: return Subject.setMemory(Index, checkedImage(Subject, Argument, readHandle<cl_mem>(Size, Value)));
+  case ArgumentKind::Image:
+    return Subject.setMemory(Index, checkedImage(Subject, Argument, readHandle<cl_mem>(Size, Value)));
   case ArgumentKind::Sampler:
     const uint64_t Flags = unwrap<Sampler>(readHandle<cl_sampler>(Size, Value)).kernelFlags();
     return Subject.setValue(Index, &Flags);
@@ -116,7 +118,8 @@ cl_kernel_arg_address_qualifier addressQualifier(ArgumentKind Kind) {
 
 void queryArgument(const abi::ArgumentDescription &Argument, cl_kernel_arg_info Name, InfoWriter Out) {
   switch (Name) {
-  case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return Out.write<cl_kernel_arg_address_qualifier>(addressQualifier(Argument.Kind));
+  case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
+    return Out.write<cl_kernel_arg_address_qualifier>(addressQualifier(Argument.Kind));
   case CL_KERNEL_ARG_ACCESS_QUALIFIER: return Out.write<cl_kernel_arg_access_qualifier>(Argument.AccessQualifier);
   case CL_KERNEL_ARG_TYPE_NAME: return Out.writeString(Argument.TypeName);
   case CL_KERNEL_ARG_TYPE_QUALIFIER: return Out.write<cl_kernel_arg_type_qualifier>(Argument.TypeQualifiers);
@@ -209,7 +212,8 @@ cl_int clGetKernelArgInfo(cl_kernel Handle, cl_uint Index, cl_kernel_arg_info Na
   return apiCall(Handle, [&] {
     const Kernel &Subject = unwrap<Kernel>(Handle);
     const abi::ArgumentDescription &Argument = checkedArgument(Subject, Index);
-    require(Subject.hasArgumentInfo(), CL_KERNEL_ARG_INFO_NOT_AVAILABLE, "the program was built without argument information");
+    require(Subject.hasArgumentInfo(), CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+            "the program was built without argument information");
     queryArgument(Argument, Name, {Room, Value, SizeOut});
   });
 }

@@ -26,7 +26,8 @@ void queryGroups(const Kernel &Subject, const abi::KernelDescription &Declared, 
   case CL_KERNEL_WORK_GROUP_SIZE: return Out.write<size_t>(device::maxGroupSize(Declared));
   case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return Out.writeArray<size_t>(device::Sizes{X, Y, Z});
   case CL_KERNEL_LOCAL_MEM_SIZE: return Out.write<cl_ulong>(Subject.localBytes(Declared));
-  case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return Out.write<size_t>(std::min(device::PreferredRowMultiple, device::maxGroupSize(Declared)));
+  case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+    return Out.write<size_t>(std::min(device::PreferredRowMultiple, device::maxGroupSize(Declared)));
   case CL_KERNEL_PRIVATE_MEM_SIZE: return Out.write<cl_ulong>(Declared.PrivateBytes);
   case CL_KERNEL_SPILL_MEM_SIZE_INTEL: return Out.write<cl_ulong>(0);
   default: refuseQuery();
@@ -69,8 +70,8 @@ device::Sizes localSizeFor(const abi::KernelDescription &Declared, uint64_t SubG
 
 using namespace weft;
 
-cl_int clGetKernelWorkGroupInfo(cl_kernel Handle, cl_device_id DeviceHandle, cl_kernel_work_group_info Name, size_t Room,
-                                void *Value, size_t *SizeOut) {
+cl_int clGetKernelWorkGroupInfo(cl_kernel Handle, cl_device_id DeviceHandle, cl_kernel_work_group_info Name,
+                                size_t Room, void *Value, size_t *SizeOut) {
   return apiCall(Handle, [&] {
     const Kernel &Subject = unwrap<Kernel>(Handle);
     queryGroups(Subject, describedOn(Subject, DeviceHandle), Name, {Room, Value, SizeOut});
@@ -84,8 +85,11 @@ cl_int clGetKernelSubGroupInfo(cl_kernel Handle, cl_device_id DeviceHandle, cl_k
     require(device::profile().has("__opencl_c_subgroups"), CL_INVALID_OPERATION, "the device has no sub-groups");
     const InfoWriter Out(Room, Value, SizeOut);
     switch (Name) {
-    case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE: itemsOfInput(InputSize, Input); return Out.write<size_t>(subGroupSize(Declared));
-    case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE: return Out.write<size_t>(subGroupsIn(Declared, itemsOfInput(InputSize, Input)));
+    case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
+      itemsOfInput(InputSize, Input);
+      return Out.write<size_t>(subGroupSize(Declared));
+    case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
+      return Out.write<size_t>(subGroupsIn(Declared, itemsOfInput(InputSize, Input)));
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
       require(InputSize == sizeof(size_t), CL_INVALID_VALUE, "input_value_size is not that of a size_t");
       return Out.writeBytes(localSizeFor(Declared, itemsOfInput(InputSize, Input)).data(),

@@ -65,12 +65,14 @@ void checkLocalSize(const abi::KernelDescription &Declared, const size_t *Local,
     require(!MustDivide || Range.Global[Axis] % Range.Local[Axis] == 0, CL_INVALID_WORK_GROUP_SIZE,
             "the local size does not divide the global size, and the kernel needs uniform groups");
   }
-  require(device::volume(Range.Local) <= Limit, CL_INVALID_WORK_GROUP_SIZE, "the group exceeds CL_KERNEL_WORK_GROUP_SIZE");
+  require(device::volume(Range.Local) <= Limit, CL_INVALID_WORK_GROUP_SIZE,
+          "the group exceeds CL_KERNEL_WORK_GROUP_SIZE");
 }
 
 void requireWithin(uint64_t Used, uint64_t Limit, const char *What) {
   if (Used > Limit)
-    refuse(CL_OUT_OF_RESOURCES, "the kernel uses " + std::to_string(Used) + " " + What + ", and the device allows " + std::to_string(Limit));
+    refuse(CL_OUT_OF_RESOURCES,
+           "the kernel uses " + std::to_string(Used) + " " + What + ", and the device allows " + std::to_string(Limit));
 }
 
 /// Weft itself has no trouble with more than it reports of these. The device that it stands in for would.
@@ -151,7 +153,8 @@ cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue QueueHandle, cl_ker
     const device::NdRange Range = checkedGlobalRange(Dimensions, Offset, Global);
     require(device::volume(Range.Global) != 0, CL_INVALID_GLOBAL_WORK_SIZE, "global_work_size is null or holds a zero");
     require(Suggested != nullptr, CL_INVALID_VALUE, "suggested_local_work_size is null");
-    std::copy_n(device::chooseLocalSize(Declared, Range.Global, Target.device().team().size()).begin(), Dimensions, Suggested);
+    std::copy_n(device::chooseLocalSize(Declared, Range.Global, Target.device().team().size()).begin(), Dimensions,
+                Suggested);
   });
 }
 
@@ -166,12 +169,14 @@ cl_int clEnqueueNativeKernel(cl_command_queue QueueHandle, void(CL_CALLBACK *Fun
     requireListAgrees(Buffers, NumBuffers);
     requireListAgrees(static_cast<const void *>(Places), NumBuffers);
 
-    NativeCall Native{Function, std::make_shared<device::Allocation>(Arguments ? device::Allocation(Size) : device::Allocation())};
+    NativeCall Native{
+        Function, std::make_shared<device::Allocation>(Arguments ? device::Allocation(Size) : device::Allocation())};
     std::byte *Copy = Native.Arguments->data();
     std::copy_n(hostBytes(Arguments), Size, Copy);
     for (cl_uint Index = 0; Index < NumBuffers; ++Index) {
       const size_t Offset = reinterpret_cast<uintptr_t>(Places[Index]) - reinterpret_cast<uintptr_t>(Arguments);
-      require(Offset < Size && Size - Offset >= sizeof(void *), CL_INVALID_VALUE, "an entry of args_mem_loc is outside args");
+      require(Offset < Size && Size - Offset >= sizeof(void *), CL_INVALID_VALUE,
+              "an entry of args_mem_loc is outside args");
       const void *Address = Native.Buffers.emplace_back(unwrapBuffer(Call, Buffers[Index]))->data();
       std::memcpy(Copy + Offset, static_cast<const void *>(&Address), sizeof(void *));
     }

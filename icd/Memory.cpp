@@ -28,7 +28,8 @@ void queryMemory(MemoryObject &Subject, cl_mem_info Name, InfoWriter Out) {
   case CL_MEM_TYPE: return Out.write<cl_mem_object_type>(Subject.type());
   case CL_MEM_FLAGS: return Out.write<cl_mem_flags>(Subject.flags());
   case CL_MEM_SIZE: return Out.write<size_t>(Subject.size());
-  case CL_MEM_HOST_PTR: return Out.write<void *>((Subject.flags() & CL_MEM_USE_HOST_PTR) != 0 ? Subject.data() : nullptr);
+  case CL_MEM_HOST_PTR:
+    return Out.write<void *>((Subject.flags() & CL_MEM_USE_HOST_PTR) != 0 ? Subject.data() : nullptr);
   case CL_MEM_MAP_COUNT: return Out.write<cl_uint>(Subject.mappingCount());
   case CL_MEM_REFERENCE_COUNT: return Out.write<cl_uint>(Subject.applicationCount());
   case CL_MEM_CONTEXT: return Out.write<cl_context>(wrap(&Subject.context()));

@@ -23,7 +23,8 @@ cl_mem_flags checkedMemoryFlags(cl_mem_flags Flags) {
 
 cl_mem_flags checkedViewFlags(const MemoryObject &Parent, cl_mem_flags Flags) {
   checkedMemoryFlags(Flags);
-  require((Flags & HostPointerUse) == 0, CL_INVALID_VALUE, "the use of a host pointer is inherited, and cannot be given");
+  require((Flags & HostPointerUse) == 0, CL_INVALID_VALUE,
+          "the use of a host pointer is inherited, and cannot be given");
   const auto Narrow = [&](cl_mem_flags Group, cl_mem_flags Widest, cl_mem_flags Narrowest) {
     const cl_mem_flags Own = Flags & Group, Inherited = Parent.flags() & Group;
     require(Own == 0 || Own == Inherited || Own == Narrowest || Inherited == 0 || Inherited == Widest, CL_INVALID_VALUE,
@@ -40,8 +41,8 @@ void requireAllocatable(size_t Size) {
 }
 
 void requireHostPointerAgrees(cl_mem_flags Flags, const void *HostPointer) {
-  require(((Flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0) == (HostPointer != nullptr), CL_INVALID_HOST_PTR,
-          "host_ptr must be given exactly when flags say to use or copy it");
+  require(((Flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0) == (HostPointer != nullptr),
+          CL_INVALID_HOST_PTR, "host_ptr must be given exactly when flags say to use or copy it");
 }
 
 MemoryObject::PropertyList checkedMemoryProperties(const cl_mem_properties *Properties) {

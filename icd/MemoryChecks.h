@@ -8,7 +8,7 @@
 
 namespace weft {
 
-/// For a new object with bytes of its own. Returns the flags with the default access filled in.
+/// For a new object with bytes of its own. Returns the flags, or CL_MEM_READ_WRITE for none.
 cl_mem_flags checkedMemoryFlags(cl_mem_flags Flags);
 /// For a view of Parent. Returns the flags with the inherited ones filled in.
 cl_mem_flags checkedViewFlags(const MemoryObject &Parent, cl_mem_flags Flags);
@@ -37,8 +37,10 @@ void *submitMap(Enqueue &Call, cl_command_type Type, cl_bool Blocking, MemoryObj
 
 void requireSvm(cl_device_svm_capabilities Needed = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
 // The commands that shared virtual memory and unified shared memory both have, with their checks.
-void submitCopyByAddress(Enqueue &Call, cl_command_type Type, cl_bool Blocking, void *Target, const void *Source, size_t Size);
-void submitFillByAddress(Enqueue &Call, cl_command_type Type, void *Target, const void *Pattern, size_t PatternSize, size_t Size);
+void submitCopyByAddress(Enqueue &Call, cl_command_type Type, cl_bool Blocking, void *Target, const void *Source,
+                         size_t Size);
+void submitFillByAddress(Enqueue &Call, cl_command_type Type, void *Target, const void *Pattern, size_t PatternSize,
+                         size_t Size);
 
 inline std::byte *hostBytes(const void *Pointer) { return static_cast<std::byte *>(const_cast<void *>(Pointer)); }
 

@@ -135,7 +135,9 @@ std::string kernelNames(const Program &Subject) {
 }
 
 void queryProgram(const Program &Subject, cl_program_info Name, InfoWriter Out) {
-  const auto TextIf = [&](Program::Origin From) { return Subject.origin() == From ? std::string_view(Subject.text()) : ""; };
+  const auto TextIf = [&](Program::Origin From) {
+    return Subject.origin() == From ? std::string_view(Subject.text()) : "";
+  };
   switch (Name) {
   case CL_PROGRAM_REFERENCE_COUNT: return Out.write<cl_uint>(Subject.applicationCount());
   case CL_PROGRAM_CONTEXT: return Out.write<cl_context>(wrap(&Subject.context()));
@@ -170,7 +172,8 @@ void queryBuild(const Program::Build &Built, cl_program_build_info Name, InfoWri
   case CL_PROGRAM_BUILD_OPTIONS: return Out.writeString(Built.Options);
   case CL_PROGRAM_BUILD_LOG: return Out.writeString(Built.Log);
   case CL_PROGRAM_BINARY_TYPE: return Out.write<cl_program_binary_type>(binaryType(Built.Binary.get()));
-  case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: return Out.write<size_t>(Built.Binary ? Built.Binary->description().VariableBytes : 0);
+  case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
+    return Out.write<size_t>(Built.Binary ? Built.Binary->description().VariableBytes : 0);
   default: refuseQuery();
   }
 }
@@ -208,8 +211,9 @@ cl_program clCreateProgramWithIL(cl_context Handle, const void *Bytes, size_t Le
   });
 }
 
-cl_program clCreateProgramWithBinary(cl_context Handle, cl_uint Count, const cl_device_id *Devices, const size_t *Lengths,
-                                     const unsigned char **Binaries, cl_int *Statuses, cl_int *CodeOut) {
+cl_program clCreateProgramWithBinary(cl_context Handle, cl_uint Count, const cl_device_id *Devices,
+                                     const size_t *Lengths, const unsigned char **Binaries, cl_int *Statuses,
+                                     cl_int *CodeOut) {
   return apiCreate(Handle, CodeOut, [&] {
     Context &Owner = unwrap<Context>(Handle);
     const auto Made = makeRef<Program>(Owner, Program::Origin::Binary, checkedDevices(Owner, Count, Devices));
@@ -219,7 +223,8 @@ cl_program clCreateProgramWithBinary(cl_context Handle, cl_uint Count, const cl_
       ApiError Own{CL_SUCCESS};
       if (Lengths[Index] == 0 || !Binaries[Index])
         Own = {CL_INVALID_VALUE, "a binary is null or empty"};
-      else if (auto Module = build::decodeProgramBinary({reinterpret_cast<const char *>(Binaries[Index]), Lengths[Index]}, Own.Reason))
+      else if (auto Module = build::decodeProgramBinary(
+                   {reinterpret_cast<const char *>(Binaries[Index]), Lengths[Index]}, Own.Reason))
         Made->setBinary(Index, std::move(*Module));
       else
         Own.Code = CL_INVALID_BINARY;
@@ -234,8 +239,8 @@ cl_program clCreateProgramWithBinary(cl_context Handle, cl_uint Count, const cl_
   });
 }
 
-cl_program clCreateProgramWithBuiltInKernels(cl_context Handle, cl_uint Count, const cl_device_id *Devices, const char *,
-                                             cl_int *CodeOut) {
+cl_program clCreateProgramWithBuiltInKernels(cl_context Handle, cl_uint Count, const cl_device_id *Devices,
+                                             const char *, cl_int *CodeOut) {
   return apiCreate(Handle, CodeOut, [&]() -> cl_program {
     checkedDevices(unwrap<Context>(Handle), Count, Devices);
     refuse(CL_INVALID_VALUE, "the device has no built-in kernels");
@@ -299,7 +304,8 @@ cl_program clLinkProgram(cl_context Handle, cl_uint Count, const cl_device_id *D
     requireListAgrees(Devices, Count);
     require(Inputs && NumInputs != 0, CL_INVALID_VALUE, "no input program is given");
     requireCallbackForData(Notify, UserData);
-    const auto Made = makeRef<Program>(Owner, Program::Origin::Link, Devices ? checkedDevices(Owner, Count, Devices) : Owner.devices());
+    const auto Made = makeRef<Program>(Owner, Program::Origin::Link,
+                                       Devices ? checkedDevices(Owner, Count, Devices) : Owner.devices());
     const auto [Status, Index] = linkForAllDevices(*Made, {Inputs, NumInputs}, Options ? Options : "");
     if (Status != abi::BuildStatus::InvalidOptions)
       Linked = publish(Made);

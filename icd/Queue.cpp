@@ -6,7 +6,8 @@
 namespace weft {
 namespace {
 
-constexpr cl_command_queue_properties HostQueueBits = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
+constexpr cl_command_queue_properties HostQueueBits =
+    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
 
 cl_command_queue createQueue(Context &Owner, Device &Target, cl_command_queue_properties Bits,
                              std::vector<cl_queue_properties> Given) {
@@ -18,9 +19,11 @@ void requireConsistent(cl_command_queue_properties Bits, bool HasSize) {
   require((Bits & ~(HostQueueBits | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT)) == 0, CL_INVALID_VALUE,
           "CL_QUEUE_PROPERTIES has an unknown bit");
   if ((Bits & CL_QUEUE_ON_DEVICE) != 0)
-    require((Bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0, CL_INVALID_VALUE, "a device queue must be out of order");
+    require((Bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0, CL_INVALID_VALUE,
+            "a device queue must be out of order");
   else
-    require(!HasSize && (Bits & CL_QUEUE_ON_DEVICE_DEFAULT) == 0, CL_INVALID_VALUE, "a property is for device queues alone");
+    require(!HasSize && (Bits & CL_QUEUE_ON_DEVICE_DEFAULT) == 0, CL_INVALID_VALUE,
+            "a property is for device queues alone");
 }
 
 void queryQueue(const Queue &Subject, cl_command_queue_info Name, InfoWriter Out) {

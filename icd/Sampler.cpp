@@ -43,21 +43,23 @@ using namespace weft;
 
 cl_sampler clCreateSampler(cl_context Handle, cl_bool Normalized, cl_addressing_mode Addressing, cl_filter_mode Filter,
                            cl_int *CodeOut) {
-  return apiCreate(Handle, CodeOut, [&] { return createSampler(contextWithImages(Handle), Normalized, Addressing, Filter, {}); });
+  return apiCreate(Handle, CodeOut,
+                   [&] { return createSampler(contextWithImages(Handle), Normalized, Addressing, Filter, {}); });
 }
 
 cl_sampler clCreateSamplerWithProperties(cl_context Handle, const cl_sampler_properties *Properties, cl_int *CodeOut) {
   return apiCreate(Handle, CodeOut, [&] {
     Context &Owner = contextWithImages(Handle);
     cl_sampler_properties Normalized = CL_TRUE, Addressing = CL_ADDRESS_CLAMP, Filter = CL_FILTER_NEAREST;
-    auto Given = readProperties(Properties, CL_INVALID_VALUE, [&](cl_sampler_properties Name, cl_sampler_properties Value) {
-      switch (Name) {
-      case CL_SAMPLER_NORMALIZED_COORDS: Normalized = Value; break;
-      case CL_SAMPLER_ADDRESSING_MODE: Addressing = Value; break;
-      case CL_SAMPLER_FILTER_MODE: Filter = Value; break;
-      default: refuse(CL_INVALID_VALUE, "a sampler property is unknown");
-      }
-    });
+    auto Given =
+        readProperties(Properties, CL_INVALID_VALUE, [&](cl_sampler_properties Name, cl_sampler_properties Value) {
+          switch (Name) {
+          case CL_SAMPLER_NORMALIZED_COORDS: Normalized = Value; break;
+          case CL_SAMPLER_ADDRESSING_MODE: Addressing = Value; break;
+          case CL_SAMPLER_FILTER_MODE: Filter = Value; break;
+          default: refuse(CL_INVALID_VALUE, "a sampler property is unknown");
+          }
+        });
     return createSampler(Owner, Normalized, Addressing, Filter, std::move(Given));
   });
 }

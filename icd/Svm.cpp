@@ -43,7 +43,8 @@ void submitFillByAddress(Enqueue &Call, cl_command_type Type, void *Target, cons
                          size_t Size) {
   require(Target != nullptr, CL_INVALID_VALUE, "the address to fill is null");
   requireValidPattern(Pattern, PatternSize, reinterpret_cast<uintptr_t>(Target), Size);
-  Call.submit<FillCommand>(Type, CL_FALSE, device::Strided{hostBytes(Target)}, device::Extent{Size}, Pattern, PatternSize);
+  Call.submit<FillCommand>(Type, CL_FALSE, device::Strided{hostBytes(Target)}, device::Extent{Size}, Pattern,
+                           PatternSize);
 }
 
 } // namespace weft

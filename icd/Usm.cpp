@@ -13,7 +13,8 @@ namespace weft {
 namespace {
 
 cl_mem_alloc_flags_intel checkedAllocationFlags(SharedKind Kind, const cl_mem_properties_intel *Properties) {
-  constexpr cl_bitfield Placement = CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL;
+  constexpr cl_bitfield Placement =
+      CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL;
   const cl_bitfield Allowed = CL_MEM_ALLOC_WRITE_COMBINED_INTEL | (Kind == SharedKind::Shared ? Placement : 0);
   cl_mem_alloc_flags_intel Flags = 0;
   readProperties(Properties, CL_INVALID_PROPERTY, [&](cl_mem_properties_intel Name, cl_mem_properties_intel Value) {
@@ -80,17 +81,20 @@ using namespace weft;
 
 void *clHostMemAllocINTEL(cl_context Handle, const cl_mem_properties_intel *Properties, size_t Size, cl_uint Alignment,
                           cl_int *CodeOut) {
-  return apiCreate(Handle, CodeOut, [&] { return allocate(SharedKind::Host, Handle, nullptr, Properties, Size, Alignment); });
+  return apiCreate(Handle, CodeOut,
+                   [&] { return allocate(SharedKind::Host, Handle, nullptr, Properties, Size, Alignment); });
 }
 
-void *clDeviceMemAllocINTEL(cl_context Handle, cl_device_id Home, const cl_mem_properties_intel *Properties, size_t Size,
-                            cl_uint Alignment, cl_int *CodeOut) {
-  return apiCreate(Handle, CodeOut, [&] { return allocate(SharedKind::Device, Handle, Home, Properties, Size, Alignment); });
+void *clDeviceMemAllocINTEL(cl_context Handle, cl_device_id Home, const cl_mem_properties_intel *Properties,
+                            size_t Size, cl_uint Alignment, cl_int *CodeOut) {
+  return apiCreate(Handle, CodeOut,
+                   [&] { return allocate(SharedKind::Device, Handle, Home, Properties, Size, Alignment); });
 }
 
-void *clSharedMemAllocINTEL(cl_context Handle, cl_device_id Home, const cl_mem_properties_intel *Properties, size_t Size,
-                            cl_uint Alignment, cl_int *CodeOut) {
-  return apiCreate(Handle, CodeOut, [&] { return allocate(SharedKind::Shared, Handle, Home, Properties, Size, Alignment); });
+void *clSharedMemAllocINTEL(cl_context Handle, cl_device_id Home, const cl_mem_properties_intel *Properties,
+                            size_t Size, cl_uint Alignment, cl_int *CodeOut) {
+  return apiCreate(Handle, CodeOut,
+                   [&] { return allocate(SharedKind::Shared, Handle, Home, Properties, Size, Alignment); });
 }
 
 cl_int clMemFreeINTEL(cl_context Handle, void *Address) {
@@ -103,7 +107,8 @@ cl_int clMemBlockingFreeINTEL(cl_context Handle, void *Address) {
 
 cl_int clGetMemAllocInfoINTEL(cl_context Handle, const void *Address, cl_mem_info_intel Name, size_t Room, void *Value,
                               size_t *SizeOut) {
-  return apiCall(Handle, [&] { queryAllocation(blockAt(unwrap<Context>(Handle), Address), Name, {Room, Value, SizeOut}); });
+  return apiCall(Handle,
+                 [&] { queryAllocation(blockAt(unwrap<Context>(Handle), Address), Name, {Room, Value, SizeOut}); });
 }
 
 cl_int clEnqueueMemFillINTEL(cl_command_queue QueueHandle, void *Target, const void *Pattern, size_t PatternSize,
@@ -120,8 +125,8 @@ cl_int clEnqueueMemsetINTEL(cl_command_queue QueueHandle, void *Target, cl_int V
   return clEnqueueMemFillINTEL(QueueHandle, Target, &Byte, 1, Size, NumEvents, Events, EventOut);
 }
 
-cl_int clEnqueueMemcpyINTEL(cl_command_queue QueueHandle, cl_bool Blocking, void *Target, const void *Source, size_t Size,
-                            cl_uint NumEvents, const cl_event *Events, cl_event *EventOut) {
+cl_int clEnqueueMemcpyINTEL(cl_command_queue QueueHandle, cl_bool Blocking, void *Target, const void *Source,
+                            size_t Size, cl_uint NumEvents, const cl_event *Events, cl_event *EventOut) {
   return apiCall(QueueHandle, [&] {
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
     submitCopyByAddress(Call, CL_COMMAND_MEMCPY_INTEL, Blocking, Target, Source, Size);

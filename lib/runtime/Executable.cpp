@@ -21,9 +21,11 @@ KernelCode::KernelCode(std::shared_ptr<const build::Module> Program, const abi::
 }
 
 bool KernelCode::takesSameArguments(const KernelCode &Other) const {
-  return std::ranges::equal(Description.Arguments, Other.Description.Arguments, [](const auto &Own, const auto &Theirs) {
-    return Own.Kind == Theirs.Kind && Own.Offset == Theirs.Offset && Own.Size == Theirs.Size && Own.TypeName == Theirs.TypeName;
-  });
+  return std::ranges::equal(Description.Arguments, Other.Description.Arguments,
+                            [](const auto &Own, const auto &Theirs) {
+                              return Own.Kind == Theirs.Kind && Own.Offset == Theirs.Offset &&
+                                     Own.Size == Theirs.Size && Own.TypeName == Theirs.TypeName;
+                            });
 }
 
 VariantFamily &KernelCode::familyFor(bool LargeIds, bool RaggedRows, const std::byte *Arguments) {
@@ -31,7 +33,8 @@ VariantFamily &KernelCode::familyFor(bool LargeIds, bool RaggedRows, const std::
   const auto Serves = [&](const VariantFamily &Family) {
     const abi::VariantKey &Key = Family.key();
     return Key.LargeIds == LargeIds && Key.RaggedRows == RaggedRows &&
-           std::ranges::all_of(Key.FixedArguments, [&](const auto &Fixed) { return ValueOf(Fixed.Index) == Fixed.Value; });
+           std::ranges::all_of(Key.FixedArguments,
+                               [&](const auto &Fixed) { return ValueOf(Fixed.Index) == Fixed.Value; });
   };
   if (VariantFamily *Known = Latest.load(std::memory_order_acquire); Known && Serves(*Known))
     return *Known;

@@ -26,8 +26,7 @@ void Kernel::checkDefinitions(std::string_view Name) {
     refuse(CL_INVALID_KERNEL_NAME, "the program has no kernel named " + std::string(Name));
   First = &*Found;
   for (const OnDevice &Each : Devices)
-    require(!Each.Linked || &Each == First ||
-                (Each.Code && Each.Code->takesSameArguments(*First->Code)),
+    require(!Each.Linked || &Each == First || (Each.Code && Each.Code->takesSameArguments(*First->Code)),
             CL_INVALID_KERNEL_DEFINITION, "the kernel is not the same on all devices");
 }
 

@@ -62,8 +62,9 @@ Ref<LaunchCommand> LaunchCommand::create(Queue &Target, const Kernel &Launched, 
 
 LaunchCommand::LaunchCommand(const Kernel &Launched, std::shared_ptr<Executable> Program, VariantFamily &Variants,
                              const device::NdRange &Whole)
-    : Command(Variants.expectedNanoseconds(device::volume(Whole.Global)) < device::BriefNanoseconds ? Cost::ProbablyBrief
-                                                                                                   : Cost::Substantial),
+    : Command(Variants.expectedNanoseconds(device::volume(Whole.Global)) < device::BriefNanoseconds
+                  ? Cost::ProbablyBrief
+                  : Cost::Substantial),
       Linked(std::move(Program)), Family(Variants), Range(Whole), MemoryOffset(memoryListOffset(Launched)),
       ReachesOtherMemory(Launched.reachesOtherMemory()) {
   std::ranges::copy(Launched.argumentBlock(), arguments());
@@ -129,7 +130,8 @@ void LaunchCommand::execute() {
   else
     settleLocalSize(Cut, Family.kernel(), team());
 
-  abi::Launch Record{.Arguments = arguments(), .LocalArgumentBytes = LocalArgumentBytes, .ProgramVariables = Linked->variables()};
+  abi::Launch Record{
+      .Arguments = arguments(), .LocalArgumentBytes = LocalArgumentBytes, .ProgramVariables = Linked->variables()};
   std::optional<PrintBuffer> Printed;
   if (Family.kernel().UsesPrintf)
     Printed.emplace().attachTo(Record);

@@ -6,6 +6,7 @@
 #include "weft/settings/Settings.h"
 
 #include <cstring>
+#include <utility>
 
 namespace weft {
 namespace {
@@ -63,7 +64,8 @@ uint64_t fixedValue(const abi::ArgumentDescription &Argument, const std::byte *B
   default: break;
   }
   const uint64_t Bits = Read(uint64_t{});
-  return Argument.Kind == abi::ArgumentKind::Image ? reinterpret_cast<const abi::ImageDescriptor *>(Bits)->Format : Bits;
+  return Argument.Kind == abi::ArgumentKind::Image ? reinterpret_cast<const abi::ImageDescriptor *>(Bits)->Format
+                                                   : Bits;
 }
 
 VariantFamily::VariantFamily(std::shared_ptr<const build::Module> Program, const abi::KernelDescription &Description,
@@ -80,7 +82,8 @@ const build::Variant &VariantFamily::loadUsual() {
   const std::lock_guard Guard(Lock);
   if (!Usual.load()) {
     const std::shared_ptr<build::PendingVariant> Started = std::move(UsualComing);
-    Usual.store(keep(loadedOrRefuse(Started ? Started->wait() : build::loadVariant(*Module, Kernel, Key), Kernel.Name)));
+    Usual.store(
+        keep(loadedOrRefuse(Started ? Started->wait() : build::loadVariant(*Module, Kernel, Key), Kernel.Name)));
   }
   return *Usual.load();
 }

@@ -19,7 +19,12 @@ struct Settings {
   std::string DisabledRules;
   Specialization Specialize = Specialization::Hot;
   bool Sycl = false;
+  std::string Profile; ///< The name of a shipped profile, or the path of a file.
+  uint32_t Devices = 1;
   bool Log = false;
+  std::string TraceFile;
+  bool Stats = false;
+  uint32_t KernelSeconds = 0;          ///< 0 for no limit.
   std::string CacheDirectory;          ///< Empty for the usual place.
   uint64_t CacheBytes = 512ULL << 20U; ///< 0 turns the cache off.
   uint32_t BuildSeconds = 600;
