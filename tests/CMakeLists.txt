@@ -13,6 +13,7 @@ set(WEFT_TEST_ENVIRONMENT
 add_subdirectory(api)
 add_subdirectory(cli)
 add_subdirectory(differential)
+add_subdirectory(frontend)
 add_subdirectory(kernels)
 add_subdirectory(math)
 add_subdirectory(passes)

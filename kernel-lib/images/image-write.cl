@@ -29,13 +29,16 @@ HELPER uint4 to_channels(uint format, half4 color) { return to_channels(format, 
 
 HELPER uint4 to_channels(uint format, float depth) { return to_channels(format, (float4)depth); }
 
-HELPER uint4 to_channels(uint format, int4 color) {
-  const int4 limits = AS(int4, channel_limits(format));
-  return AS(uint4, MAX(MIN(AS(int4, to_stored_order(format, AS(uint4, color))), limits), ~limits));
-}
-
 HELPER uint4 to_channels(uint format, uint4 color) {
   return MIN(to_stored_order(format, color), channel_limits(format));
+}
+
+// SPIR-V has no signed types, so its writes of unsigned colours arrive here too.
+HELPER uint4 to_channels(uint format, int4 color) {
+  if (!is_signed(format))
+    return to_channels(format, AS(uint4, color));
+  const int4 limits = AS(int4, channel_limits(format));
+  return AS(uint4, MAX(MIN(AS(int4, to_stored_order(format, AS(uint4, color))), limits), ~limits));
 }
 
 // A write outside the image is undefined, but common where the range is rounded up to whole groups. GPUs drop it.

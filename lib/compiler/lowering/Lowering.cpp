@@ -12,6 +12,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -65,6 +66,16 @@ SmallVector<Value *> fixArguments(Function &Kernel, const abi::GenerateRequest &
   return Arguments;
 }
 
+/// What fed only the cases that were folded away. Blocks stand after those that dominate them, so one sweep finds most.
+void eraseUnusedValues(Function &Kernel) {
+  for (BasicBlock &Block : reverse(Kernel))
+    for (Instruction &I : make_early_inc_range(reverse(Block)))
+      if (isInstructionTriviallyDead(&I)) {
+        salvageDebugInfo(I);
+        I.eraseFromParent();
+      }
+}
+
 void replaceProgramVariables(Function &Kernel) {
   Module &M = *Kernel.getParent();
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
@@ -112,6 +123,7 @@ Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMCon
     return Fault;
   // What follows a call that never returns.
   EliminateUnreachableBlocks(*Kernel);
+  eraseUnusedValues(*Kernel);
   replaceProgramVariables(*Kernel);
   return LoweredKernel{std::move(M), Kernel};
 }

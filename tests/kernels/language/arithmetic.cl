@@ -1,0 +1,22 @@
+// What OpenCL defines, or leaves harmless, where LLVM and x86 would trap or spread poison.
+// RUN: each-width run-kernels %s 19
+// RUN: env WEFT_CPU=sse4.2 run-kernels %s 19
+#include "../expect.h"
+
+#define CHECK_DIVISION(T)                                                                                              \
+  output[id] += VARYING(T, 7) / VARYING(T, 0) + VARYING(T, 7) % (T)counting[0];                                        \
+  output[id] += VARYING(T, SMALLEST(T)) / VARYING(T, -1) + VARYING(T, SMALLEST(T)) % VARYING(T, -1);                   \
+  EXPECT((T)(VARYING(T, 7) / VARYING(T, -1)), IS_SIGNED(T) ? -7 : 0);                                                  \
+  EXPECT((T)(VARYING(T, 7) % VARYING(T, -1)), IS_SIGNED(T) ? 0 : 7);                                                   \
+  EXPECT((VARYING(T##4, 9) / VARYING(T##4, (T##4)(0, 1, 2, 3))).yzw, (T##3)(9, 4, 3));
+TEST(division_never_traps) { FOR_INTEGER_TYPES(CHECK_DIVISION) }
+
+TEST(conversion_out_of_range_gives_some_value) {
+  const int some = (int)1e30f;
+  EXPECT(((some & 1) + 2 * id) / 2, id);
+}
+
+// Through float, the first rounding would make a tie of it.
+TEST(double_to_half_rounds_once) { EXPECT((half)VARYING(double, 1 + 0x1p-11 + 0x1p-40), 1 + 0x1p-10); }
+
+TEST(half_arithmetic) { EXPECT((float)(VARYING(half, 1.5f) * VARYING(half, 3) + (half)id), 4.5f + id); }
