@@ -73,7 +73,8 @@ bool unrollConstantLoops(Function &Kernel, const Job &Work) {
 
   uint64_t KernelSize = Kernel.getInstructionCount();
   bool Changed = false;
-  for (Loop *L : reverse(Loops.getLoopsInPreorder())) {
+  const SmallVector<Loop *, 4> Preorder = Loops.getLoopsInPreorder();
+  for (Loop *L : reverse(Preorder)) {
     const unsigned Trips = L->isLoopSimplifyForm() ? Evolution.getSmallConstantTripCount(L) : 0;
     const uint64_t Size = Trips ? sizeOf(*L) * Trips : 0;
     if (!Trips || (Trips > 1 && (Size > budgetFor(*L, Work) || KernelSize + Size > KernelBudget)))
