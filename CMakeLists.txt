@@ -24,6 +24,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 include(cmake/Llvm.cmake)
 include(cmake/PrivateFiles.cmake)
+include(cmake/Sanitizers.cmake)
 include(cmake/SpirV.cmake)
 
 add_subdirectory(kernel-lib)
@@ -31,6 +32,7 @@ add_subdirectory(lib)
 add_subdirectory(icd)
 add_subdirectory(tools)
 add_subdirectory(examples)
+include(cmake/Install.cmake)
 
 if(WEFT_BUILD_TESTS)
   enable_testing()

@@ -5,6 +5,7 @@ add_library(weft-build STATIC
   Compiler.cpp
   CompilerProcess.cpp
   Digest.cpp
+  EntryFormat.cpp
   Files.cpp
   HostCodeX86.cpp
   Installation.cpp

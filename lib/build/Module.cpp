@@ -1,9 +1,8 @@
 #include "weft/build/Module.h"
 
 #include "Digest.h"
+#include "EntryFormat.h"
 #include "Files.h"
-#include "weft/abi/Fields.h"
-#include "weft/build/Cache.h"
 #include "weft/build/Compiler.h"
 
 #include <algorithm>
@@ -11,21 +10,6 @@
 
 namespace weft::build {
 namespace {
-
-/// An abi::FileDependency, without the file's text.
-struct Dependency {
-  std::string Path;
-  bool Exists = false;
-  Digest Contents{};
-};
-WEFT_FIELDS(Dependency, Path, Exists, Contents)
-
-struct StoredProgram {
-  std::vector<Dependency> Dependencies;
-  std::string Log;
-  abi::PortableModule Portable;
-};
-WEFT_FIELDS(StoredProgram, Dependencies, Log, Portable)
 
 bool stillHolds(const Dependency &Seen) {
   struct stat Status;

@@ -10,11 +10,12 @@ foreach(name z zstd)
   find_library(WEFT_STATIC_${name} lib${name}.a REQUIRED)
   list(APPEND archives ${WEFT_STATIC_${name}})
 endforeach()
-target_link_libraries(weftc PRIVATE weft-abi weft-backend weft-frontend weft-lowering weft-pipeline
+target_link_libraries(weftc PRIVATE weft-abi weft-backend weft-debugging weft-frontend weft-lowering weft-pipeline
                                     -Wl,--start-group ${archives} -Wl,--end-group)
 
-# The build id goes into cache keys.
-target_link_options(weftc PRIVATE -no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections,--build-id,--as-needed)
+# The build id goes into cache keys. LLVM's own debugging sections would only slow the link.
+target_link_options(weftc PRIVATE -no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections,--build-id,--as-needed
+                                  $<$<CONFIG:Release>:LINKER:--strip-debug>)
 
 # LLD starts every target that LLVM was built with. All but ours become LeftOut.cpp's empty function.
 foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
@@ -24,7 +25,3 @@ foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
     endforeach()
   endif()
 endforeach()
-
-if(NOT TARGET weft-frontend OR NOT TARGET weft-lowering OR NOT TARGET weft-pipeline)
-  set_target_properties(weftc PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()

@@ -1,6 +1,7 @@
 #include "Generate.h"
 
 #include "weft/compiler/backend/Backend.h"
+#include "weft/compiler/debugging/Watches.h"
 #include "weft/compiler/lowering/Lowering.h"
 #include "weft/compiler/pipeline/Pipeline.h"
 #include "weft/compiler/target/Target.h"
@@ -39,6 +40,17 @@ Error list(const Module &M, std::string &Log) {
   return Error::success();
 }
 
+/// One work-item at a time, so that a debugger stops for each.
+Expected<abi::VariantDescription> buildDebugEntry(Function &Kernel, abi::GenerateRequest Request, std::string &Log) {
+  Module &M = *Kernel.getParent();
+  Request.Options.ForcedWidth = 1;
+  const std::vector<WatchedVariable> Variables = insertWatches(Kernel);
+  Expected<abi::VariantDescription> Description = buildEntry(Kernel, Request, Log);
+  if (Description)
+    resolveWatches(M, Variables);
+  return Description;
+}
+
 Error runStages(const abi::GenerateRequest &Request, LLVMContext &Context, abi::GenerateResult &Result) {
   LoweredKernel Lowered;
   if (Error Failure = lowerKernel(Request, Context).moveInto(Lowered))
@@ -46,7 +58,10 @@ Error runStages(const abi::GenerateRequest &Request, LLVMContext &Context, abi::
   if (Request.Show == abi::Listing::LoweredIr)
     return list(*Lowered.Module, Result.Log);
 
-  if (Error Failure = buildEntry(*Lowered.Kernel, Request, Result.Log).moveInto(Result.Description))
+  Function &Kernel = *Lowered.Kernel;
+  Expected<abi::VariantDescription> Built =
+      isForDebugging(Kernel) ? buildDebugEntry(Kernel, Request, Result.Log) : buildEntry(Kernel, Request, Result.Log);
+  if (Error Failure = std::move(Built).moveInto(Result.Description))
     return Failure;
   if (Request.Show == abi::Listing::FinalIr)
     return list(*Lowered.Module, Result.Log);

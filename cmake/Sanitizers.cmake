@@ -1,0 +1,35 @@
+# WEFT_SANITIZE instruments what runs in the application's process, and the tests. The compiler gets only the checks of
+# undefined behaviour: the other sanitizers report false faults beside an LLVM that was built without them.
+set(WEFT_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+
+function(weft_sanitize_folder folder)
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${folder})
+  set(compile ${WEFT_SANITIZE})
+  set(link ${WEFT_SANITIZE})
+  if(name MATCHES "^(lib/compiler|tools/weft(c|-opt|-pack))" OR (name STREQUAL "lib/abi" AND NOT compile MATCHES fuzzer))
+    string(REGEX MATCH undefined compile ${WEFT_SANITIZE})
+    set(link ${compile})
+  elseif(name STREQUAL "tests/differential")
+    string(REGEX MATCH undefined compile ${WEFT_SANITIZE})
+  endif()
+
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(compile AND NOT type MATCHES "UTILITY|INTERFACE")
+      target_compile_options(${target} PRIVATE -fsanitize=${compile} -fno-sanitize-recover=all -gline-tables-only)
+    endif()
+    if(link AND type MATCHES "EXECUTABLE|SHARED|MODULE")
+      target_link_options(${target} PRIVATE -fsanitize=${link} -fsanitize-link-c++-runtime)
+    endif()
+  endforeach()
+
+  get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    weft_sanitize_folder(${child})
+  endforeach()
+endfunction()
+
+if(WEFT_SANITIZE)
+  cmake_language(DEFER CALL weft_sanitize_folder ${PROJECT_SOURCE_DIR})
+endif()

@@ -1,0 +1,29 @@
+// What the cache's two kinds of entry hold.
+#pragma once
+
+#include "KernelObject.h"
+#include "weft/abi/Fields.h"
+#include "weft/build/Cache.h"
+
+namespace weft::build {
+
+/// An abi::FileDependency, without the file's text.
+struct Dependency {
+  std::string Path;
+  bool Exists = false;
+  Digest Contents{};
+};
+WEFT_FIELDS(Dependency, Path, Exists, Contents)
+
+struct StoredProgram {
+  std::vector<Dependency> Dependencies;
+  std::string Log;
+  abi::PortableModule Portable;
+};
+WEFT_FIELDS(StoredProgram, Dependencies, Log, Portable)
+
+/// The shared object, then the encoded description, then one byte for the size of that.
+std::string packKernel(const abi::GenerateResult &Result);
+std::optional<KernelObject> unpackKernel(CacheEntry Entry);
+
+} // namespace weft::build

@@ -1,0 +1,184 @@
+#include "WatchCalls.h"
+#include "weft/compiler/debugging/Watches.h"
+#include "weft/compiler/ir/Intrinsics.h"
+#include "weft/compiler/ir/Objects.h"
+
+#include <llvm/BinaryFormat/Dwarf.h>
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+#include <map>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+constexpr StringRef IdKinds[] = {"global", "local", "group"};
+
+class Watcher {
+public:
+  explicit Watcher(Function &Kernel)
+      : Kernel(Kernel), M(*Kernel.getParent()), Subprogram(*Kernel.getSubprogram()), B(Kernel.getContext()) {}
+
+  std::vector<WatchedVariable> run() {
+    const auto Original = to_vector(make_pointer_range(instructions(Kernel)));
+    moveBefore(*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    watchIds();
+    watchLocalMemory();
+    for (Instruction *I : Original)
+      watchRecordsAndLine(*I);
+    // Other work-items have overwritten the slots meanwhile.
+    for (Instruction *I : Original)
+      if (synchronizesGroup(*I)) {
+        moveBefore(*I->getNextNode());
+        for (const auto &[Part, Home] : Homes)
+          emitWatch(B.CreateLoad(Home->getAllocatedType(), Home), Part);
+      }
+    return std::move(Variables);
+  }
+
+private:
+  /// A variable's number, and an offset in its slot.
+  using Part = std::pair<unsigned, uint64_t>;
+
+  void moveBefore(Instruction &I) {
+    B.SetInsertPoint(&I);
+    B.SetCurrentDebugLocation({});
+  }
+
+  CallInst *emitCall(const Twine &Name, Type *Result, ArrayRef<Value *> Arguments = {}) {
+    const auto Types = to_vector(map_range(Arguments, [](Value *V) { return V->getType(); }));
+    CallInst *Call =
+        B.CreateCall(M.getOrInsertFunction(Name.str(), FunctionType::get(Result, Types, false)), Arguments);
+    Call->setDoesNotThrow();
+    return Call;
+  }
+
+  void emitWatch(Value *Bits, Part Where) {
+    emitCall(ValueWatch + Twine(Bits->getType()->getIntegerBitWidth()), B.getVoidTy(),
+             {Bits, B.getInt32(Where.first), B.getInt64(Where.second)});
+  }
+
+  /// Each work-item keeps its own copy too, for after a barrier.
+  AllocaInst *homeOf(Part Where, Type *Ty) {
+    AllocaInst *&Home = Homes[Where];
+    if (!Home) {
+      IRBuilder<> AtEntry(&Kernel.getEntryBlock(), Kernel.getEntryBlock().begin());
+      AtEntry.SetCurrentDebugLocation({});
+      Home = AtEntry.CreateAlloca(Ty);
+      AtEntry.CreateStore(Constant::getNullValue(Ty), Home);
+    }
+    return Home;
+  }
+
+  void watch(Value *V, Part Where) {
+    Type *Ty = V->getType();
+    const uint64_t Bytes = M.getDataLayout().getTypeStoreSize(Ty->getScalarType());
+    if (const auto *Vector = dyn_cast<FixedVectorType>(Ty)) {
+      for (unsigned Index = 0; Index < Vector->getNumElements(); ++Index)
+        watch(B.CreateExtractElement(V, Index), {Where.first, Where.second + Index * Bytes});
+      return;
+    }
+    if (!Ty->isIntOrPtrTy() && !Ty->isFloatingPointTy())
+      return;
+    Type *Integer = B.getIntNTy(8 * Bytes);
+    Value *Bits = Ty->isIntegerTy() ? B.CreateZExt(V, Integer) : B.CreateBitOrPointerCast(V, Integer);
+    if (AllocaInst *Home = homeOf(Where, Integer); Home->getAllocatedType() == Integer)
+      B.CreateStore(Bits, Home);
+    emitWatch(Bits, Where);
+    uint64_t &SlotBytes = Variables[Where.first].SlotBytes;
+    SlotBytes = std::max(SlotBytes, Where.second + Bytes);
+  }
+
+  unsigned numberOf(DILocalVariable *Variable, const DebugLoc &Place, bool Indirect) {
+    const auto [Entry, IsNew] = Numbers.try_emplace({Variable, Place.getInlinedAt()}, Variables.size());
+    if (IsNew)
+      Variables.push_back({Variable, Place, 0, Indirect});
+    return Entry->second;
+  }
+
+  unsigned addKernelVariable(StringRef Name, DIType *Ty, bool Indirect) {
+    auto *Variable = DIBuilder(M).createAutoVariable(&Subprogram, Name, Subprogram.getFile(), Subprogram.getLine(), Ty);
+    return numberOf(Variable, DILocation::get(M.getContext(), Subprogram.getLine(), 0, &Subprogram), Indirect);
+  }
+
+  DIType *workItemType() {
+    constexpr uint64_t IdsBits = 3 * 64;
+    DIBuilder Types(M);
+    DIType *Ids = Types.createArrayType(IdsBits, 0, Types.createBasicType("unsigned long", 64, dwarf::DW_ATE_unsigned),
+                                        Types.getOrCreateArray({Types.getOrCreateSubrange(0, 3)}));
+    SmallVector<Metadata *> Members;
+    for (const StringRef Kind : IdKinds)
+      Members.push_back(Types.createMemberType(nullptr, (Kind + "_id").str(), nullptr, 0, IdsBits, 0,
+                                               Members.size() * IdsBits, DINode::FlagZero, Ids));
+    return Types.createStructType(nullptr, "", nullptr, 0, Members.size() * IdsBits, 0, DINode::FlagZero, nullptr,
+                                  Types.getOrCreateArray(Members));
+  }
+
+  void watchIds() {
+    const unsigned Number = addKernelVariable("work_item", workItemType(), false);
+    uint64_t Offset = 0;
+    for (const StringRef Kind : IdKinds)
+      for (unsigned Dimension = 0; Dimension < 3; ++Dimension, Offset += sizeof(uint64_t))
+        watch(emitCall("weft." + Kind + ".id." + Twine(Dimension), B.getInt64Ty()), {Number, Offset});
+  }
+
+  /// Clang describes a `local` variable as a static one, and names its symbol KERNEL.NAME.
+  void watchLocalMemory() {
+    DICompileUnit &Unit = *Subprogram.getUnit();
+    SmallVector<Metadata *> Others;
+    for (DIGlobalVariableExpression *Entry : Unit.getGlobalVariables()) {
+      const DIGlobalVariable &Described = *Entry->getVariable();
+      GlobalVariable *Variable = M.getNamedGlobal((Subprogram.getName() + "." + Described.getName()).str());
+      if (Described.getScope() == &Subprogram && Variable && Variable->getAddressSpace() == LocalSpace)
+        watch(Variable, {addKernelVariable(Described.getName(), Described.getType(), true), 0});
+      else
+        Others.push_back(Entry);
+    }
+    Unit.replaceGlobalVariables(MDTuple::get(M.getContext(), Others));
+  }
+
+  void watchRecordsAndLine(Instruction &I) {
+    if (isa<PHINode, AllocaInst>(I))
+      return;
+    const auto Records =
+        to_vector(map_range(filterDbgVars(I.getDbgRecordRange()), [](DbgVariableRecord &Each) { return &Each; }));
+    moveBefore(I);
+    for (DbgVariableRecord *Record : Records) {
+      const unsigned Number = numberOf(Record->getVariable(), Record->getDebugLoc(), Record->isDbgDeclare());
+      if (!Record->isKillLocation() && !Record->getFragment() && Record->isDbgDeclare() == Variables[Number].Indirect)
+        watch(Record->getVariableLocationOp(0), {Number, 0});
+      Record->eraseFromParent();
+    }
+
+    const DILocation *Place = I.getDebugLoc();
+    if (!Place || Place->getLine() == 0)
+      return;
+    const std::tuple Line(I.getParent(), Place->getLine(), Place->getScope(), Place->getInlinedAt());
+    if (std::exchange(LastLine, Line) != Line)
+      emitCall(LineWatch, B.getVoidTy())->setDebugLoc(Place);
+  }
+
+  Function &Kernel;
+  Module &M;
+  DISubprogram &Subprogram;
+  IRBuilder<> B;
+  std::vector<WatchedVariable> Variables;
+  std::map<std::pair<const DILocalVariable *, const DILocation *>, unsigned> Numbers;
+  std::map<Part, AllocaInst *> Homes;
+  std::tuple<BasicBlock *, unsigned, DILocalScope *, DILocation *> LastLine{};
+};
+
+} // namespace
+
+bool isForDebugging(const Function &Kernel) {
+  const DICompileUnit *Unit = Kernel.getSubprogram() ? Kernel.getSubprogram()->getUnit() : nullptr;
+  return Unit && Unit->getEmissionKind() == DICompileUnit::FullDebug && !Unit->isOptimized();
+}
+
+std::vector<WatchedVariable> insertWatches(Function &Kernel) { return Watcher(Kernel).run(); }
+
+} // namespace weft::compiler

@@ -1,0 +1,9 @@
+// `weft cache`.
+#pragma once
+
+namespace weft::cli {
+
+void showCache();
+void clearCache();
+
+} // namespace weft::cli

@@ -1,0 +1,109 @@
+#include "Environment.h"
+
+#include "Failure.h"
+#include "Registration.h"
+#include "weft/compiler/ir/Rules.h"
+#include "weft/settings/Table.h"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <unistd.h>
+
+namespace weft::cli {
+namespace {
+
+using Variables = std::vector<std::pair<std::string, std::string>>;
+
+Variables variablesFor(const SettingFlags &Flags) {
+  Variables Result;
+  for (const auto &[Row, Value] : Flags) {
+    if (Settings Scratch; Value.empty() || !Row->Parse(Value, Scratch))
+      throw Failure(describeBadValue(*Row, fmt::format("--{}", Row->Flag), Value), ExitCode::BadUsage);
+    // The command may change its directory before it starts to use OpenCL.
+    Result.emplace_back(Row->Variable, Row->IsPath ? std::filesystem::absolute(Value).string() : Value);
+  }
+  return Result;
+}
+
+/// ocl-icd loads a library that OCL_ICD_VENDORS names. Khronos's loader, which is also CUDA's, finds no folder there
+/// and loads OCL_ICD_FILENAMES. Neither reads weft.icd, whose path is stale once the tree has been moved.
+Variables loaderVariables() {
+  const std::string Library = existingDriverPath();
+  return {{"OCL_ICD_VENDORS", Library}, {"OCL_ICD_FILENAMES", Library}};
+}
+
+void define(const Variables &All) {
+  for (const auto &[Name, Value] : All)
+    setenv(Name.c_str(), Value.c_str(), 1);
+}
+
+std::vector<SettingProblem> environmentProblems() {
+  std::vector<SettingProblem> Problems;
+  parseSettings(environ, Problems);
+  return Problems;
+}
+
+std::string shellQuoted(std::string_view Text) {
+  std::string Quoted = "'";
+  for (const char C : Text)
+    Quoted += C == '\'' ? std::string("'\\''") : std::string(1, C);
+  return Quoted + "'";
+}
+
+std::string flagOf(const SettingRow &Row) {
+  return fmt::format("--{}{}{}", Row.Flag, Row.Placeholder.empty() ? "" : " ", Row.Placeholder);
+}
+
+} // namespace
+
+void applySettings(const SettingFlags &Flags) {
+  define(variablesFor(Flags));
+  for (const SettingProblem &Problem : environmentProblems())
+    if (!Problem.IsUnknown)
+      throw Failure(Problem.Text, ExitCode::BadUsage);
+}
+
+void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Command) {
+  if (Command.empty())
+    throw Failure("no command to run; try `weft run -- clinfo`", ExitCode::BadUsage);
+  applySettings(Flags);
+  settings(); // Reports unknown settings, even if the command never loads the driver.
+  define(loaderVariables());
+  std::vector<char *> Arguments;
+  Arguments.reserve(Command.size() + 1);
+  for (const std::string &Argument : Command)
+    Arguments.push_back(const_cast<char *>(Argument.c_str()));
+  Arguments.push_back(nullptr);
+  execvp(Arguments[0], Arguments.data());
+  const int Error = errno;
+  throw Failure(fmt::format("cannot run {}: {}", Command[0], std::strerror(Error)),
+                Error == ENOENT ? ExitCode::CommandNotFound : ExitCode::CannotExecute);
+}
+
+void printEnvironment(const SettingFlags &Flags) {
+  for (const Variables &Some : {loaderVariables(), variablesFor(Flags)})
+    for (const auto &[Name, Value] : Some)
+      fmt::print("export {}={}\n", Name, shellQuoted(Value));
+}
+
+void printSettings(bool AsMarkdown) {
+  if (AsMarkdown)
+    fmt::print("| Variable | Flag | Meaning | Values | Default |\n|---|---|---|---|---|\n");
+  for (const SettingRow &Row : settingTable()) {
+    if (AsMarkdown) {
+      fmt::print("| `{}` | `{}` | {} | {} | {} |\n", Row.Variable, flagOf(Row), Row.Help, Row.Accepted, Row.Default);
+      continue;
+    }
+    const char *Value = std::getenv(std::string(Row.Variable).c_str());
+    fmt::print("{}{}{}  ({})\n    {}.\n    Values: {}. Default: {}.\n", Row.Variable, Value ? "=" : "",
+               Value ? Value : "", flagOf(Row), Row.Help, Row.Accepted, Row.Default);
+  }
+  if (!AsMarkdown)
+    fmt::print("\nThe names for WEFT_DISABLE: {}.\n", fmt::join(compiler::RuleNames, ", "));
+}
+
+} // namespace weft::cli

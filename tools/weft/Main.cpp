@@ -1,0 +1,227 @@
+// The command line. Only this file knows CLI11, which is slow to compile.
+#include "Build.h"
+#include "CacheCommands.h"
+#include "Environment.h"
+#include "Failure.h"
+#include "Info.h"
+#include "Manual.h"
+#include "Registration.h"
+#include "weft/settings/Table.h"
+
+#include <CLI/CLI.hpp>
+
+using namespace weft;
+using namespace weft::cli;
+
+namespace {
+
+/// What the parser fills in. It outlives the callbacks.
+struct Choices {
+  SettingFlags Flags;
+  BuildCommand Build;
+  std::string Vendors = SystemVendorsFolder;
+  bool Markdown = false;
+  bool Json = false;
+};
+
+/// Offers the named settings as flags; all of them if Only is empty.
+void addSettingFlags(CLI::App &Command, SettingFlags &Flags, std::initializer_list<std::string_view> Only = {}) {
+  for (const SettingRow &Row : settingTable()) {
+    if (Only.size() != 0 && std::find(Only.begin(), Only.end(), Row.Flag) == Only.end())
+      continue;
+    const std::string Name = "--" + std::string(Row.Flag);
+    const std::string Help = std::string(Row.Help).append(" [").append(Row.Variable).append("]");
+    const auto Set = [&Flags, &Row](const std::string &Value) { Flags[&Row] = Value; };
+    if (Row.Placeholder.empty())
+      Command.add_flag_callback(Name, [Set] { Set("1"); }, Help);
+    else
+      Command.add_option_function<std::string>(Name, Set, Help)->type_name(std::string(Row.Placeholder))->take_last();
+  }
+}
+
+/// CLI11 would read options even after the command's name, so the command is cut off before it sees them.
+std::vector<std::string> takeCommand(const CLI::App &Run, std::vector<std::string> &Words) {
+  if (Words.empty() || Words[0] != Run.get_name())
+    return {};
+  size_t End = 1;
+  while (End < Words.size() && Words[End].starts_with('-') && Words[End] != "--") {
+    const CLI::Option *Option = Run.get_option_no_throw(Words[End]);
+    End = std::min(Words.size(), End + (Option && Option->get_expected_min() > 0 ? 2 : 1));
+  }
+  std::vector<std::string> Command(Words.begin() + End + (End < Words.size() && Words[End] == "--"), Words.end());
+  Words.resize(End);
+  return Command;
+}
+
+CLI::App &addRun(CLI::App &Weft, Choices &Chosen) {
+  CLI::App &Run = *Weft.add_subcommand("run", "Run a program with Weft as its only OpenCL platform");
+  addSettingFlags(Run, Chosen.Flags);
+  Run.footer("The command follows the options. Its signals and exit status pass through.\n\n"
+             "Examples:\n"
+             "  weft run -- clinfo\n"
+             "  weft run --threads 4 -- ./simulation input.dat\n"
+             "  weft run --sycl -- python -m pytest");
+
+  CLI::App &Env = *Weft.add_subcommand("env", "Print the variables that make one shell use Weft");
+  addSettingFlags(Env, Chosen.Flags);
+  Env.footer("Example:\n  eval \"$(weft env)\"");
+  Env.callback([&] { printEnvironment(Chosen.Flags); });
+
+  CLI::App &List = *Weft.add_subcommand("settings", "List the WEFT_* settings");
+  List.add_flag("--markdown", Chosen.Markdown, "Print a table for the documentation");
+  List.callback([&] { printSettings(Chosen.Markdown); });
+  return Run;
+}
+
+void addVariantOptions(CLI::App &Build, BuildCommand &Command) {
+  const auto Grouped = [](CLI::Option *Option) { return Option->group("The variant to explain or emit"); };
+  const auto AddList = [&](const char *Name, auto &Into, const char *Placeholder, const char *Help) {
+    return Grouped(Build.add_option(Name, Into, Help))->delimiter(',')->allow_extra_args(false)->type_name(Placeholder);
+  };
+  Grouped(Build.add_option("--kernel", Command.Kernel, "Only this kernel"))->type_name("NAME");
+  Grouped(Build.add_flag("--large", Command.Key.LargeIds, "For ids or buffers past 31 bits"));
+  Grouped(Build.add_flag("--ragged", Command.Key.RaggedRows, "For rows of groups that do not fill whole vectors"));
+  AddList("--fix", Command.Fixed, "ARG=N", "The value of an integer argument, a sampler or an image's format");
+  CLI::Option *Hot = Grouped(Build.add_flag("--hot", Command.Key.Hot, "As compiled again once the kernel is hot"));
+  const CLI::Validator Positive = CLI::Range(1U, UINT32_MAX).description("");
+  AddList("--local-size", Command.LocalSize, "X,Y,Z", "The size of each group")->check(Positive)->needs(Hot);
+  AddList("--global-size", Command.GlobalSize, "X,Y,Z", "The size of the range")->check(Positive)->needs(Hot);
+  Grouped(Build.add_flag("--disjoint", Command.Key.DisjointBuffers, "No two buffers overlap"))->needs(Hot);
+  Grouped(Build.add_flag("--exceeds-cache", Command.Key.ExceedsCache, "The buffers outgrow the CPU's caches"))
+      ->needs(Hot);
+}
+
+void addBuild(CLI::App &Weft, Choices &Chosen) {
+  static const std::map<std::string, abi::Listing> Stages{
+      {"lowered", abi::Listing::LoweredIr}, {"ir", abi::Listing::FinalIr}, {"asm", abi::Listing::Assembly}};
+  CLI::App &Build = *Weft.add_subcommand("build", "Compile a file of OpenCL C or SPIR-V");
+  BuildCommand &Command = Chosen.Build;
+  Build.allow_extras();
+  Build.add_option("-o,--output", Command.Output, "Write a program binary")->type_name("FILE");
+  Build.add_flag("--explain", Command.Explain, "Say how each kernel is vectorized, by source line");
+  Build
+      .add_option_function<std::string>(
+          "--emit", [&](const std::string &Stage) { Command.Show = Stages.at(Stage); },
+          "Print each kernel as IR for one work-item, as final IR, or as assembly")
+      ->check(CLI::IsMember(Stages).description(""))
+      ->type_name("lowered|ir|asm");
+  addSettingFlags(Build, Chosen.Flags, {"cpu", "vector-width", "disable", "profile"});
+  addVariantOptions(Build, Command);
+  Build.footer("The other words are the file, or - for standard input, and OpenCL's build options.\n\n"
+               "Examples:\n"
+               "  weft build blur.cl -D RADIUS=3 -cl-std=CL3.0 -o blur.bin\n"
+               "  weft build blur.cl --explain\n"
+               "  weft build blur.cl --emit asm --hot --local-size 16,16 --fix width=1024");
+  Build.callback([&] {
+    applySettings(Chosen.Flags);
+    Command.Words = Build.remaining();
+    buildProgram(Command);
+  });
+}
+
+void addInfo(CLI::App &Weft, Choices &Chosen) {
+  CLI::App &Info = *Weft.add_subcommand("info", "Describe the device and the installation, and test them");
+  Info.add_flag("--json", Chosen.Json, "Print JSON");
+  addSettingFlags(Info, Chosen.Flags, {"threads", "cpu", "profile", "cache-dir"});
+  Info.callback([&] {
+    applySettings(Chosen.Flags);
+    printInfo(Chosen.Json);
+  });
+}
+
+void addRegistration(CLI::App &Weft, Choices &Chosen) {
+  const auto Add = [&](const char *Name, const char *Help, void (*Action)(const std::string &)) {
+    CLI::App &Command = *Weft.add_subcommand(Name, Help);
+    Command.add_option("--vendors", Chosen.Vendors, "In place of " + Chosen.Vendors)->type_name("FOLDER");
+    Command.callback([&Chosen, Action] { Action(Chosen.Vendors); });
+  };
+  Add("register", "Show Weft to every OpenCL program, beside the other drivers", registerDriver);
+  Add("unregister", "Undo `weft register`", unregisterDriver);
+}
+
+void addCache(CLI::App &Weft, Choices &Chosen) {
+  CLI::App &Cache = *Weft.add_subcommand("cache", "Show or clear the cache of compiled programs and kernels");
+  addSettingFlags(Cache, Chosen.Flags, {"cache-dir"});
+  Cache.require_subcommand(0, 1);
+  Cache.add_subcommand("show", "Show its folder and size; the default")->fallthrough();
+  const CLI::App *Clear = Cache.add_subcommand("clear", "Remove all its entries")->fallthrough();
+  Cache.callback([&Chosen, Clear] {
+    applySettings(Chosen.Flags);
+    Clear->parsed() ? clearCache() : showCache();
+  });
+}
+
+void describe(const CLI::App &Command, const std::string &Name, std::vector<CommandHelp> &All) {
+  CommandHelp Help{Name, Command.get_description(), Command.get_footer()};
+  for (const CLI::Option *Option : Command.get_options()) {
+    if (Option == Command.get_help_ptr() || !Option->nonpositional())
+      continue;
+    Help.Options.push_back({CLI::detail::split(Option->get_name(false, true), ','),
+                            Option->get_expected_min() > 0 ? Option->get_type_name() : "", Option->get_description()});
+  }
+  const std::vector<const CLI::App *> Children = Command.get_subcommands(nullptr);
+  for (const CLI::App *Child : Children)
+    Help.Subcommands.push_back(Child->get_name());
+  All.push_back(std::move(Help));
+  for (const CLI::App *Child : Children)
+    describe(*Child, Name + ' ' + Child->get_name(), All);
+}
+
+void addManuals(CLI::App &Weft) {
+  const auto Add = [&](const char *Name, const char *Help, void (*Print)(const std::vector<CommandHelp> &)) {
+    Weft.add_subcommand(Name, Help)->callback([&Weft, Print] {
+      std::vector<CommandHelp> All;
+      describe(Weft, "weft", All);
+      Print(All);
+    });
+  };
+  Add("completion", "Print the completion script for bash", printBashCompletion);
+  Add("manual", "Print the man page", printManPage);
+}
+
+ExitCode parseAndRun(std::vector<std::string> Words) {
+  CLI::App Weft("Weft is an OpenCL device that runs kernels on the CPU, in SIMD lanes on every core.", "weft");
+  Weft.set_version_flag("--version", "weft " WEFT_RELEASE);
+  Choices Chosen;
+  CLI::App &Run = addRun(Weft, Chosen);
+  addBuild(Weft, Chosen);
+  addInfo(Weft, Chosen);
+  addCache(Weft, Chosen);
+  addRegistration(Weft, Chosen);
+  addManuals(Weft);
+  Weft.require_subcommand(0, 1);
+  Weft.footer("Examples:\n"
+              "  weft run -- ./program     run it on Weft\n"
+              "  weft info                 check the installation\n"
+              "  weft build kernel.cl      compile a kernel\n\n"
+              "Exit status: 0 for success, 1 for a failure, 2 for bad usage or a bad setting.\n"
+              "`weft run` gives its command's; or 126 if that cannot run, 127 if it is not found.");
+
+  const std::vector<std::string> Command = takeCommand(Run, Words);
+  Run.callback([&] { runCommand(Chosen.Flags, Command); });
+  std::reverse(Words.begin(), Words.end());
+  try {
+    Weft.parse(Words);
+  } catch (const CLI::ParseError &Error) {
+    return Weft.exit(Error) == 0 ? ExitCode::Success : ExitCode::BadUsage;
+  }
+  if (Weft.get_subcommands().empty()) {
+    std::fputs(Weft.help().c_str(), stderr);
+    return ExitCode::BadUsage;
+  }
+  if (std::fflush(stdout) != 0)
+    throw Failure("cannot write to standard output");
+  return ExitCode::Success;
+}
+
+} // namespace
+
+int main(int Count, char **Arguments) {
+  try {
+    return static_cast<int>(parseAndRun({Arguments + 1, Arguments + Count}));
+  } catch (const std::exception &Error) {
+    std::fprintf(stderr, "weft: %s\n", Error.what());
+    const auto *Known = dynamic_cast<const Failure *>(&Error);
+    return static_cast<int>(Known ? Known->code() : ExitCode::Failed);
+  }
+}
