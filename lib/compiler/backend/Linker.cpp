@@ -3,8 +3,10 @@
 #include "Libraries.h"
 
 #include <lld/Common/Driver.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
 
@@ -41,12 +43,25 @@ Expected<std::string> linkSharedObject(StringRef Object) {
   for (const std::string &Library : *Libraries)
     Arguments.push_back(Library.c_str());
 
-  std::string SharedObject, Diagnostics;
-  raw_string_ostream Out(SharedObject), Errors(Diagnostics);
-  const lld::Result Linked = lld::lldMain(Arguments, Out, Errors, {{lld::Gnu, &lld::elf::link}});
+  // LLD writes "-" to the real standard output, whatever stream it is given.
+  const int Output = memfd_create("kernel.so", MFD_CLOEXEC);
+  if (Output < 0)
+    return createStringError("cannot hold the kernel: " + errnoAsErrorCode().message());
+  const raw_fd_ostream OutputOwner(Output, /*shouldClose=*/true);
+  const int Saved = dup(STDOUT_FILENO);
+  dup2(Output, STDOUT_FILENO);
+  std::string Diagnostics;
+  raw_string_ostream Errors(Diagnostics);
+  const lld::Result Linked = lld::lldMain(Arguments, Errors, Errors, {{lld::Gnu, &lld::elf::link}});
+  outs().flush();
+  dup2(Saved, STDOUT_FILENO);
+  close(Saved);
   if (Linked.retCode != 0 || !Linked.canRunAgain)
     return createStringError("cannot link the kernel: " + StringRef(Diagnostics).rtrim());
-  return SharedObject;
+  const auto SharedObject = MemoryBuffer::getOpenFile(Output, "kernel.so", /*FileSize=*/-1);
+  if (!SharedObject)
+    return errorCodeToError(SharedObject.getError());
+  return (*SharedObject)->getBuffer().str();
 }
 
 } // namespace weft::compiler
