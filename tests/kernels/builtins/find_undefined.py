@@ -58,7 +58,7 @@ def declared_overloads(names):
 
 
 def parameter_list(signature):
-    """Clang prints a pointer to a vector as `int __local * __attribute__((ext_vector_type(4)))`, which does not parse."""
+    """Clang prints `local int4 *` as `int __local * __attribute__((ext_vector_type(4)))`, which does not parse."""
     text = re.sub(r" __attribute__\(\(ext_vector_type\((\d+)\)\)\)", r"<\1>", signature)
     text = text[text.index("(") : text.rindex(")") + 1]
     text = text.replace("__size_t", "ulong").replace("__ptrdiff_t", "long").replace("unsigned ", "u")
