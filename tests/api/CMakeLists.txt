@@ -1,0 +1,11 @@
+add_library(weft-test-rig STATIC Rig.cpp)
+target_link_libraries(weft-test-rig PUBLIC GTest::gtest_main OpenCL::OpenCL)
+add_dependencies(weft-test-rig weft-icd)
+
+# weft_api_test(NAME SOURCE...) makes the program and the test NAME-tests.
+function(weft_api_test name)
+  add_executable(${name}-tests ${ARGN})
+  target_link_libraries(${name}-tests PRIVATE weft-test-rig)
+  add_test(NAME ${name} COMMAND ${name}-tests)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 600)
+endfunction()
