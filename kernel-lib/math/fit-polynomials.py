@@ -142,7 +142,7 @@ FITS = [
     Fit("sin", "sin(x) = x + x^3 P(x^2)", 0, 2.5, *exact_at(QUARTER_TURN_SQUARED, *odd_tail_of(sin)), 0, 8),
     Fit("sinpi", "sinpi(x) = x P(x^2)", 0, 0.25,
         *exact_at(0.25, *odd_tail_of(lambda x: sin(PI * x), Decimal(0), 1)), 5, 9),
-    Fit("tan", "tan(x) = x + x^3 P(x^2)", 0, 0.63, *odd_tail_of(tan), 6),
+    Fit("tan", "tan(x) = x + x^3 P(x^2)", 0, 0.63, *odd_tail_of(tan), 6, 14),
     Fit("asin", "asin(x) = x + x^3 P(x^2)", 0, 0.25, *odd_tail_of(asin), 5, 12),
     Fit("atan", "atan(x) = x + x^3 P(x^2)", 0, 1, *odd_tail_of(atan), 8, 19),
     Fit("sinh", "sinh(x) = x + x^3 P(x^2)", 0, 4, *odd_tail_of(sinh), 4, 8),

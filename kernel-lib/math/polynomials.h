@@ -292,6 +292,24 @@ INLINE double sinpi_polynomial(double x) {
   return multiply_add(multiply_add(even, x, odd), x, 0x1.921fb54442d18p+1);
 }
 
+// tan(x) = x + x^3 P(x^2), where P takes 0 to 0.63. The weighted error is 2^-55.7.
+INLINE double tan_polynomial(double x) {
+  double even = -0x1.9d298a0fdc37ep-15;
+  even = multiply_add(even, x * x, -0x1.28692bb03c0dap-15);
+  even = multiply_add(even, x * x, 0x1.cbccdaa9a0171p-13);
+  even = multiply_add(even, x * x, 0x1.7d49ec6d7a201p-10);
+  even = multiply_add(even, x * x, 0x1.226e07f8cb46cp-7);
+  even = multiply_add(even, x * x, 0x1.ba1ba1b2697c7p-5);
+  double odd = 0x1.6f8f8a98a6355p-16;
+  odd = multiply_add(odd, x * x, 0x1.996f749a0f724p-14);
+  odd = multiply_add(odd, x * x, 0x1.2bbac5367a161p-13);
+  odd = multiply_add(odd, x * x, 0x1.388bee1d9214ap-11);
+  odd = multiply_add(odd, x * x, 0x1.d6daa6b193c9cp-9);
+  odd = multiply_add(odd, x * x, 0x1.664f4a07b37b1p-6);
+  odd = multiply_add(odd, x * x, 0x1.111111111ae4dp-3);
+  return multiply_add(multiply_add(even, x, odd), x, 0x1.55555555554c9p-2);
+}
+
 // asin(x) = x + x^3 P(x^2), where P takes 0 to 0.25. The weighted error is 2^-55.9.
 INLINE double asin_polynomial(double x) {
   double even = -0x1.09cfd9eaba617p-6;

@@ -55,16 +55,14 @@ FORMS_1_OUT(LARGE, sincos, real, real)
 
 BUILTIN real tan(real x) {
   RETURN_IF_RELAXED(native_tan(x));
-#if PRECISION == 32
-  if (weft_has_fma()) {
-    float rounded = fused(x, M_2_PI_F, ROUNDER);
-    float rest = less_multiple_of_pi(x, rounded - ROUNDER, 0.5f), square = rest * rest;
-    float tangent = fused(rest * square, tan_polynomial(square), rest), cotangent = -1 / tangent;
-    float result = bits_of(rounded) & 1 ? cotangent : tangent;
-    return IS_HUGE(x) ? slow_tan(x) : result;
-  }
-#endif
-  return slow_tan(x);
+  // SLEEF halves its argument, which loses the last bit of a denormal.
+  if (!weft_has_fma())
+    return magnitude(x) < REAL_EPSILON ? x : slow_tan(x);
+  real rounded = fused(x, REAL(M_2_PI), ROUNDER);
+  real rest = less_multiple_of_pi(x, rounded - ROUNDER, REAL(0.5)), square = rest * rest;
+  real tangent = fused(rest * square, tan_polynomial(square), rest), cotangent = -1 / tangent;
+  real result = bits_of(rounded) & 1 ? cotangent : tangent;
+  return IS_HUGE(x) ? slow_tan(x) : result;
 }
 FORMS_1(LARGE, tan, real)
 

@@ -71,6 +71,11 @@ int reciprocalRoot(mpfr_ptr Result, mpfr_srcptr X, mpfr_rnd_t Mode) {
   return mpfr_zero_p(X) ? mpfr_ui_div(Result, 1, X, Mode) : mpfr_rec_sqrt(Result, X, Mode);
 }
 
+// For 1 and NaN, MPFR gives 1 and the specification NaN.
+int powerOfNonNegative(mpfr_ptr Result, mpfr_srcptr X, mpfr_srcptr Y, mpfr_rnd_t Mode) {
+  return mpfr_nan_p(Y) ? mpfr_set(Result, Y, Mode) : mpfr_powr(Result, X, Y, Mode);
+}
+
 Number signOfGamma(Number X) {
   if (X > 0)
     return 1;
@@ -168,7 +173,7 @@ const std::vector<Function> &mathFunctions() {
       {"nextafter", "rrr", 0, 0, EXACTLY(nextAfter(T, X, Y))},
       {"pow", "rrr", 16, 4, of(mpfr_pow)},
       {"pown", "rri", 16, 4, of(mpfr_pow_si)},
-      {"powr", "rrr", 16, 4, of(mpfr_powr)},
+      {"powr", "rrr", 16, 4, of(powerOfNonNegative)},
       {"remainder", "rrr", 0, 0, of(mpfr_remainder)},
       {"remquo", "rrr", 0, 0, of(mpfr_remainder), "remquo(x, y, &count)"},
       {"remquo_quotient", "irr", 0, 0, EXACTLY(lowQuotient(X, Y)), "remquo(x, y, &count), count"},
