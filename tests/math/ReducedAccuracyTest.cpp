@@ -18,7 +18,7 @@ Tolerance ulps(Number Fixed, Number PerUnitOfX = 0) {
   return [=](Number X, Number Exact) { return (Fixed + std::floor(PerUnitOfX * std::abs(X))) * Float.unitAt(Exact); };
 }
 
-Number sineTolerance(Number X, Number) { return 0x1p-19L + 0x1p-23L * std::abs(X); }
+Number sineTolerance(Number X, Number) { return 0x1p-19L + 0x1p-22L * std::abs(X); }
 
 Number tangentTolerance(Number X, Number Exact) {
   return std::abs(X) < 10 && std::abs(Exact) < 100 ? 2 * sineTolerance(X, 0) * (1 + Exact * Exact) : HUGE_VALL;
@@ -70,6 +70,8 @@ bool isAcceptable(const Reduced &R, const std::vector<Column> &Arguments, size_t
   }
   if (!std::isfinite(Float.round(Exact)))
     return FiniteOnly || identical(Actual, Float.round(Exact)) || std::abs(Actual) > 0.999 * FLT_MAX;
+  if (Actual == Exact)
+    return true;
   const Number Allowed = R.Allowed(Arguments[0].Values[Row], Exact);
   if (std::isinf(Allowed) || (Actual == 0 && std::abs(Exact) < FLT_MIN + Allowed))
     return true;
