@@ -8,6 +8,7 @@ add_library(weft-icd MODULE
   Dispatch.cpp
   ErrorNames.cpp
   Event.cpp
+  GlobalVariables.cpp
   Image.cpp
   ImageCommands.cpp
   Kernel.cpp

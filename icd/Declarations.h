@@ -22,5 +22,10 @@
 #define CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT 0x4233
 #endif
 
+extern "C" cl_int clEnqueueReadGlobalVariableINTEL(cl_command_queue, cl_program, const char *, cl_bool, size_t, size_t,
+                                                   void *, cl_uint, const cl_event *, cl_event *);
+extern "C" cl_int clEnqueueWriteGlobalVariableINTEL(cl_command_queue, cl_program, const char *, cl_bool, size_t, size_t,
+                                                    const void *, cl_uint, const cl_event *, cl_event *);
+
 /// For the few functions that a loader looks up by name.
 #define WEFT_EXPORT __attribute__((visibility("default")))

@@ -82,7 +82,8 @@ constexpr Row Rows[] = {
 std::vector<std::string> spirVFeatures() {
   std::vector<std::string> Features = {std::string(Always),         "cl_khr_spirv_extended_debug_info",
                                        "cl_khr_spirv_linkonce_odr", "cl_khr_spirv_no_integer_wrap_decoration",
-                                       "cl_khr_spirv_queries",      "cl_intel_spirv_subgroups"};
+                                       "cl_khr_spirv_queries",      "cl_intel_spirv_subgroups",
+                                       "cl_intel_devicelib_assert", "cl_intel_global_variable_access"};
   if (Translator >= NewTranslator)
     Features.emplace_back("cl_khr_expect_assume");
   return Features;
