@@ -1,4 +1,4 @@
-// The native_ and half_ functions, on float. They flush denormals, but zeros, infinities and NaNs come out as usual.
+// The native_ and half_ functions, on float. They may flush denormals, but keep zeros, infinities and NaNs right.
 #pragma once
 
 #include "logarithm.h"
@@ -15,11 +15,8 @@ BUILTIN float native_exp(float x) { return native_exp2(x * M_LOG2E_F); }
 BUILTIN float native_exp10(float x) { return native_exp2(x * (float)(M_LN10 / M_LN2)); }
 
 BUILTIN float native_log2(float x) {
-  factored parts = factor_normal(x);
-  float result = multiply_add(native_log2_polynomial(parts.excess), parts.excess, parts.exponent);
-  result = x < INFINITY ? result : x;
-  result = x < FLT_MIN ? -INFINITY : result;
-  return from_bits(bits_of(result) | (x < 0 ? ~0u : 0));
+  factored parts = factor(x);
+  return multiply_add(native_log2_polynomial(parts.excess), parts.excess, parts.exponent);
 }
 
 BUILTIN float native_log(float x) { return native_log2(x) * M_LN2_F; }

@@ -81,6 +81,15 @@ TEST(Exactness, PowersOfTenAndTwoComeOutWhole) {
   }
 }
 
+TEST(Exactness, CubesHaveWholeRoots) {
+  for (const Type &T : {Float, Double}) {
+    std::vector<Column> Roots{{T, {}}};
+    for (int Root = -240; Root < 240; ++Root)
+      Roots[0].Values.push_back(Root);
+    expectIdentical(evaluate({{"cbrt(x * x * x)"}, T}, Roots)[0], Roots[0].Values, Roots);
+  }
+}
+
 TEST(Exactness, MadRoundsOnceOrTwice) {
   const Function &Fma = mathFunction("fma");
   for (const Type &T : {Float, Double}) {
