@@ -99,7 +99,7 @@ std::string showArguments(const std::vector<Column> &Arguments, size_t Index) {
 }
 
 size_t sampleCount() {
-  const char *Setting = std::getenv("WEFT_TEST_SAMPLES");
+  const char *Setting = std::getenv("MATH_TEST_SAMPLES");
   return Setting ? std::stoul(Setting) : 2000;
 }
 

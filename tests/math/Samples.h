@@ -19,7 +19,7 @@ std::vector<Column> sampleArguments(const std::vector<Type> &Types, size_t Count
 /// The arguments of one call, for a message.
 std::string showArguments(const std::vector<Column> &Arguments, size_t Index);
 
-/// How many random arguments each function gets: WEFT_TEST_SAMPLES, or a number that keeps the tests quick.
+/// How many random arguments each function gets: MATH_TEST_SAMPLES, or a number that keeps the tests quick.
 size_t sampleCount();
 
 } // namespace weft::test
