@@ -1,6 +1,7 @@
 #include "weft/compiler/entry/Entry.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
@@ -16,7 +17,7 @@ bool isMask(const Value *V) { return V->getType()->isVectorTy() && V->getType()-
 
 class MaskRewriter {
 public:
-  explicit MaskRewriter(Function &F) : B(F.getContext()) {
+  MaskRewriter(Function &F, unsigned RegisterLanes) : B(F.getContext()), RegisterLanes(RegisterLanes) {
     for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
       for (Instruction &I : *Block)
         if (isMask(&I))
@@ -30,8 +31,12 @@ public:
       if (auto *Phi = dyn_cast<PHINode>(I))
         for (auto [Incoming, From] : zip_equal(Phi->incoming_values(), Phi->blocks()))
           cast<PHINode>(Wide[Phi])->addIncoming(wideOf(Incoming), From);
-    for (Instruction *I : Masks)
+    for (Instruction *I : Masks) {
+      for (User *U : to_vector(I->users()))
+        if (isa<BitCastInst>(U))
+          testByRegisters(*cast<BitCastInst>(U));
       redirectUses(*I);
+    }
     SmallVector<WeakTrackingVH> Unused;
     for (Instruction *I : Masks) {
       Unused.emplace_back(Wide[I]);
@@ -72,6 +77,29 @@ private:
     return B.CreateSExt(&I, wideType(&I));
   }
 
+  /// Whether any or all lanes of several registers are set follows from one logical operation for each.
+  void testByRegisters(BitCastInst &Bits) {
+    for (User *U : to_vector(Bits.users())) {
+      auto *Test = dyn_cast<ICmpInst>(U);
+      const bool ForAll = Test && match(Test->getOperand(1), m_AllOnes());
+      unsigned Length = Bits.getType()->getScalarSizeInBits();
+      if (!Test || !Test->isEquality() || !isPowerOf2_32(Length) || (!ForAll && !match(Test->getOperand(1), m_Zero())))
+        continue;
+      B.SetInsertPoint(Test);
+      Value *Folded = Wide[Bits.getOperand(0)];
+      while (Length > RegisterLanes) {
+        Length /= 2;
+        Value *Low = B.CreateShuffleVector(Folded, createSequentialMask(0, Length, 0));
+        Value *High = B.CreateShuffleVector(Folded, createSequentialMask(Length, Length, 0));
+        Folded = ForAll ? B.CreateAnd(Low, High) : B.CreateOr(Low, High);
+      }
+      Test->setOperand(0, B.CreateBitCast(B.CreateIsNeg(Folded), B.getIntNTy(Length)));
+      Test->setOperand(1, B.getInt(ForAll ? APInt::getAllOnes(Length) : APInt::getZero(Length)));
+    }
+    if (Bits.use_empty())
+      Bits.eraseFromParent();
+  }
+
   void redirectUses(Instruction &I) {
     for (Use &U : make_early_inc_range(I.uses())) {
       auto *User = cast<Instruction>(U.getUser());
@@ -83,6 +111,7 @@ private:
   }
 
   IRBuilder<> B;
+  unsigned RegisterLanes;
   SmallVector<Instruction *> Masks;
   DenseMap<Value *, Value *> Wide;
   SmallPtrSet<Instruction *, 32> Replaced;
@@ -90,6 +119,6 @@ private:
 
 } // namespace
 
-void carryMasksAsIntegers(Function &F) { MaskRewriter(F).run(); }
+void carryMasksAsIntegers(Function &F, unsigned RegisterBits) { MaskRewriter(F, RegisterBits / 32).run(); }
 
 } // namespace weft::compiler

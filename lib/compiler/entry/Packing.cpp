@@ -2,6 +2,7 @@
 #include "weft/compiler/entry/Plan.h"
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Job.h"
+#include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Queries.h"
 #include "weft/compiler/vectorizer/Address.h"
 
@@ -30,8 +31,9 @@ struct Profile {
   double AccessCost = 0;
   double Scattered = 0; ///< Accesses that take an instruction for each lane.
   double Instructions = 0;
-  bool WalksFar = false; ///< Some loop reads a dense vector in each round, far from the last.
-  unsigned Carried = 0;  ///< The most registers that a vector keeps from one round of an inner loop to the next.
+  double CostAlone = 0;    ///< Of one work-item in scalar code, in instructions.
+  double CostInVector = 0; ///< Of its share of a vector.
+  unsigned Carried = 0;    ///< The most registers that a vector keeps from one round of an inner loop to the next.
   bool HasLoops = false;
 };
 
@@ -44,29 +46,66 @@ unsigned registersKept(const Loop &L, const ShapeAnalysis &Shapes) {
       for (const Value *Operand : I.operands())
         if (!isa<PHINode>(I) && L.isLoopInvariant(Operand))
           Kept.insert(Operand);
-  unsigned Registers = Shapes.isDivergent(&L) ? 1 : 0;
+  // A divergent loop also keeps its mask, and what it hands to each exit.
+  unsigned Registers = 0;
+  if (Shapes.isDivergent(&L)) {
+    SmallVector<BasicBlock *> Exits;
+    L.getUniqueExitBlocks(Exits);
+    Registers = 2 * Exits.size() - 1;
+  }
   for (const Value *V : Kept)
     if (Shapes(V).isVarying())
       Registers += V->getType()->isPointerTy() || V->getType()->getScalarSizeInBits() > 32 ? 2 : 1;
   return Registers;
 }
 
+bool isFree(const Instruction &I) {
+  return isa<PHINode, GetElementPtrInst, FreezeInst, BitCastInst, ZExtInst, SExtInst, TruncInst>(I) ||
+         (isa<BranchInst>(I) && cast<BranchInst>(I).isUnconditional());
+}
+
+/// Lanes whose trip counts come from data wait for the slowest, so only a part of each vector does anything.
+double idleFactor(const Structure &Graph, const ShapeAnalysis &Shapes, const BasicBlock &Block) {
+  for (const Loop *L = Graph.Loops.getLoopFor(&Block); L; L = L->getParentLoop())
+    if (Shapes.isDivergent(L))
+      return 2.5;
+  return 1;
+}
+
 Profile profile(const Structure &Graph, const Packing &Lanes) {
   const ShapeAnalysis Shapes(Graph, Lanes);
   const DataLayout &Layout = Graph.F.getDataLayout();
   Profile Result;
+  std::optional<Address> Last;
   for (BasicBlock *Block : Graph.Order) {
     const double Weight = weightOf(Graph.Loops, *Block);
+    const double VectorWeight = Weight * idleFactor(Graph, Shapes, *Block);
     for (Instruction &I : *Block) {
       Result.Instructions += Shapes(&I).isVarying() ? Weight : 0;
-      Value *Pointer = getLoadStorePointerOperand(&I);
+      if (isFree(I))
+        continue;
+      // A branch on data is often mispredicted, and SLEEF computes a whole register either way.
+      const bool IsHard = (isa<BranchInst>(I) && !Shapes(I.getOperand(0)).isUniform());
+      Result.CostAlone += Weight * (calleeName(I).starts_with("weft.sleef") ? 20 : IsHard ? 4 : 1);
+      Result.CostInVector += VectorWeight * 1.5 / Lanes.Width;
+      Value *Pointer = isa<AtomicRMWInst, AtomicCmpXchgInst>(I) ? I.getOperand(0) : getLoadStorePointerOperand(&I);
       if (!Pointer)
         continue;
       const Address Place(Pointer, Shapes, Lanes.Width, Layout);
-      const auto Bytes = static_cast<int64_t>(Layout.getTypeStoreSize(getLoadStoreType(&I)));
+      const auto Bytes =
+          static_cast<int64_t>(Layout.getTypeStoreSize(isa<StoreInst>(I) ? getLoadStoreType(&I) : I.getType()));
       const int64_t Stride = Place.Stride ? std::abs(*Place.Stride) : INT64_MAX;
+      // Neighbours are fetched together, and a private array's lanes will lie side by side.
+      const bool FollowsLast = Last && Last->isNeighbourOf(Place);
+      Last = Place;
+      if (isa<AllocaInst>(rootOf(Pointer)) &&
+          all_of(Place.Terms, [&](const Address::Term &Each) { return Shapes(Each.Leaf).isUniform(); }))
+        continue;
       Result.AccessCost += Weight * (Stride <= Bytes ? 1 : Stride <= 64 ? 3 : isa<LoadInst>(I) ? 8 : 12);
-      Result.Scattered += Stride > 4 * Bytes ? Weight : 0;
+      if (Stride > 4 * Bytes || I.isAtomic()) {
+        Result.Scattered += Weight;
+        Result.CostInVector += VectorWeight * (FollowsLast ? 0.5 : 2);
+      }
     }
   }
   for (const Loop *L : Graph.Loops.getLoopsInPreorder())
@@ -176,7 +215,10 @@ void choosePacking(Function &Kernel, Plan &Result, Job &Work) {
     const Profile Chosen = chooseDimension(Structure(Kernel), Result, Work);
     const unsigned Row = rowLength(Result, Work, Lanes.Dimension);
     const bool KnowsRows = Result.LocalSize[0] || (Result.Dissolved && (Work.Key.Hot || Chosen.HasLoops));
-    if (!Forced && KnowsRows && Work.allows(Rule::Width)) {
+    if (!Forced && Work.allows(Rule::Width) && Chosen.CostAlone < 0.8 * Chosen.CostInVector) {
+      Work.remark("one work-item at a time costs less than gathers in idle lanes");
+      Lanes.Width = 1;
+    } else if (!Forced && KnowsRows && Work.allows(Rule::Width)) {
       Lanes.Width = std::min(widthInFlight(Chosen, Lanes.Width, Work.Costs.Registers), MaxWidth);
       while (Row && Lanes.Width > 4 && alignTo(Row, Lanes.Width) > 1.2 * alignTo(Row, Lanes.Width / 2))
         Lanes.Width /= 2;

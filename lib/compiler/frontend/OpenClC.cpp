@@ -91,6 +91,7 @@ std::vector<std::string> clangArguments(const abi::CompileRequest &Request, cons
                                         "-xcl",
                                         formatv("-cl-std=CL{0}.{1}", Options.Version / 100, Options.Version / 10 % 10),
                                         "-O1",
+                                        "-funroll-loops",
                                         "-relaxed-aliasing",
                                         "-no-enable-noundef-analysis",
                                         "-disable-lifetime-markers",

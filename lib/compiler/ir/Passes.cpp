@@ -8,6 +8,7 @@
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/IndVarSimplify.h>
 #include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 #include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Scalar/LoopRotation.h>
@@ -133,7 +134,8 @@ void Passes::normalize(Function &F) {
 void Passes::finish(Function &F) {
   State->run(F, PromotePass(), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass(), combineOnce(), hoistInvariants());
   if (Hot)
-    State->run(F, EarlyCSEPass(/*UseMemorySSA=*/true), combineOnce());
+    State->run(F, EarlyCSEPass(/*UseMemorySSA=*/true), combineOnce(),
+               createFunctionToLoopPassAdaptor(IndVarSimplifyPass()));
   State->run(F, SimplifyCFGPass());
 }
 

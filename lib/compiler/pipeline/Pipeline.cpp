@@ -26,26 +26,6 @@ bool hasLoops(const Function &Kernel) {
   return !BackEdges.empty();
 }
 
-/// `noalias` also tells LLVM that nobody else writes the memory, which is false once work-items wait for each other.
-bool waitsForOthers(Instruction &I) {
-  return asCollective(I) || isa<FenceInst>(I) || I.isVolatile() ||
-         (I.isAtomic() && (isa<StoreInst>(I) || !I.use_empty()));
-}
-
-void decideAliasing(Function &Kernel, const Job &Work) {
-  const bool Waits = any_of(instructions(Kernel), waitsForOthers) || !Work.allows(Rule::NoAlias);
-  for (auto [Description, Parameter] : zip_first(Work.Request.Kernel.Arguments, Kernel.args())) {
-    using Kind = abi::ArgumentKind;
-    const bool IsBuffer = Description.Kind == Kind::GlobalPointer || Description.Kind == Kind::ConstantPointer;
-    if (!IsBuffer && Description.Kind != Kind::LocalPointer)
-      continue;
-    if (Waits)
-      Parameter.removeAttr(Attribute::NoAlias);
-    else if (Work.Key.DisjointBuffers || !IsBuffer)
-      Parameter.addAttr(Attribute::NoAlias);
-  }
-}
-
 void optimizeScalarCode(Function &Kernel, Passes &Run, const Job &Work) {
   Run.simplify(Kernel);
   // Each round may reveal the trip counts of loops inside those that it unrolled.
@@ -96,7 +76,7 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
   lowerAddressSpaceTests(Kernel);
   recognizeGlobalIds(Kernel, Work);
   Run.tidy(Kernel);
-  decideAliasing(Kernel, Work);
+  describeBuffers(Kernel, Work);
   Plan Chosen = startPlan(Kernel, Work);
   optimizeScalarCode(Kernel, Run, Work);
 
@@ -108,6 +88,10 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
     carryOffsetsNotPointers(Kernel);
     Run.normalize(Kernel);
     choosePacking(Kernel, Chosen, Work);
+    if (Chosen.Lanes.Width > 1 && splitAccumulatingLoops(Kernel, Chosen.Lanes, Work)) {
+      Run.tidy(Kernel);
+      Run.normalize(Kernel);
+    }
   }
   explain(Chosen, Work);
 
@@ -128,7 +112,7 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
     return createStringError("internal error: the vectorizer made invalid code:\n" + Faults);
   Run.finish(Groups);
   if (!Work.Costs.HasMaskRegisters)
-    carryMasksAsIntegers(Groups);
+    carryMasksAsIntegers(Groups, Work.Costs.RegisterBits);
   Log += Work.explanation();
   return Description;
 }

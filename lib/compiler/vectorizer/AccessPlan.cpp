@@ -45,15 +45,6 @@ bool followsIds(Value *V, const ShapeAnalysis &Shapes, unsigned Depth = 0) {
                 [&](Value *Operand) { return followsIds(Operand, Shapes, Depth + 1); });
 }
 
-/// Whether the kernel only ever stores through this pointer.
-bool isWriteOnly(const Value *Pointer) {
-  return all_of(Pointer->uses(), [](const Use &U) {
-    if (isa<GetElementPtrInst>(U.getUser()))
-      return isWriteOnly(U.getUser());
-    return isa<StoreInst>(U.getUser()) && U.getOperandNo() == StoreInst::getPointerOperandIndex();
-  });
-}
-
 std::string describe(const AccessGroup &Group) {
   const std::string Verb = Group.IsStore ? "store" : "load";
   switch (Group.Is) {
@@ -174,8 +165,7 @@ void AccessPlan::chooseForm(AccessGroup &Group) const {
   const int64_t Factor = Place.Stride && *Place.Stride % Group.Bytes == 0 ? *Place.Stride / Group.Bytes : 0;
   const bool HasGaps = Count < Factor;
   const auto *Buffer = dyn_cast<Argument>(rootOf(Place.Root));
-  Group.Streams = Group.IsStore && Factor == Count && Work.Key.ExceedsCache && Work.allows(Rule::Stream) && Buffer &&
-                  Buffer->hasNoAliasAttr() && !Group.IsOwned && isWriteOnly(Buffer);
+  Group.Streams = Factor == Count && Buffer && Buffer->getAttributes().hasAttribute(StreamedAttribute);
   if (Factor == 1 || Factor == -1) {
     Group.Is = Factor == 1 ? Form::Dense : Form::Reversed;
     return;

@@ -86,7 +86,7 @@ private:
     Mask Entered;
     BasicBlock *Header;
     BasicBlock *End;
-    AllocaInst *Continuing; ///< Of a divergent loop.
+    AllocaInst *Live; ///< The lanes that are still in a divergent loop.
     SmallVector<Edge, 2> Jumps;
   };
   struct Subtree {
@@ -199,19 +199,17 @@ private:
   }
 
   void emitLoop(Loop &Whole, Mask Active, unsigned Copies) {
-    AllocaInst *Continuing = L.Shapes.isDivergent(&Whole) ? L.newVariable(Active.Bits->getType()) : nullptr;
+    AllocaInst *Live = L.Shapes.isDivergent(&Whole) ? L.newVariable(Active.Bits->getType()) : nullptr;
     BasicBlock *Header = L.newBlock("loop"), *End = L.newBlock();
-    Open[&Whole] = {Active, Header, End, Continuing};
-    if (Continuing)
-      B.CreateStore(Active.Bits, Continuing);
+    Open[&Whole] = {Active, Header, End, Live};
+    if (Live)
+      B.CreateStore(Active.Bits, Live);
     B.CreateBr(Header);
     B.SetInsertPoint(Header);
-    if (Continuing) {
+    if (Live) {
       L.Work.remark(*Whole.getHeader()->getTerminator(), "lanes leave this loop at different times");
-      Value *Live = load(Continuing);
-      B.CreateStore(Constant::getNullValue(Live->getType()), Continuing);
-      emitDivergentBody(Whole, Live, Copies);
-      B.CreateCondBr(L.any(load(Continuing)), Header, End, MDBuilder(B.getContext()).createBranchWeights(15, 1));
+      emitDivergentBody(Whole, load(Live), Copies);
+      B.CreateBr(End);
     } else {
       // Every path through the body jumps to the header or to the end.
       emitTree(Whole.getHeader(), Active, Copies, /*AsLoopBody=*/true);
@@ -256,8 +254,12 @@ private:
     if (L.Shapes(Branch->getCondition()).isUniform())
       return emitUniformBranch(*Branch, Active, Copies);
     Value *Taken = L.vector(Branch->getCondition());
-    for (auto [Target, Condition] :
-         {std::pair(Branch->getSuccessor(0), Taken), std::pair(Branch->getSuccessor(1), B.CreateNot(Taken))}) {
+    std::array Edges = {std::pair(Branch->getSuccessor(0), Taken),
+                        std::pair(Branch->getSuccessor(1), B.CreateNot(Taken))};
+    // A back edge jumps, so it comes last.
+    if (Graph.Loops.isLoopHeader(Edges[0].first))
+      std::swap(Edges[0], Edges[1]);
+    for (auto [Target, Condition] : Edges) {
       // A plain `and` would let an inactive lane's poison through.
       Value *Bits = Active.isFull() ? Condition : B.CreateLogicalAnd(Active.Bits, Condition);
       emitEdge(Block, Target, {Bits, /*MayBeEmpty=*/true});
@@ -304,10 +306,15 @@ private:
     if (Around && To == Around->getHeader()) {
       // Lanes that have left keep their values in the phis of the exits.
       assignPhis(From, To, Active, /*KeepsOtherLanes=*/false);
-      if (AllocaInst *Continuing = Open[Around].Continuing)
-        B.CreateStore(Active.Bits, Continuing);
-      else
-        jumpTo(Open[Around].Header);
+      if (AllocaInst *Live = Open[Around].Live)
+        B.CreateStore(Active.Bits, Live);
+      // The latch is the loop's last block, so no lane waits within it.
+      if (!Active.MayBeEmpty)
+        return jumpTo(Open[Around].Header);
+      BasicBlock *Finished = L.newBlock();
+      B.CreateCondBr(L.any(Active.Bits), Open[Around].Header, Finished,
+                     MDBuilder(B.getContext()).createBranchWeights(15, 1));
+      B.SetInsertPoint(Finished);
       return;
     }
     // All lanes leave a uniform loop together, so nothing waits within it.

@@ -19,6 +19,6 @@ llvm::Function &emitEntry(const RegionGraph &Graph, const Plan &Chosen, Job &Wor
 
 /// Carries masks from block to block as vectors of 32-bit integers. Without mask registers, LLVM would pack and unpack
 /// them at each branch.
-void carryMasksAsIntegers(llvm::Function &F);
+void carryMasksAsIntegers(llvm::Function &F, unsigned RegisterBits);
 
 } // namespace weft::compiler

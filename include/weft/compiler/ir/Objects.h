@@ -13,6 +13,9 @@ enum AddressSpace : unsigned { PrivateSpace, GlobalSpace, ConstantSpace, LocalSp
 /// Marks a parameter whose object, or whose image's pixels, stay within abi::SmallObjectLimit.
 inline constexpr char SmallObjectAttribute[] = "weft.small";
 
+/// Marks a large buffer that the kernel only writes, so that its stores may bypass the cache.
+inline constexpr char StreamedAttribute[] = "weft.streamed";
+
 /// The pointer beneath all address arithmetic.
 llvm::Value *rootOf(llvm::Value *Pointer);
 

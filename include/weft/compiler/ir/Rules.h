@@ -19,15 +19,16 @@ enum class Rule {
   NoAlias,
   Prefetch,
   ShortOffsets,
+  SplitLoops,
   Stream,
   Unroll,
   Width,
 };
 
-inline constexpr std::array<std::string_view, 15> RuleNames = {
+inline constexpr std::array<std::string_view, 16> RuleNames = {
     "all-lanes-on",   "combine-atomics", "dimension",   "dissolve",
     "group-accesses", "group-control",   "guess-dense", "interleave-private",
     "narrow",         "no-alias",        "prefetch",    "short-offsets",
-    "stream",         "unroll",          "width"};
+    "split-loops",    "stream",          "unroll",      "width"};
 
 } // namespace weft::compiler

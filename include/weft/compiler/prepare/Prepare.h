@@ -10,6 +10,7 @@ class Function;
 namespace weft::compiler {
 
 class Job;
+struct Packing;
 
 /// Replaces the kernel by one that takes the answer to each query as a parameter, with the range that it can have.
 ///
@@ -21,6 +22,9 @@ void recognizeGlobalIds(llvm::Function &Kernel, const Job &Work);
 
 /// Replaces tests of a generic pointer's address space by constants or comparisons.
 void lowerAddressSpaceTests(llvm::Function &Kernel);
+
+/// Marks the parameters that alias no others, and those whose stores may bypass the cache.
+void describeBuffers(llvm::Function &Kernel, const Job &Work);
 
 /// Unrolls loops with a constant trip count whole, within a budget that grows where that frees a private array.
 /// Returns whether it changed anything.
@@ -37,6 +41,12 @@ void splitVectorAccesses(llvm::Function &Kernel);
 ///
 /// Ensures: such pointers are chains of address computations on their object.
 void carryOffsetsNotPointers(llvm::Function &Kernel);
+
+/// Splits each inner loop that only reads memory, and carries more independent sums than there are registers, into
+/// several that carry a share each. Returns whether it changed anything; the copies then hold dead code.
+///
+/// Requires: a normalised kernel.
+bool splitAccumulatingLoops(llvm::Function &Kernel, const Packing &Lanes, Job &Work);
 
 /// Moves private arrays into the frame: interleaved by lane where all accesses have one size, so that a uniform index
 /// is one dense access, and else a slab for each lane. Returns the bytes of a vector's frame that they take.
