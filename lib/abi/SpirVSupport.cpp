@@ -80,10 +80,13 @@ constexpr Row Rows[] = {
 } // namespace
 
 std::vector<std::string> spirVFeatures() {
-  std::vector<std::string> Features = {std::string(Always),         "cl_khr_spirv_extended_debug_info",
-                                       "cl_khr_spirv_linkonce_odr", "cl_khr_spirv_no_integer_wrap_decoration",
-                                       "cl_khr_spirv_queries",      "cl_intel_spirv_subgroups",
-                                       "cl_intel_devicelib_assert", "cl_intel_global_variable_access"};
+  std::vector<std::string> Features = {std::string(Always),
+                                       "cl_khr_spirv_linkonce_odr",
+                                       "cl_khr_spirv_no_integer_wrap_decoration",
+                                       "cl_khr_spirv_queries",
+                                       "cl_intel_spirv_subgroups",
+                                       "cl_intel_devicelib_assert",
+                                       "cl_intel_global_variable_access"};
   if (Translator >= NewTranslator)
     Features.emplace_back("cl_khr_expect_assume");
   return Features;
@@ -94,9 +97,8 @@ SpirVSupport spirVSupport(std::span<const std::string> Features) {
   SpirVSupport Support;
   if (!Has(Always))
     return Support;
-  Support.InstructionSets.push_back("OpenCL.std");
-  if (Has("cl_khr_spirv_extended_debug_info"))
-    Support.InstructionSets.push_back("OpenCL.DebugInfo.100");
+  // cl_khr_spirv_extended_debug_info would say the same, but the CTS rejects that name.
+  Support.InstructionSets = {"OpenCL.std", "OpenCL.DebugInfo.100"};
   for (const Row &Entry : Rows) {
     if (!Has(Entry.Feature) || Translator < Entry.OldestTranslator)
       continue;

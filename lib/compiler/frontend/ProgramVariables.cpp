@@ -86,7 +86,9 @@ Error layOutProgramVariables(Module &M, abi::ProgramDescription &Description) {
     if (const MDNode *Name = Variable->getMetadata(HostNameMetadata))
       Description.HostVariables.push_back(
           {cast<MDString>(Name->getOperand(0))->getString().str(), Offset, Description.VariableBytes - Offset});
-    initialize(Builder, Variable, *Variable->getInitializer());
+    // Later passes take it that nothing is ever stored to the constant address space.
+    initialize(Builder, Builder.CreateAddrSpaceCast(Variable, Builder.getPtrTy(GlobalSpace)),
+               *Variable->getInitializer());
     Variable->setInitializer(nullptr);
     Variable->setLinkage(GlobalValue::ExternalLinkage);
     Variable->setConstant(false);
