@@ -29,8 +29,6 @@ target_link_libraries(weft-icd PRIVATE weft-runtime)
 target_link_options(weft-icd PRIVATE
   -static-libstdc++ -static-libgcc
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-Bsymbolic,--gc-sections,--as-needed,-z,nodelete)
-if(TARGET weft-pipeline)
-  add_dependencies(weft-icd weftc)
-endif()
+add_dependencies(weft-icd weftc)
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/weft.icd CONTENT "$<TARGET_FILE:weft-icd>\n")

@@ -1,8 +1,15 @@
+find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc>=2.5)
 
-add_library(weft-profile STATIC Profile.cpp)
-target_link_libraries(weft-profile PUBLIC weft-settings PRIVATE weft-build)
+file(GLOB profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/profiles/*.json)
+foreach(profile IN LISTS profiles)
+  cmake_path(GET profile FILENAME name)
+  configure_file(${profile} ${PROJECT_BINARY_DIR}/share/weft/profiles/${name} COPYONLY)
+endforeach()
+
+add_library(weft-profile STATIC Profile.cpp ProfileFile.cpp)
+target_link_libraries(weft-profile PUBLIC weft-settings PRIVATE weft-build nlohmann_json::nlohmann_json)
 
 add_library(weft-device STATIC
   Allocation.cpp

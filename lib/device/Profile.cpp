@@ -2,10 +2,12 @@
 
 #include "weft/abi/SpirV.h"
 #include "weft/build/Installation.h"
+#include "weft/settings/Settings.h"
 
 #include <CL/cl.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <unistd.h>
 
 namespace weft::device {
@@ -85,7 +87,41 @@ constexpr std::string_view OwnFeatures[] = {
     "__opencl_c_work_group_collective_functions",
 };
 
+/// Every device of OpenCL 3.0's full profile has these; the first is how the loader finds Weft.
+bool isRequired(std::string_view Feature) {
+  return Feature == "cl_khr_icd" || Feature == "cl_khr_byte_addressable_store" || Feature == "__opencl_c_int64" ||
+         Feature.find("_int32_") != std::string_view::npos;
+}
+
+/// A feature whose name holds the first needs the second.
+constexpr std::pair<std::string_view, std::string_view> Needs[] = {
+    {"image", "__opencl_c_images"},
+    {"3d_image_writes", "cl_khr_3d_image_writes"},
+    {"3d_image_writes", "__opencl_c_3d_image_writes"},
+    {"fp16", "cl_khr_fp16"},
+    {"fp64", "cl_khr_fp64"},
+    {"fp64", "__opencl_c_fp64"},
+    {"subgroup", "__opencl_c_subgroups"},
+    {"cl_intel_subgroups_", "cl_intel_subgroups"},
+    {"cl_intel_spirv_subgroups", "cl_intel_subgroups"},
+    {"spirv", "cl_khr_il_program"},
+    {"__opencl_c_ext_fp", "cl_ext_float_atomics"},
+    {"integer_dot_product", "cl_khr_integer_dot_product"},
+    {"integer_dot_product", "__opencl_c_integer_dot_product_input_4x8bit_packed"},
+    {"atomic_order_seq_cst", "__opencl_c_atomic_order_acq_rel"},
+    {"atomic_scope_all_devices", "__opencl_c_atomic_scope_device"},
+};
+
 } // namespace
+
+void Profile::keepOnly(std::span<const std::string> Listed) {
+  std::erase_if(Features,
+                [&](const std::string &Name) { return !isRequired(Name) && std::ranges::count(Listed, Name) == 0; });
+  // Each need comes after those that could take its feature away.
+  for (const auto &[Part, Needed] : Needs)
+    if (!has(Needed))
+      std::erase_if(Features, [Part](const std::string &Name) { return Name.find(Part) != std::string::npos; });
+}
 
 bool Profile::has(std::string_view Feature) const { return std::ranges::find(Features, Feature) != Features.end(); }
 
@@ -98,9 +134,19 @@ Profile ownProfile() {
 }
 
 const Profile &profile() {
-  static const Profile *const Chosen = new Profile(ownProfile());
+  static const Profile *const Chosen = [] {
+    if (settings().Profile.empty())
+      return new Profile(ownProfile());
+    std::string Problem;
+    std::optional<Profile> Loaded = loadProfile(settings().Profile, Problem);
+    if (!Loaded)
+      std::fprintf(stderr, "weft: %s\n", Problem.c_str());
+    return new Profile(Loaded ? std::move(*Loaded) : ownProfile());
+  }();
   return *Chosen;
 }
+
+bool profileIsUsable() { return settings().Profile.empty() || !profile().Name.empty(); }
 
 uint32_t featureVersion(std::string_view Feature) {
   if (Feature.starts_with("__opencl_c_"))

@@ -1,8 +1,11 @@
+find_package(nlohmann_json REQUIRED)
+
 add_library(weft-runtime STATIC
   BlockPool.cpp
   CallbackThread.cpp
   Command.cpp
   Context.cpp
+  Deadline.cpp
   Device.cpp
   Event.cpp
   Executable.cpp
@@ -18,6 +21,8 @@ add_library(weft-runtime STATIC
   Program.cpp
   Queue.cpp
   SharedMemory.cpp
+  Statistics.cpp
+  Trace.cpp
   VariantFamily.cpp)
 set_target_properties(weft-runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(weft-runtime PUBLIC weft-build weft-device)
+target_link_libraries(weft-runtime PUBLIC weft-build weft-device PRIVATE nlohmann_json::nlohmann_json)

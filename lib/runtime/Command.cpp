@@ -1,5 +1,7 @@
 #include "weft/runtime/Command.h"
 
+#include "Trace.h"
+
 #include "weft/runtime/Error.h"
 #include "weft/runtime/Queue.h"
 
@@ -76,17 +78,14 @@ device::Task *Command::run() noexcept {
 }
 
 void Command::perform(ReadyCommands &Ready) noexcept {
-  const bool Timed = Home->Timed;
   cl_int Outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   if (!DependencyFailed.load(std::memory_order_relaxed)) {
-    if (Timed) {
+    if (Home->Timed) {
       Times.Started = device::now();
       Times.Submitted = Times.Submitted != 0 ? Times.Submitted : Times.Started;
     }
     advance(CL_RUNNING);
     Outcome = executeCatching();
-    if (Timed)
-      Times.Ended = device::now();
   }
   releaseResources();
   end(Outcome, Ready);
@@ -96,6 +95,10 @@ void Command::perform(ReadyCommands &Ready) noexcept {
 cl_int Command::executeCatching() noexcept try {
   try {
     execute();
+    if (Home->Timed) {
+      Times.Ended = device::now();
+      addToTrace();
+    }
     return CL_COMPLETE;
   } catch (const ApiError &Error) {
     Context::report(&context(), "a command failed: " + Error.Reason);
@@ -103,6 +106,14 @@ cl_int Command::executeCatching() noexcept try {
   }
 } catch (const std::bad_alloc &) {
   return CL_OUT_OF_HOST_MEMORY;
+}
+
+void Command::addToTrace() const {
+  if (!tracing())
+    return;
+  TraceSpan Span{"command", commandName(commandType()), {}, Times.Started, Times.Ended, Stream};
+  describe(Span);
+  trace(Span);
 }
 
 void Command::destroy() {

@@ -40,7 +40,8 @@ Platform &Platform::get() {
 const std::vector<Device *> &Platform::devices() {
   static const auto *const Roots = [] {
     auto *Made = new std::vector<Device *>;
-    for (uint32_t Index = 0; Index < settings().Devices; ++Index)
+    // A job that asked for a profile must not pass on some other device.
+    for (uint32_t Index = 0; device::profileIsUsable() && Index < settings().Devices; ++Index)
       Made->push_back(new Device(Index));
     return Made;
   }();

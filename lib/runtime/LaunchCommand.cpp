@@ -1,9 +1,14 @@
 #include "weft/runtime/LaunchCommand.h"
 
+#include "Deadline.h"
+#include "Statistics.h"
+#include "Trace.h"
+
 #include "weft/device/Launcher.h"
 #include "weft/device/Machine.h"
 #include "weft/runtime/Error.h"
 #include "weft/runtime/PrintBuffer.h"
+#include "weft/settings/Settings.h"
 
 #include <cstring>
 
@@ -29,6 +34,17 @@ bool needsLargeIds(const Kernel &Launched, const device::NdRange &Range) {
 void settleLocalSize(device::NdRange &Range, const abi::KernelDescription &Declared, const device::Team &Workers) {
   if (Range.Local[0] == 0)
     Range.Local = device::chooseLocalSize(Declared, Range.Global, Workers.size());
+}
+
+std::string describeRange(const device::NdRange &Range) {
+  const auto Spell = [&](const char *Label, const device::Sizes &Each) {
+    std::string Text = Label + std::to_string(Each[0]);
+    for (uint32_t Axis = 1; Axis < Range.Dimensions; ++Axis)
+      Text += " x " + std::to_string(Each[Axis]);
+    return Text;
+  };
+  return Spell("global size ", Range.Global) + (Range.Local[0] != 0 ? Spell(", local size ", Range.Local) : "") +
+         (Range.Offset != device::Sizes{} ? Spell(", offset ", Range.Offset) : "");
 }
 
 bool anyOverlap(std::span<MemoryObject *const> Objects) {
@@ -119,6 +135,35 @@ LaunchFacts LaunchCommand::gatherFacts() {
   return Facts;
 }
 
+void LaunchCommand::describe(TraceSpan &Span) const {
+  Span.Category = "kernel";
+  Span.Name = Family.kernel().Name;
+  Span.Detail = describeRange(Range);
+}
+
+std::optional<uint64_t> LaunchCommand::runWatched(const build::Variant &Code, const device::NdRange &Cut,
+                                                  uint64_t Expected) {
+  const abi::KernelDescription &Declared = Family.kernel();
+  abi::Launch Record{
+      .Arguments = arguments(), .LocalArgumentBytes = LocalArgumentBytes, .ProgramVariables = Linked->variables()};
+  std::optional<PrintBuffer> Printed;
+  if (Declared.UsesPrintf)
+    Printed.emplace().attachTo(Record);
+  const Settings &Asked = settings();
+  std::optional<Deadline> Limit;
+  if (Asked.KernelSeconds != 0)
+    Limit.emplace("the kernel " + Declared.Name + " (" + describeRange(Range) + ")");
+
+  const uint64_t Start = Asked.Stats ? device::now() : 0;
+  const std::optional<uint64_t> Taken = device::launch(team(), Code.Entry, Code.Description, Cut, Record, Expected);
+  if (Asked.Stats)
+    countLaunch(Declared.Name, device::now() - Start);
+  Limit.reset();
+  if (Printed)
+    Printed->flush();
+  return Taken;
+}
+
 void LaunchCommand::execute() {
   const uint64_t Items = device::volume(Range.Global);
   const uint64_t Expected = Family.expectedNanoseconds(Items);
@@ -130,14 +175,7 @@ void LaunchCommand::execute() {
   else
     settleLocalSize(Cut, Family.kernel(), team());
 
-  abi::Launch Record{
-      .Arguments = arguments(), .LocalArgumentBytes = LocalArgumentBytes, .ProgramVariables = Linked->variables()};
-  std::optional<PrintBuffer> Printed;
-  if (Family.kernel().UsesPrintf)
-    Printed.emplace().attachTo(Record);
-  const std::optional<uint64_t> Taken = device::launch(team(), Chosen.Code->Entry, Shape, Cut, Record, Expected);
-  if (Printed)
-    Printed->flush();
+  const std::optional<uint64_t> Taken = runWatched(*Chosen.Code, Cut, Expected);
   require(Taken.has_value(), CL_OUT_OF_RESOURCES, "the system has no room for the kernel's private memory");
   Family.record(Chosen, Items, *Taken);
 }

@@ -1,5 +1,7 @@
 #include "weft/runtime/MemoryCommands.h"
 
+#include "Trace.h"
+
 #include <cstring>
 
 namespace weft {
@@ -13,6 +15,8 @@ Command::Cost TransferCommand::costOf(device::Extent Box) {
 
 TransferCommand::TransferCommand(device::Strided To, device::Extent Box, MemoryObject *First, MemoryObject *Second)
     : Command(costOf(Box)), Target(To), Size(Box), Kept{Ref(First), Ref(Second)} {}
+
+void TransferCommand::describe(TraceSpan &Span) const { Span.Detail = std::to_string(Size.bytes()) + " bytes"; }
 
 FillCommand::FillCommand(device::Strided To, device::Extent Box, const void *Bytes, size_t Count,
                          MemoryObject *Concerned)

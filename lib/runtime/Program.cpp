@@ -1,5 +1,7 @@
 #include "weft/runtime/Program.h"
 
+#include "Trace.h"
+
 #include "weft/device/Profile.h"
 #include "weft/runtime/Error.h"
 
@@ -89,7 +91,9 @@ abi::BuildStatus Program::run(std::span<const size_t> Targets, const std::string
                               const std::function<build::BuildOutcome()> &Step) {
   begin(Targets);
   try {
+    const uint64_t Start = device::now();
     const build::BuildOutcome Outcome = Step();
+    trace({"build", "build program", Options, Start, device::now()});
     const std::lock_guard Guard(Lock);
     for (const size_t Index : Targets) {
       Build &Made = Builds[Index];

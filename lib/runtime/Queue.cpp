@@ -1,6 +1,7 @@
 #include "weft/runtime/Queue.h"
 
 #include "CallbackThread.h"
+#include "Trace.h"
 
 #include "weft/runtime/MemoryCommands.h"
 
@@ -16,7 +17,7 @@ uint64_t newStream() {
 
 Queue::Queue(Context &Owner, Device &Target, cl_command_queue_properties Bits, std::vector<cl_queue_properties> Given)
     : ContextObject(Kind, Owner), Executor(Target), Workers(Target.team()), Properties(Bits),
-      PropertyList(std::move(Given)), Stream(newStream()), Timed(profiles()) {
+      PropertyList(std::move(Given)), Stream(newStream()), Timed(profiles() || tracing()) {
   Owner.addQueue(*this);
 }
 

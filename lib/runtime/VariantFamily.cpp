@@ -1,6 +1,9 @@
 #include "weft/runtime/VariantFamily.h"
 
+#include "Trace.h"
+
 #include "weft/abi/Image.h"
+#include "weft/device/Futex.h"
 #include "weft/device/ParallelFor.h"
 #include "weft/runtime/Error.h"
 #include "weft/settings/Settings.h"
@@ -81,9 +84,11 @@ void VariantFamily::anticipate() {
 const build::Variant &VariantFamily::loadUsual() {
   const std::lock_guard Guard(Lock);
   if (!Usual.load()) {
+    const uint64_t Start = device::now();
     const std::shared_ptr<build::PendingVariant> Started = std::move(UsualComing);
     Usual.store(
         keep(loadedOrRefuse(Started ? Started->wait() : build::loadVariant(*Module, Kernel, Key), Kernel.Name)));
+    trace({"build", "wait for code", Kernel.Name, Start, device::now()});
   }
   return *Usual.load();
 }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -44,6 +45,9 @@ struct Profile {
   /// Extensions and OpenCL C features, by name: abi::CompileRequest::Features.
   std::vector<std::string> Features;
 
+  /// Drops the optional features that are not listed, and those that need one which is dropped.
+  void keepOnly(std::span<const std::string> Listed);
+
   bool has(std::string_view Feature) const;
   bool hasImages() const { return has("__opencl_c_images"); }
 };
@@ -51,8 +55,18 @@ struct Profile {
 /// Everything that Weft can do.
 Profile ownProfile();
 
-/// The profile of this process, which the settings choose.
+/// The profile of this process, which the settings choose. If that cannot be used, standard error is told why once,
+/// and this is Weft's own.
 const Profile &profile();
+bool profileIsUsable();
+
+// These give nothing for a bad profile, and a Problem that names the field.
+std::optional<Profile> parseProfile(std::string_view Text, std::string &Problem);
+std::optional<Profile> loadProfile(const std::string &NameOrPath, std::string &Problem);
+/// Whether loadProfile takes it for a path, and not for the name of a profile that comes with Weft.
+bool namesProfileFile(std::string_view NameOrPath);
+
+std::string writeProfile(const Profile &Described);
 
 /// The cl_version of an extension or a feature.
 uint32_t featureVersion(std::string_view Feature);

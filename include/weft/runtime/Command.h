@@ -5,9 +5,10 @@
 #include <array>
 #include <memory>
 #include <span>
-#include <string_view>
 
 namespace weft {
+
+struct TraceSpan;
 
 /// Work in a queue, and its event. Queue::create makes one, and Queue::submit starts it on its way.
 class Command : public Event, public device::Task {
@@ -40,8 +41,8 @@ protected:
   virtual void execute() = 0;
   /// Lets go of all that the work needed, whether it has been done or not. The event may live on long after this.
   virtual void releaseResources() = 0;
-  /// The kernel's name, for a command that runs one.
-  virtual std::string_view kernelName() const { return {}; }
+  /// Adds to what a trace says of the command.
+  virtual void describe(TraceSpan &) const {}
 
   const device::Team &team() const { return *Workers; }
 
@@ -54,6 +55,7 @@ private:
   device::Interest interest() const override;
   void dependOn(Event &Earlier, Dependency &Edge, bool PassesFailure);
   void markSubmitted();
+  void addToTrace() const;
   void perform(ReadyCommands &Ready) noexcept;
   cl_int executeCatching() noexcept;
 

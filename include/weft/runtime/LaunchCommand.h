@@ -20,12 +20,13 @@ public:
 private:
   void execute() override;
   void releaseResources() override;
-  std::string_view kernelName() const override { return Family.kernel().Name; }
+  void describe(TraceSpan &Span) const override;
 
   std::byte *arguments() { return reinterpret_cast<std::byte *>(this + 1); }
   std::span<MemoryObject *> memory();
   void dropMemory();
   LaunchFacts gatherFacts();
+  std::optional<uint64_t> runWatched(const build::Variant &Code, const device::NdRange &Cut, uint64_t Expected);
 
   std::shared_ptr<Executable> Linked;
   VariantFamily &Family;

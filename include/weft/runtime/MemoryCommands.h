@@ -28,6 +28,7 @@ protected:
 
 private:
   static Cost costOf(device::Extent Box);
+  void describe(TraceSpan &Span) const override;
   void releaseResources() override { Kept = {}; }
 
   std::array<Ref<MemoryObject>, 2> Kept;

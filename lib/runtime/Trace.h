@@ -1,0 +1,27 @@
+// WEFT_TRACE: builds and commands, in the JSON format that Perfetto and Chrome read.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace weft {
+
+struct TraceSpan {
+  std::string_view Category;
+  std::string_view Name;
+  std::string Detail;
+  uint64_t Started = 0;
+  uint64_t Ended = 0;
+  uint64_t Stream = 0; ///< The queue that it belongs to; zero for the calling thread's own work.
+};
+
+bool tracing();
+/// Does nothing unless tracing().
+void trace(const TraceSpan &Span) noexcept;
+void flushTrace() noexcept;
+
+/// What a trace calls a cl_command_type.
+std::string_view commandName(uint32_t Type);
+
+} // namespace weft
