@@ -35,7 +35,7 @@ void printStatistics() {
   if (Rows.empty())
     return;
   const device::DefaultFloatMode Mode;
-  std::ranges::stable_sort(Rows, std::greater(), [](const auto &Row) { return Row.second.Total; });
+  std::ranges::sort(Rows, std::greater(), [](const auto &Row) { return Row.second.Total; });
   std::fprintf(stderr, "weft: %12s %10s %12s %12s %12s  kernel\n", "total ms", "launches", "mean us", "least us",
                "most us");
   for (const auto &[Name, Taken] : Rows)
