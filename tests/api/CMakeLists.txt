@@ -9,3 +9,6 @@ function(weft_api_test name)
   add_test(NAME ${name} COMMAND ${name}-tests)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 600)
 endfunction()
+
+weft_api_test(image ImageCommandTest.cpp ImageKernelTest.cpp ImageModel.cpp ImageObjectTest.cpp)
+weft_api_test(printf PrintfTest.cpp)

@@ -32,9 +32,9 @@ double bestTime(unsigned Threads, double Seconds, const std::function<std::funct
     Done = Ends.back() - Ends.front() > Seconds;
   });
   {
-    std::vector<std::jthread> Pool;
-    for (unsigned I = 0; I < Threads; ++I)
-      Pool.emplace_back([&] {
+    std::vector<std::jthread> Pool(Threads);
+    for (std::jthread &Thread : Pool)
+      Thread = std::jthread([&] {
         const auto Task = MakeTask();
         for (Lap.arrive_and_wait(); !Done; Lap.arrive_and_wait())
           Task();

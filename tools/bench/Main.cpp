@@ -63,7 +63,11 @@ int run(int Count, char **Arguments) {
   Command.add_option("--warm-up", Plan.WarmUpSeconds, "Seconds of untimed runs first")->check(CLI::Range(0.0, 60.0));
   Command.add_option("--timeout", Plan.TimeoutSeconds, "Seconds after which a round fails")
       ->check(CLI::Range(1, 86400));
-  CLI11_PARSE(Command, Count, Arguments);
+  try {
+    Command.parse(Count, Arguments);
+  } catch (const CLI::ParseError &Error) {
+    return Command.exit(Error) == 0 ? 0 : 2;
+  }
 
   Results All{.Comparisons = selectWorkloads(Names)};
   if (List) {
