@@ -101,7 +101,8 @@ Cuts placeCuts(Structure &Graph, const ShapeAnalysis &InGroup, const Job &Work) 
   Cuts Result;
   Result.Starts.insert(&Graph.F.getEntryBlock());
   Result.ItemsMayLeaveEarly = any_of(Barriers, [&](Instruction *I) { return !InGroup.isConvergent(I->getParent()); });
-  if (Work.allows(Rule::GroupControl))
+  // A work-item that leaves early must run to its end, and not stop where the others would meet it later.
+  if (Work.allows(Rule::GroupControl) && !Result.ItemsMayLeaveEarly)
     for (BasicBlock *Block : findGroupControl(Graph, InGroup, Barriers))
       Result.Starts.insert(Block->splitBasicBlock(Block->getFirstNonPHIIt()));
   // From the last, so that no split moves what an earlier one has moved.

@@ -40,6 +40,21 @@ struct Guard {
   CmpInst::Predicate MayPass;
 };
 
+/// Whether a value of the entry block is the same in all vectors of a row. `id / 32` is uniform, and yet is not.
+bool isSameInRow(Value *V, Function &Region, const ShapeAnalysis &Shapes) {
+  SetVector<Value *> Sources;
+  Sources.insert(V);
+  for (size_t Index = 0; Index < Sources.size(); ++Index) {
+    Value *Source = Sources[Index];
+    if (!Shapes(Source).isUniform() || Source == parameter(Region, Query::Frame) ||
+        Source == parameter(Region, Query::SubGroupId))
+      return false;
+    if (auto *I = dyn_cast<Instruction>(Source))
+      Sources.insert_range(I->operand_values());
+  }
+  return true;
+}
+
 std::optional<Guard> findGuard(Function &Region, const ShapeAnalysis &Shapes) {
   BasicBlock &Entry = Region.getEntryBlock();
   CmpPredicate Test;
@@ -60,7 +75,7 @@ std::optional<Guard> findGuard(Function &Region, const ShapeAnalysis &Shapes) {
   match(Left, m_ZExt(m_Value(Left)));
   auto *Id = dyn_cast<Argument>(Left);
   if (!Id || !Shapes(Id).isScalar() || Shapes(Id).Stride != 1 || Id == parameter(Region, Query::LaneId) ||
-      !Id->getType()->isIntegerTy(32) || !Shapes(Right).isUniform() ||
+      !Id->getType()->isIntegerTy(32) || !isSameInRow(Right, Region, Shapes) ||
       any_of(depth_first(IfFalse), [](BasicBlock *Block) { return any_of(*Block, hasEffectOfItsOwn); }))
     return std::nullopt;
   return Guard{Id, Right, Passes == CmpInst::ICMP_EQ ? CmpInst::ICMP_ULE : Passes};

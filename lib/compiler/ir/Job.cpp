@@ -14,6 +14,10 @@ Job::Job(const abi::GenerateRequest &Request)
     for (size_t Index = 0; Index < RuleNames.size(); ++Index)
       if (Name.trim() == StringRef(RuleNames[Index]))
         Disabled.set(Index);
+  if (!allows(Rule::CpuCosts)) {
+    Costs = Target::get({.Instructions = abi::InstructionSet::Avx512}).costs();
+    Costs.RegisterBits = Cpu.costs().RegisterBits;
+  }
 }
 
 void Job::remark(const Twine &Text) {

@@ -23,7 +23,7 @@ public:
   const abi::GenerateRequest &Request;
   const abi::VariantKey &Key;
   const Target &Cpu;
-  const Target::Costs &Costs;
+  Target::Costs Costs;
 
   bool allows(Rule R) const { return !Disabled[static_cast<size_t>(R)]; }
 

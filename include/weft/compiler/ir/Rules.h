@@ -9,6 +9,7 @@ namespace weft::compiler {
 enum class Rule {
   AllLanesOn,
   CombineAtomics,
+  CpuCosts, ///< Without it, masks and gathers count as cheap, so any CPU can run the forms chosen for AVX-512.
   Dimension,
   Dissolve,
   GroupAccesses,
@@ -25,10 +26,22 @@ enum class Rule {
   Width,
 };
 
-inline constexpr std::array<std::string_view, 16> RuleNames = {
-    "all-lanes-on",   "combine-atomics", "dimension",   "dissolve",
-    "group-accesses", "group-control",   "guess-dense", "interleave-private",
-    "narrow",         "no-alias",        "prefetch",    "short-offsets",
-    "split-loops",    "stream",          "unroll",      "width"};
+inline constexpr std::array<std::string_view, 17> RuleNames = {"all-lanes-on",
+                                                               "combine-atomics",
+                                                               "cpu-costs",
+                                                               "dimension",
+                                                               "dissolve",
+                                                               "group-accesses",
+                                                               "group-control",
+                                                               "guess-dense",
+                                                               "interleave-private",
+                                                               "narrow",
+                                                               "no-alias",
+                                                               "prefetch",
+                                                               "short-offsets",
+                                                               "split-loops",
+                                                               "stream",
+                                                               "unroll",
+                                                               "width"};
 
 } // namespace weft::compiler
