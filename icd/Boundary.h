@@ -3,6 +3,7 @@
 
 #include "Declarations.h"
 
+#include "weft/process/HostSanitizer.h"
 #include "weft/runtime/Error.h"
 #include "weft/runtime/Object.h"
 
@@ -16,6 +17,7 @@ cl_int failCall(const char *Function, const void *Subject) noexcept;
 /// Runs the body of an entry point that returns a code. Subject is the handle that the call is about, valid or not.
 template <class Body>
 cl_int apiCall(const void *Subject, Body &&Run, const char *Function = __builtin_FUNCTION()) noexcept {
+  const HiddenFromSanitizer Hidden;
   try {
     Run();
     return CL_SUCCESS;

@@ -1,6 +1,5 @@
 find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc>=2.5)
+include(Hwloc.cmake)
 
 file(GLOB profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/profiles/*.json)
 foreach(profile IN LISTS profiles)
@@ -24,5 +23,5 @@ add_library(weft-device STATIC
   ProcessorX86.cpp
   Scheduler.cpp
   Transfer.cpp)
-target_link_libraries(weft-device PUBLIC weft-process weft-profile weft-settings PRIVATE PkgConfig::HWLOC)
+target_link_libraries(weft-device PUBLIC weft-process weft-profile weft-settings PRIVATE weft-hwloc)
 set_target_properties(weft-device weft-profile PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -1,5 +1,7 @@
 #include "weft/process/ServiceThread.h"
 
+#include "weft/process/HostSanitizer.h"
+
 #include <array>
 #include <csignal>
 #include <memory>
@@ -18,10 +20,20 @@ bool readHostCpus(CpuSet &Cpus) { return sched_getaffinity(getpid(), sizeof Cpus
 struct Start {
   const char *Name;
   std::function<void()> Body;
+  const void *ThreadVector = nullptr;
 };
 
+/// glibc points only into the middle of a thread's vector of thread-local blocks, so valgrind calls it possibly lost
+/// if the thread outlives main(). This is its start, which is never read through.
+const void *startOfThreadVector() {
+  constexpr size_t HeaderBytes = 2 * sizeof(void *);
+  return reinterpret_cast<char *const *>(pthread_self())[1] - HeaderBytes;
+}
+
 void *runThread(void *Argument) {
+  const HiddenFromSanitizer Hidden;
   const std::unique_ptr<Start> Work(static_cast<Start *>(Argument));
+  Work->ThreadVector = startOfThreadVector();
   pthread_setname_np(pthread_self(), Work->Name);
   if (CpuSet Cpus; readHostCpus(Cpus))
     sched_setaffinity(0, sizeof Cpus, Cpus.data());

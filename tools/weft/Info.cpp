@@ -55,13 +55,18 @@ size_t countDomains(device::Domain Kind) {
   return Distinct.size();
 }
 
+/// The first version of cgroups spells "no limit" as a number near 2^63.
+std::optional<uint64_t> memoryLimit() {
+  const std::optional<uint64_t> Limit = device::cgroupMemoryBytes();
+  return Limit < uint64_t{1} << 62U ? Limit : std::nullopt;
+}
+
 Json describeTopology() {
   device::preparePlacement();
-  return {
-      {"workers", device::workerBudget().Count},       {"pinned", device::workerBudget().Pinned},
-      {"cpus_of_workers", device::placement().Cpus},   {"numa_nodes", countDomains(device::Domain::Numa)},
-      {"l3_caches", countDomains(device::Domain::L3)}, {"last_cache_bytes", device::lastLevelCacheBytes()},
-      {"cgroup_cpus", orNull(device::cgroupCpus())},   {"cgroup_memory_bytes", orNull(device::cgroupMemoryBytes())}};
+  return {{"workers", device::workerBudget().Count},       {"pinned", device::workerBudget().Pinned},
+          {"cpus_of_workers", device::placement().Cpus},   {"numa_nodes", countDomains(device::Domain::Numa)},
+          {"l3_caches", countDomains(device::Domain::L3)}, {"last_cache_bytes", device::lastLevelCacheBytes()},
+          {"cgroup_cpus", orNull(device::cgroupCpus())},   {"cgroup_memory_bytes", orNull(memoryLimit())}};
 }
 
 Json describeCache(Advice &Notes) {

@@ -3,7 +3,6 @@
 #include "Libraries.h"
 
 #include <lld/Common/Driver.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -20,48 +19,63 @@ constexpr const char *Options[] = {"ld.lld",           "-shared",         "-Bsym
                                    "--threads=1",      "--no-rosegment",  "-znorelro",      "-znow",
                                    "--hash-style=gnu", "--build-id=fast", "--eh-frame-hdr", "--output=-"};
 
+/// LLD takes its input only by path. Its output goes to standard output, or else to a new file in some folder.
+class MemoryFile {
+public:
+  MemoryFile() : Descriptor(memfd_create("weftc", MFD_CLOEXEC)), Path("/proc/self/fd/" + std::to_string(Descriptor)) {}
+  MemoryFile(const MemoryFile &) = delete;
+  MemoryFile &operator=(const MemoryFile &) = delete;
+  ~MemoryFile() { close(Descriptor); }
+
+  const char *path() const { return Path.c_str(); }
+
+  bool fill(StringRef Bytes) const {
+    return write(Descriptor, Bytes.data(), Bytes.size()) == static_cast<ssize_t>(Bytes.size());
+  }
+
+  template <class Action> auto captureStandardOutput(Action Run) const {
+    const int Saved = dup(STDOUT_FILENO);
+    dup2(Descriptor, STDOUT_FILENO);
+    auto Result = Run();
+    dup2(Saved, STDOUT_FILENO);
+    close(Saved);
+    return Result;
+  }
+
+  /// Empty on failure.
+  std::string contents() const {
+    std::string Bytes(std::max<off_t>(lseek(Descriptor, 0, SEEK_END), 0), '\0');
+    return pread(Descriptor, Bytes.data(), Bytes.size(), 0) == static_cast<ssize_t>(Bytes.size()) ? Bytes : "";
+  }
+
+private:
+  int Descriptor;
+  std::string Path;
+};
+
 } // namespace
 
 Expected<std::string> linkSharedObject(StringRef Object) {
   Expected<std::set<std::string>> Libraries = librariesFor(Object);
   if (!Libraries)
     return Libraries.takeError();
+  const MemoryFile Input, Output;
+  if (!Input.fill(Object))
+    return createStringError("cannot hold the object file in memory; the limit on file size may be too low");
 
-  const int Descriptor = memfd_create("kernel.o", MFD_CLOEXEC);
-  if (Descriptor < 0)
-    return createStringError("cannot hold the object file: " + errnoAsErrorCode().message());
-  raw_fd_ostream Input(Descriptor, /*shouldClose=*/true, /*unbuffered=*/true);
-  Input << Object;
-  if (const std::error_code Failure = Input.error()) {
-    Input.clear_error();
-    return createStringError("cannot hold the object file: " + Failure.message());
-  }
-
-  const std::string InputPath = "/proc/self/fd/" + std::to_string(Descriptor);
   SmallVector<const char *, 20> Arguments(std::begin(Options), std::end(Options));
-  Arguments.push_back(InputPath.c_str());
+  Arguments.push_back(Input.path());
   for (const std::string &Library : *Libraries)
     Arguments.push_back(Library.c_str());
 
-  // LLD writes "-" to the real standard output, whatever stream it is given.
-  const int Output = memfd_create("kernel.so", MFD_CLOEXEC);
-  if (Output < 0)
-    return createStringError("cannot hold the kernel: " + errnoAsErrorCode().message());
-  const raw_fd_ostream OutputOwner(Output, /*shouldClose=*/true);
-  const int Saved = dup(STDOUT_FILENO);
-  dup2(Output, STDOUT_FILENO);
   std::string Diagnostics;
-  raw_string_ostream Errors(Diagnostics);
-  const lld::Result Linked = lld::lldMain(Arguments, Errors, Errors, {{lld::Gnu, &lld::elf::link}});
-  outs().flush();
-  dup2(Saved, STDOUT_FILENO);
-  close(Saved);
-  if (Linked.retCode != 0 || !Linked.canRunAgain)
+  raw_string_ostream Messages(Diagnostics);
+  const lld::Result Linked = Output.captureStandardOutput(
+      [&] { return lld::lldMain(Arguments, Messages, Messages, {{lld::Gnu, &lld::elf::link}}); });
+  std::string SharedObject = Output.contents();
+  if (Linked.retCode != 0 || !Linked.canRunAgain || SharedObject.empty())
     return createStringError("cannot link the kernel: " + StringRef(Diagnostics).rtrim());
-  const auto SharedObject = MemoryBuffer::getOpenFile(Output, "kernel.so", /*FileSize=*/-1);
-  if (!SharedObject)
-    return errorCodeToError(SharedObject.getError());
-  return (*SharedObject)->getBuffer().str();
+  return SharedObject;
 }
 
 } // namespace weft::compiler

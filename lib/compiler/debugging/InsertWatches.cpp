@@ -35,7 +35,7 @@ public:
       if (synchronizesGroup(*I)) {
         moveBefore(*I->getNextNode());
         for (const auto &[Part, Home] : Homes)
-          emitWatch(B.CreateLoad(Home->getAllocatedType(), Home), Part);
+          emitWatch(B.CreateLoad(B.getInt64Ty(), Home), Part);
       }
     return std::move(Variables);
   }
@@ -57,40 +57,27 @@ private:
     return Call;
   }
 
-  void emitWatch(Value *Bits, Part Where) {
-    emitCall(ValueWatch + Twine(Bits->getType()->getIntegerBitWidth()), B.getVoidTy(),
-             {Bits, B.getInt32(Where.first), B.getInt64(Where.second)});
+  void emitWatch(Value *Word, Part Where) {
+    emitCall(ValueWatch, B.getVoidTy(), {Word, B.getInt32(Where.first), B.getInt64(Where.second)});
   }
 
   /// Each work-item keeps its own copy too, for after a barrier.
-  AllocaInst *homeOf(Part Where, Type *Ty) {
+  AllocaInst *homeOf(Part Where) {
     AllocaInst *&Home = Homes[Where];
     if (!Home) {
       IRBuilder<> AtEntry(&Kernel.getEntryBlock(), Kernel.getEntryBlock().begin());
       AtEntry.SetCurrentDebugLocation({});
-      Home = AtEntry.CreateAlloca(Ty);
-      AtEntry.CreateStore(Constant::getNullValue(Ty), Home);
+      Home = AtEntry.CreateAlloca(B.getInt64Ty());
+      AtEntry.CreateStore(B.getInt64(0), Home);
     }
     return Home;
   }
 
-  void watch(Value *V, Part Where) {
-    Type *Ty = V->getType();
-    const uint64_t Bytes = M.getDataLayout().getTypeStoreSize(Ty->getScalarType());
-    if (const auto *Vector = dyn_cast<FixedVectorType>(Ty)) {
-      for (unsigned Index = 0; Index < Vector->getNumElements(); ++Index)
-        watch(B.CreateExtractElement(V, Index), {Where.first, Where.second + Index * Bytes});
-      return;
-    }
-    if (!Ty->isIntOrPtrTy() && !Ty->isFloatingPointTy())
-      return;
-    Type *Integer = B.getIntNTy(8 * Bytes);
-    Value *Bits = Ty->isIntegerTy() ? B.CreateZExt(V, Integer) : B.CreateBitOrPointerCast(V, Integer);
-    if (AllocaInst *Home = homeOf(Where, Integer); Home->getAllocatedType() == Integer)
-      B.CreateStore(Bits, Home);
-    emitWatch(Bits, Where);
-    uint64_t &SlotBytes = Variables[Where.first].SlotBytes;
-    SlotBytes = std::max(SlotBytes, Where.second + Bytes);
+  void watch(Value *AddressOrId, Part Where) {
+    Value *Word = B.CreateBitOrPointerCast(AddressOrId, B.getInt64Ty());
+    B.CreateStore(Word, homeOf(Where));
+    emitWatch(Word, Where);
+    Variables[Where.first].SlotBytes = Where.second + sizeof(uint64_t);
   }
 
   unsigned numberOf(DILocalVariable *Variable, const DebugLoc &Place, bool Indirect) {
@@ -148,9 +135,8 @@ private:
         to_vector(map_range(filterDbgVars(I.getDbgRecordRange()), [](DbgVariableRecord &Each) { return &Each; }));
     moveBefore(I);
     for (DbgVariableRecord *Record : Records) {
-      const unsigned Number = numberOf(Record->getVariable(), Record->getDebugLoc(), Record->isDbgDeclare());
-      if (!Record->isKillLocation() && !Record->getFragment() && Record->isDbgDeclare() == Variables[Number].Indirect)
-        watch(Record->getVariableLocationOp(0), {Number, 0});
+      if (Record->isDbgDeclare() && !Record->isKillLocation() && !Record->getFragment())
+        watch(Record->getVariableLocationOp(0), {numberOf(Record->getVariable(), Record->getDebugLoc(), true), 0});
       Record->eraseFromParent();
     }
 
@@ -176,7 +162,8 @@ private:
 
 bool isForDebugging(const Function &Kernel) {
   const DICompileUnit *Unit = Kernel.getSubprogram() ? Kernel.getSubprogram()->getUnit() : nullptr;
-  return Unit && Unit->getEmissionKind() == DICompileUnit::FullDebug && !Unit->isOptimized();
+  return Unit && Unit->getEmissionKind() == DICompileUnit::FullDebug &&
+         (!Unit->isOptimized() || Unit->getSourceLanguage().getName() == dwarf::DW_LANG_OpenCL);
 }
 
 std::vector<WatchedVariable> insertWatches(Function &Kernel) { return Watcher(Kernel).run(); }

@@ -16,8 +16,7 @@ std::vector<AllocaInst *> declareSlots(IRBuilder<> &B, const std::vector<Watched
   DIBuilder Records(*B.GetInsertBlock()->getModule());
   std::vector<AllocaInst *> Slots;
   for (const WatchedVariable &Each : Variables) {
-    Slots.push_back(B.CreateAlloca(ArrayType::get(B.getInt8Ty(), std::max<uint64_t>(Each.SlotBytes, 1))));
-    if (Each.SlotBytes != 0)
+    Slots.push_back(B.CreateAlloca(ArrayType::get(B.getInt8Ty(), Each.SlotBytes)));
       Records.insertDeclare(Slots.back(), Each.Variable,
                             Each.Indirect ? Records.createExpression({dwarf::DW_OP_deref}) : Records.createExpression(),
                             Each.Place, B.GetInsertPoint());
@@ -43,7 +42,7 @@ void resolveIn(Function &F, const std::vector<WatchedVariable> &Variables) {
       B.SetInsertPoint(&I);
       if (Callee == LineWatch) {
         B.CreateStore(B.getInt8(0), LineSlot, /*isVolatile=*/true);
-      } else if (Callee.starts_with(ValueWatch)) {
+      } else if (Callee == ValueWatch) {
         AllocaInst *Slot = Slots[cast<ConstantInt>(I.getOperand(1))->getZExtValue()];
         B.CreateAlignedStore(I.getOperand(0), B.CreatePtrAdd(Slot, I.getOperand(2)), Align(1), /*isVolatile=*/true);
       } else {

@@ -7,7 +7,7 @@ namespace weft::compiler {
 /// Takes nothing.
 inline constexpr llvm::StringRef LineWatch = "weft.watch.line";
 
-/// Followed by a count of bits. Takes an integer of that size, the variable's number and an offset in its slot.
-inline constexpr llvm::StringRef ValueWatch = "weft.watch.i";
+/// Takes 64 bits, the variable's number and an offset in its slot.
+inline constexpr llvm::StringRef ValueWatch = "weft.watch.value";
 
 } // namespace weft::compiler

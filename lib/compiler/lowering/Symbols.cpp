@@ -17,11 +17,11 @@ using namespace llvm;
 namespace weft::compiler {
 namespace {
 
-/// Lets constants reach the builtins through the program's variables and parameters.
+/// Lets constants reach the builtins through the program's variables and parameters, unless a debugger needs those.
 void promoteVariables(Function &F, DominatorTree &Dominators) {
   SmallVector<AllocaInst *> Scalars;
   for (Instruction &I : F.getEntryBlock())
-    if (auto *Alloca = dyn_cast<AllocaInst>(&I); Alloca && isAllocaPromotable(Alloca))
+    if (auto *Alloca = dyn_cast<AllocaInst>(&I); Alloca && isAllocaPromotable(Alloca) && !Alloca->isUsedByMetadata())
       Scalars.push_back(Alloca);
   PromoteMemToReg(Scalars, Dominators);
 }

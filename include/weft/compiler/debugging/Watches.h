@@ -1,8 +1,8 @@
 // Lets a debugger see a kernel's lines and variables, although no later stage keeps debug records.
 //
-// Before the pipeline, each new line and each new value of a variable becomes an opaque call: a watch. Optimisation
+// Before the pipeline, each new line and the address of each variable becomes an opaque call: a watch. Optimisation
 // keeps such calls in order, and carries their operands across barriers like any other. Afterwards each watch becomes a
-// store to a stack slot that stands for the variable. The slots show the work-item that ran last.
+// store to a stack slot that the debug information names. The slots show the work-item that ran last.
 #pragma once
 
 #include <llvm/IR/DebugLoc.h>
@@ -24,7 +24,7 @@ struct WatchedVariable {
   bool Indirect = false; ///< The slot holds its address.
 };
 
-/// Whether the kernel was built with -g, and not with line tables alone or by an optimising compiler.
+/// Whether the kernel was built with -g. Line tables alone do not count, nor does an optimised SYCL program.
 bool isForDebugging(const llvm::Function &Kernel);
 
 /// Also adds the variable `work_item`, which holds the ids.

@@ -1,0 +1,20 @@
+// What Weft's private copy of hwloc gets in place of plugins and udev. It takes both as not installed.
+#include <cerrno>
+#include <cstdio>
+
+// NOLINTBEGIN(readability-identifier-naming): Hwloc.cmake derives the names from those that they replace.
+extern "C" {
+
+// Debian's archive addresses the C library's variables in a way that works only within one file.
+FILE *weft_hwloc_stderr = stderr;
+FILE *weft_hwloc_stdout = stdout;
+char *weft_hwloc_program_invocation_name = program_invocation_name;
+
+void *weft_hwloc_dlopen() { return nullptr; }
+void *weft_hwloc_udev_new() { return nullptr; }
+void *weft_hwloc_udev_unref() { return nullptr; }
+void *weft_hwloc_udev_device_get_property_value() { return nullptr; }
+void *weft_hwloc_udev_device_new_from_subsystem_sysname() { return nullptr; }
+void *weft_hwloc_udev_device_unref() { return nullptr; }
+}
+// NOLINTEND(readability-identifier-naming)

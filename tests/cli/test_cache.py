@@ -1,0 +1,82 @@
+"""The cache, as processes see it."""
+
+import os
+
+from harness import STORES_42, Case
+
+
+class Hits(Case):
+    def test_a_hit_starts_no_process(self):
+        self.assertTrue(self.compiles("run:1"))
+        self.assertFalse(self.compiles("run:1"))
+
+    def test_options_and_code_settings_are_part_of_the_key(self):
+        self.host("run:1")
+        self.assertTrue(self.compiles("options:-DX", "run:1"))
+        self.assertTrue(self.compiles("run:1", WEFT_VECTOR_WIDTH=1))
+        self.assertFalse(self.compiles("run:1"))
+
+    def test_a_changed_or_shadowed_header_is_a_miss(self):
+        self.write("k.cl", "#include <value.h>\n" + STORES_42.replace("42", "VALUE"))
+        steps = "options:-I first -I second", "file:k.cl"
+        self.write("first/other.h", "")
+        self.write("second/value.h", "#define VALUE 41\n")
+        self.assertIn("result", self.host(*steps, status=1).stderr)
+        self.write("second/value.h", "#define VALUE 42\n")
+        self.host(*steps)
+        self.assertFalse(self.compiles(*steps))
+        self.write("first/value.h", "#error shadowed\n")
+        self.assertIn("shadowed", self.host(*steps, status=1).stderr)
+
+    def test_a_hit_repeats_the_warnings(self):
+        self.write("k.cl", "#warning still here\n" + STORES_42)
+        for _ in range(2):
+            self.assertIn("still here", self.weft("build", "k.cl").stderr)
+
+    def test_a_copy_of_the_cache_serves_elsewhere(self):
+        self.host("run:1")
+        self.call("cp", "-a", self.cache, "restored")
+        self.assertFalse(self.compiles("leave-folder", "run:1", WEFT_CACHE_DIR=self.folder / "restored"))
+
+    def test_processes_share_it(self):
+        for process in [self.start_host("run:1", "run:2") for _ in range(6)]:
+            self.finish(process)
+        self.assertEqual(len(self.entries()), 4)
+
+
+class Faults(Case):
+    def test_damaged_entries_are_replaced(self):
+        self.host("run:1")
+        for damage in (lambda data: data[: len(data) // 2], lambda data: b"", lambda data: data[:99] + data[:98:-1]):
+            for entry in self.entries():
+                entry.write_bytes(damage(entry.read_bytes()))
+            self.assertTrue(self.compiles("run:1"))
+        self.assertFalse(self.compiles("run:1"))
+
+    def test_works_without_a_cache(self):
+        self.write("file", "")
+        for variables in {"WEFT_CACHE_SIZE": 0}, {"XDG_CACHE_HOME": None, "HOME": None}, {"WEFT_CACHE_DIR": "file/x"}:
+            self.assertEqual(self.host("run:1", "run:2", "threads:4", **variables).stderr, "")
+        self.assertFalse(self.cache.exists())
+
+    def test_a_folder_that_others_can_write_is_not_used(self):
+        self.host("run:1")
+        before = self.entries()
+        os.chmod(self.cache, 0o777)
+        self.assertTrue(self.compiles("run:1"))
+        self.host("run:2")
+        self.assertEqual(self.entries(), before)
+        self.assertIn("only you can write", self.weft("cache").stdout)
+
+    def test_a_limit_on_file_size_gives_an_error_and_no_signal(self):
+        self.host("limit-files", "run:1", status=1)
+        self.host("run:1")
+
+
+class Commands(Case):
+    def test_show_and_clear(self):
+        self.host("run:1", "run:2")
+        self.assertRegex(self.weft("cache").stdout, r"Programs +2\nKernels +2\n")
+        kept = self.write("cache/weft/notes.txt", "not an entry")
+        self.weft("cache", "clear")
+        self.assertEqual(self.entries(), [kept])

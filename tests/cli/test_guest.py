@@ -1,0 +1,73 @@
+"""Weft as a guest in someone else's process."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+from harness import LIBRARY, STORES_42, TIMEOUT, Case
+
+
+def is_alive(pid):
+    try:
+        return Path("/proc", str(pid), "stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+class UnusualHosts(Case):
+    def test_a_forked_child_builds_with_its_own_compiler(self):
+        self.host("run:1", "fork", "run:2", "run:3", WEFT_CACHE_SIZE=0)
+
+    def test_sigchld_ignored(self):
+        self.host("ignore-children", "run:1", "run:2")
+
+    def test_no_path_and_a_changed_folder(self):
+        self.write("weft.icd", os.path.relpath(LIBRARY, self.folder) + "\n")
+        self.host("open", "leave-folder", "run:1", PATH="", OCL_ICD_VENDORS=self.folder)
+
+    def test_standard_streams_closed(self):
+        self.host("close-standard", "run:1", "check-standard")
+
+    def test_descriptors_closed_and_reused(self):
+        self.host("run:1", "reopen", "run:2", "check-reopened")
+
+    def test_builds_on_many_threads(self):
+        self.host("threads:12")
+
+
+class CompilerProcess(Case):
+    def wait_for(self, condition):
+        deadline = time.monotonic() + TIMEOUT
+        while not (result := condition()):
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.01)
+        return result
+
+    def test_it_exits_when_idle_and_starts_again(self):
+        self.host("run:1", "reap", "run:2")
+
+    def test_it_is_replaced_when_killed(self):
+        with self.paused_host("run:1", "pause", "run:2") as host:
+            for child in host.children():
+                os.kill(child, signal.SIGKILL)
+            self.wait_for(lambda: not host.children())
+
+    def test_it_ends_with_the_host(self):
+        with self.paused_host("run:1", "pause") as host:
+            compilers = host.children()
+            for compiler in compilers:
+                os.kill(compiler, signal.SIGSTOP)
+        self.wait_for(lambda: not any(map(is_alive, compilers)))
+
+    def test_running_out_of_memory_becomes_a_build_log(self):
+        self.write("k.cl", "constant char big[1 << 28] = {1, [(1 << 28) - 1] = 2};\n" + STORES_42)
+        self.assertIn("WEFT_BUILD_MEMORY", self.host("file:k.cl", status=1, WEFT_BUILD_MEMORY="64M").stderr)
+
+    def test_a_crash_becomes_a_build_log(self):
+        self.write("k.cl", "#pragma clang __debug crash\n" + STORES_42)
+        self.assertIn("the compiler crashed", self.host("file:k.cl", status=1).stderr)
+
+    def test_a_runaway_becomes_a_build_log(self):
+        self.write("k.cl", "#pragma clang __debug overflow_stack\n" + STORES_42)
+        self.assertRegex(self.host("file:k.cl", status=1, WEFT_BUILD_TIMEOUT=1).stderr, "out of stack|more than 1 s")

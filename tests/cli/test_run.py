@@ -1,0 +1,83 @@
+"""`weft run`, `weft env`, the settings and the help."""
+
+import re
+import signal
+
+from harness import BUILD, HOST, SOURCE, WEFT, Case
+
+NO_LOADER_SETTINGS = {"OCL_ICD_VENDORS": None, "OCL_ICD_FILENAMES": None}
+
+
+class Run(Case):
+    def test_weft_is_the_only_platform(self):
+        listing = self.weft("run", "--", "clinfo", "--list", **NO_LOADER_SETTINGS).stdout
+        self.assertEqual(re.findall(r"Platform #\d+: (.*)", listing), ["Weft"])
+
+    def test_exit_status_and_signals_pass_through(self):
+        self.weft("run", "--", "sh", "-c", "exit 37", status=37)
+        self.weft("run", "--", "sh", "-c", "kill -TERM $$", status=-signal.SIGTERM)
+
+    def test_words_after_the_command_are_its_own(self):
+        for separator in ["--"], []:
+            words = ["--threads", "2", "--log", *separator, "printf", "%s|", "--help", "--", "a b", "", "build"]
+            self.assertEqual(self.weft("run", *words).stdout, "--help|--|a b||build|")
+
+    def test_commands_that_cannot_run(self):
+        self.assertIn("no-such-program", self.weft("run", "no-such-program", status=127).stderr)
+        self.weft("run", self.write("plain", ""), status=126)
+        self.weft("run", status=2)
+
+    def test_flags_become_settings(self):
+        printed = self.weft("run", "--threads=3", "--sycl", "--cache-dir", "here", "env", WEFT_THREADS=5).stdout
+        for line in "WEFT_THREADS=3", "WEFT_SYCL=1", f"WEFT_CACHE_DIR={self.folder}/here":
+            self.assertIn(line, printed.splitlines())
+
+    def test_a_flag_reaches_the_device(self):
+        printed = self.weft("run", "--threads", "3", "clinfo", "--raw", "--prop", "CL_DEVICE_MAX_COMPUTE_UNITS").stdout
+        self.assertEqual(printed.split()[-1], "3")
+
+    def test_env_sets_up_a_shell(self):
+        script = 'eval "$("$0" env --cache-dir "$2")" && exec "$1" run:1'
+        self.call("sh", "-c", script, WEFT, HOST, "it's $(here)", **NO_LOADER_SETTINGS)
+        self.assertTrue(any((self.folder / "it's $(here)").iterdir()))
+
+
+class Settings(Case):
+    def test_a_bad_value_stops_the_command(self):
+        self.assertIn("--threads must be", self.weft("run", "--threads", "many", "true", status=2).stderr)
+        self.assertIn("WEFT_CPU must be", self.weft("run", "true", status=2, WEFT_CPU="z80").stderr)
+        self.weft("run", "--no-such-flag", "true", status=2)
+
+    def test_the_driver_reports_bad_and_unknown_settings_and_goes_on(self):
+        errors = self.host("run:1", WEFT_THREDS=2, WEFT_VECTOR_WIDTH=3).stderr
+        self.assertIn("WEFT_THREDS is not a setting", errors)
+        self.assertIn("WEFT_VECTOR_WIDTH must be", errors)
+
+    def test_the_docs_hold_the_current_table(self):
+        self.assertIn(self.weft("settings", "--markdown").stdout, (SOURCE / "docs/settings.md").read_text())
+
+
+class Help(Case):
+    def test_help_and_man_page_name_every_setting(self):
+        page = self.call("man", "--warnings", "--local-file", BUILD / "share/man/man1/weft.1", MANWIDTH=200)
+        self.assertEqual(page.stderr, "")
+        names = re.findall(r"^WEFT_\w+", self.weft("settings").stdout, re.MULTILINE)
+        self.assertIn("WEFT_THREADS", names)
+        for text in page.stdout, self.weft("run", "--help").stdout:
+            for name in names:
+                self.assertIn(name, text)
+
+    def test_bad_usage(self):
+        self.weft(status=2)
+        self.weft("frobnicate", status=2)
+
+    def complete(self, *words):
+        script = 'source "$0"; COMP_WORDS=(weft "$@"); COMP_CWORD=$#; _weft; echo "${COMPREPLY[*]}"'
+        return self.call("bash", "-c", script, BUILD / "share/bash-completion/completions/weft", *words).stdout.split()
+
+    def test_completion(self):
+        self.assertEqual(self.complete("unr"), ["unregister"])
+        self.assertEqual(self.complete("cache", "cl"), ["clear"])
+        self.assertEqual(self.complete("run", "--thr"), ["--threads"])
+        self.assertIn("clinfo", self.complete("run", "--", "clinf"))
+        self.assertEqual(self.complete("build", "kern"), [])

@@ -1,0 +1,12 @@
+#include "Fuzzer.h"
+#include "build/Digest.h"
+#include "build/EntryFormat.h"
+
+void weft::fuzz(std::string_view Input) {
+  using namespace build;
+  unseal(Input);
+  expect(unseal(seal(std::string(Input))) == Input);
+  abi::decode<StoredProgram>(Input);
+  if (const std::optional<KernelObject> Kernel = unpackKernel({.Contents = std::string(Input)}))
+    expect(Input.starts_with(Kernel->SharedObject));
+}
