@@ -28,7 +28,11 @@ namespace {
 
 /// Tells LLVM that OpenCL's address spaces are disjoint, and that `constant` memory never changes.
 struct AddressSpaceAliasing : AAResultBase {
-  AliasResult alias(const MemoryLocation &First, const MemoryLocation &Second, AAQueryInfo &, const Instruction *) {
+  AliasResult alias(const MemoryLocation &First, const MemoryLocation &Second, AAQueryInfo &Query,
+                    const Instruction *) {
+    // BasicAA asks again about what lies behind casts, and local memory is cast from the thread's scratch block.
+    if (Query.Depth > 1 && is_contained({spaceOf(First), spaceOf(Second)}, PrivateSpace))
+      return AliasResult::MayAlias;
     return areDisjointSpaces(spaceOf(First), spaceOf(Second)) ? AliasResult::NoAlias : AliasResult::MayAlias;
   }
   ModRefInfo getModRefInfoMask(const MemoryLocation &Place, AAQueryInfo &, bool) {

@@ -55,3 +55,12 @@ TEST(divergent_loop_between) {
   }
   EXPECT(sum, LOCAL_ID * (LOCAL_ID - 1));
 }
+
+// Local variables lie in a block of another address space, which must not make them seem apart from local pointers.
+TEST(local_variable_through_unknown_pointer, local int slots[3]; shared = slots) {
+  const int group = get_group_id(0) + 1;
+  local int *second = (local int *)((uintptr_t)shared + counting[4]);
+  shared[1] = group;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  EXPECT(*second, group);
+}
