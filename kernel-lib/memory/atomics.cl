@@ -79,14 +79,25 @@ FOR_UNSIGNED_TYPES(FOR_SHARED_SPACES, DEFINE_STORE_BITS)
   }                                                                                                                    \
   DEFINE_DEFAULTS(T, atomic_fetch_##OP, (OBJECT(T, SPACE), OPERAND value), (object, value))
 
+// LLVM would call the C library for the minimum and maximum of halves.
+#define DEFINE_HALF_BOUND(OP, IS_BEYOND, SPACE)                                                                        \
+  BUILTIN half atomic_fetch_##OP##_explicit(OBJECT(half, SPACE), half value, memory_order order, memory_scope scope) { \
+    ushort found = AS(ushort, atomic_load_explicit(object, memory_order_relaxed, scope)), bound;                       \
+    do                                                                                                                 \
+      bound = (isnan(AS(half, found)) | IS_BEYOND(value, AS(half, found))) ? AS(ushort, value) : found;                \
+    while (!IN_ORDER(COMPARE_EXCHANGE, BITS_AT(half, SPACE), &found, bound));                                          \
+    return AS(half, found);                                                                                            \
+  }                                                                                                                    \
+  DEFINE_DEFAULTS(half, atomic_fetch_##OP, (OBJECT(half, SPACE), half value), (object, value))
+
 #define DEFINE_ARITHMETIC(T)                                                                                           \
   FOR_SHARED_SPACES(DEFINE_ACCESSES, T)                                                                                \
   FOR_SHARED_SPACES(DEFINE_FETCH, add, T, T)                                                                           \
-  FOR_SHARED_SPACES(DEFINE_FETCH, sub, T, T)                                                                           \
-  FOR_SHARED_SPACES(DEFINE_FETCH, min, T, T)                                                                           \
-  FOR_SHARED_SPACES(DEFINE_FETCH, max, T, T)
+  FOR_SHARED_SPACES(DEFINE_FETCH, sub, T, T)
 #define DEFINE_CORE(T)                                                                                                 \
   DEFINE_ARITHMETIC(T)                                                                                                 \
+  FOR_SHARED_SPACES(DEFINE_FETCH, min, T, T)                                                                           \
+  FOR_SHARED_SPACES(DEFINE_FETCH, max, T, T)                                                                           \
   DEFINE_COMPARE_EXCHANGES(atomic_compare_exchange_strong, T)                                                          \
   DEFINE_COMPARE_EXCHANGES(atomic_compare_exchange_weak, T)
 #define DEFINE_INTEGER(T)                                                                                              \
@@ -101,6 +112,8 @@ DEFINE_INTEGER(ulong)
 DEFINE_CORE(float)
 DEFINE_CORE(double)
 DEFINE_ARITHMETIC(half)
+FOR_SHARED_SPACES(DEFINE_HALF_BOUND, min, isless)
+FOR_SHARED_SPACES(DEFINE_HALF_BOUND, max, isgreater)
 
 // Clang's table of builtins mistakenly gives the stored half an atomic type.
 #define DEFINE_HALF_STORE(SPACE)                                                                                       \

@@ -92,6 +92,8 @@ std::span<int32_t> guardedElements() {
   return {static_cast<int32_t *>(First), BufferElements};
 }
 
+void printReason(const char *Reason, const void *, size_t, void *) { std::fprintf(stderr, "%s\n", Reason); }
+
 class Runner {
 public:
   Runner() {
@@ -100,7 +102,7 @@ public:
     if (std::string Name = queryText(clGetPlatformInfo, Platform, CL_PLATFORM_NAME); Name != "Weft")
       throw std::runtime_error("the platform is " + Name + ", not Weft");
     check(clGetDeviceIDs(Platform, CL_DEVICE_TYPE_ALL, 1, &Device, nullptr), "clGetDeviceIDs");
-    Context = create("clCreateContext", clCreateContext, nullptr, 1, &Device, nullptr, nullptr);
+    Context = create("clCreateContext", clCreateContext, nullptr, 1, &Device, printReason, nullptr);
     Queue = create("clCreateCommandQueue", clCreateCommandQueueWithProperties, Context, Device, nullptr);
     std::iota(Counting.begin(), Counting.end(), 0);
   }

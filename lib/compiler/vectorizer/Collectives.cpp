@@ -106,9 +106,12 @@ void emitCollective(Lanes &L, Instruction &Call, Collective What, Mask Active) {
   }
   case Kind::Reduce: return L.setScalar(&Call, foldLanes(B, What.Op, Own()));
   case Kind::Inclusive: return L.setVector(&Call, inclusiveScan(L, What.Op, Own()));
-  case Kind::Exclusive:
-    return L.setVector(
-        &Call, shiftUp(L, inclusiveScan(L, What.Op, Own()), exclusiveStartOf(What.Op, L.wide(Call.getType())), 1));
+  case Kind::Exclusive: {
+    Type *Wide = L.wide(Call.getType());
+    Value *Identity = identityOf(What.Op, Wide), *Start = exclusiveStartOf(What.Op, Wide);
+    Value *Scan = shiftUp(L, inclusiveScan(L, What.Op, Own()), Identity, 1);
+    return L.setVector(&Call, Start == Identity ? Scan : combine(B, What.Op, Start, Scan));
+  }
   case Kind::Cluster:
     return L.setVector(&Call, reduceClusters(L, What.Op, Own(), L.inLastActiveLane(Call.getOperand(1), Active)));
   case Kind::Broadcast: {
