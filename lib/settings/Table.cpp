@@ -14,7 +14,7 @@ bool parseCpu(std::string_view Text, Settings &Into) {
 }
 
 bool parseWidth(std::string_view Text, Settings &Into) {
-  return parseChoice<uint32_t>(Text, Into.VectorWidth, {{"1", 1}, {"4", 4}, {"8", 8}, {"16", 16}});
+  return parseChoice<uint32_t>(Text, Into.VectorWidth, {{"1", 1}, {"4", 4}, {"8", 8}, {"16", 16}, {"32", 32}});
 }
 
 bool parseSpecialization(std::string_view Text, Settings &Into) {
@@ -62,7 +62,7 @@ constexpr SettingRow Rows[] = {
      parseSize<&Settings::BuildMemoryBytes, 64ULL << 20U>},
     {"WEFT_CPU", "cpu", "SET", "sse4.2, avx2 or avx512", "the newest that the CPU has",
      "The instruction set of kernels", parseCpu},
-    {"WEFT_VECTOR_WIDTH", "vector-width", "N", "1, 4, 8 or 16", "chosen for each kernel",
+    {"WEFT_VECTOR_WIDTH", "vector-width", "N", "1, 4, 8, 16 or 32", "chosen for each kernel",
      "Work-items in a vector, for diagnosis", parseWidth},
     {"WEFT_SPECIALIZE", "specialize", "WHEN", "never, hot or always", "hot",
      "When a kernel is compiled again for its local size and arguments", parseSpecialization},
