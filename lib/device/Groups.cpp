@@ -65,8 +65,10 @@ Sizes chooseLocalSize(const abi::KernelDescription &Kernel, const Sizes &Global,
 
 Sizes dissolvedLocalSize(const abi::VariantDescription &Variant, const Sizes &Global, uint32_t Workers,
                          uint64_t ExpectedNanoseconds) {
-  constexpr uint64_t RowMultiple = 64, PiecesPerWorker = 32, MaxItems = 1 << 14, MaxBriefItems = 1 << 10;
+  constexpr uint64_t RowMultiple = 64, MaxItems = 1 << 14, MaxBriefItems = 1 << 10;
   constexpr uint64_t LeastNanoseconds = 500, MaxScratchBytes = 256 << 10;
+  // A dissolved kernel has frames only where its work-items take turns in a loop, which pays in long rows.
+  const uint64_t PiecesPerWorker = Variant.ScratchBytesPerVector != 0 ? 4 : 32;
   const uint64_t Items = volume(Global);
   uint64_t Budget = std::min(scaled(Items, LeastNanoseconds, ExpectedNanoseconds / 2 + 1), MaxBriefItems);
   Budget = std::min(std::max(Budget, Items / (PiecesPerWorker * Workers)), MaxItems);

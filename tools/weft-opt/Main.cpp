@@ -39,7 +39,7 @@ int main(int Count, char **Words) {
   Run.normalize(Kernel);
   const Packing Lanes{.Width = Width};
   if (Print == Regions) {
-    for (const Region &Each : cutAtBarriers(Kernel, Lanes, 0, Run, Work).Regions) {
+    for (const Region &Each : cutAtBarriers(Kernel, {Lanes}, Run, Work).Regions) {
       outs() << Each.Body->getName() << '\n';
       for (const BasicBlock &Block : *Each.Body)
         outs() << Block;

@@ -2,7 +2,7 @@
 
 #include "weft/compiler/barriers/Regions.h"
 #include "weft/compiler/ir/Intrinsics.h"
-#include "weft/compiler/ir/Job.h"
+
 #include "weft/compiler/ir/Queries.h"
 #include "weft/compiler/ir/ShapeAnalysis.h"
 
@@ -96,13 +96,13 @@ void lowerGroupCollectives(Function &Kernel, unsigned Width) {
   }
 }
 
-Cuts placeCuts(Structure &Graph, const ShapeAnalysis &InGroup, const Job &Work) {
+Cuts placeCuts(Structure &Graph, const ShapeAnalysis &InGroup, bool OnlyAtBarriers) {
   const SmallVector<Instruction *> Barriers = findSynchronization(Graph.F);
   Cuts Result;
   Result.Starts.insert(&Graph.F.getEntryBlock());
   Result.ItemsMayLeaveEarly = any_of(Barriers, [&](Instruction *I) { return !InGroup.isConvergent(I->getParent()); });
   // A work-item that leaves early must run to its end, and not stop where the others would meet it later.
-  if (Work.allows(Rule::GroupControl) && !Result.ItemsMayLeaveEarly)
+  if (!OnlyAtBarriers && !Result.ItemsMayLeaveEarly)
     for (BasicBlock *Block : findGroupControl(Graph, InGroup, Barriers))
       Result.Starts.insert(Block->splitBasicBlock(Block->getFirstNonPHIIt()));
   // From the last, so that no split moves what an earlier one has moved.

@@ -12,7 +12,6 @@ class Type;
 
 namespace weft::compiler {
 
-class Job;
 class ShapeAnalysis;
 class Structure;
 
@@ -28,8 +27,8 @@ llvm::GlobalVariable *makeGroupState(llvm::Function &Kernel, llvm::Type *Ty);
 /// Replaces each collective of the group by one of the region, and a barrier.
 void lowerGroupCollectives(llvm::Function &Kernel, unsigned Width);
 
-/// Splits blocks at the barriers, and removes those. It also cuts where the whole group branches around a barrier:
+/// Splits blocks at the barriers, and removes those. It may also cut where the whole group branches around a barrier:
 /// such control then runs once per group, and regions share no code. Leaves Graph out of date.
-Cuts placeCuts(Structure &Graph, const ShapeAnalysis &InGroup, const Job &Work);
+Cuts placeCuts(Structure &Graph, const ShapeAnalysis &InGroup, bool OnlyAtBarriers);
 
 } // namespace weft::compiler

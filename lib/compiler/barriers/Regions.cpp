@@ -186,14 +186,15 @@ private:
 
 } // namespace
 
-RegionGraph cutAtBarriers(Function &Kernel, const Packing &Lanes, uint64_t PrivateBytes, Passes &Run, Job &Work) {
+RegionGraph cutAtBarriers(Function &Kernel, const CutOptions &Options, Passes &Run, Job &Work) {
+  const auto &[Lanes, PrivateBytes, OnlyAtBarriers] = Options;
   if (none_of(instructions(Kernel), synchronizesGroup))
     return {.Regions = {{&Kernel, {Region::Done}}}, .FrameBytes = PrivateBytes};
 
   lowerGroupCollectives(Kernel, Lanes.Width);
   Structure Graph(Kernel);
   const ShapeAnalysis InGroup(Graph), InVector(Graph, Lanes);
-  const Cuts Places = placeCuts(Graph, InGroup, Work);
+  const Cuts Places = placeCuts(Graph, InGroup, OnlyAtBarriers || !Work.allows(Rule::GroupControl));
   Frame Values(Kernel, Places, InGroup, InVector, Lanes.Width, PrivateBytes);
   const Slot *Alive =
       Places.ItemsMayLeaveEarly ? &Values.addSlot(Slot::Kind::Lane, Type::getInt1Ty(Kernel.getContext())) : nullptr;

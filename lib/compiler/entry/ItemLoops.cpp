@@ -147,18 +147,39 @@ private:
     if (Chosen.Lanes.Flattened)
       return emitRow(Current, multiply(Size(0), multiply(Size(1), Size(2))), B.getInt32(0));
     const unsigned Middle = Along == 0 ? 1 : 0, Outer = Along == 2 ? 1 : 2;
-    emitLoop("plane", Size(Outer), 1, [&](Value *Plane) -> Value * {
-      emitLoop("row", Size(Middle), 1, [&](Value *Line) -> Value * {
-        Group Row = Current;
-        for (auto [Dimension, Id] : {std::pair(Middle, Line), std::pair(Outer, Plane)}) {
-          Row(Query::LocalId, Dimension) = Id;
-          Row(Query::GlobalId, Dimension) = add(Row(Query::GlobalId, Dimension), Id);
-        }
-        emitRow(Row, Size(Along), add(multiply(Plane, Size(Middle)), Line));
-        return nullptr;
-      });
+    // One loop for all rows, as each loop more takes long to compile.
+    Value *Rows = multiply(Size(Middle), Size(Outer));
+    emitLoop("row", Rows, 1, [&](Value *Number) -> Value * {
+      const auto [Line, Plane] = splitRowNumber(Number, Size(Middle), Size(Outer));
+      Group Row = Current;
+      for (auto [Dimension, Id] : {std::pair(Middle, Line), std::pair(Outer, Plane)}) {
+        Row(Query::LocalId, Dimension) = Id;
+        Row(Query::GlobalId, Dimension) = add(Row(Query::GlobalId, Dimension), Id);
+      }
+      emitRow(Row, Size(Along), Number);
       return nullptr;
     });
+  }
+
+  /// The line and the plane of a row, by counting along with the loop over rows, at whose start the builder stands.
+  std::pair<Value *, Value *> splitRowNumber(Value *Number, Value *Lines, Value *Planes) {
+    if (match(Planes, m_One()))
+      return {Number, B.getInt32(0)};
+    if (match(Lines, m_One()))
+      return {B.getInt32(0), Number};
+    BasicBlock *Header = B.GetInsertBlock(), *Before = Header->getSinglePredecessor();
+    IRBuilder<> AtEntry(&Header->getParent()->getEntryBlock(), Header->getParent()->getEntryBlock().begin());
+    const auto Counter = [&] {
+      Value *Variable = AtEntry.CreateAlloca(B.getInt32Ty());
+      IRBuilder<>(Before->getTerminator()).CreateStore(B.getInt32(0), Variable);
+      return std::pair(Variable, B.CreateLoad(B.getInt32Ty(), Variable));
+    };
+    const auto [NextLine, Line] = Counter();
+    const auto [NextPlane, Plane] = Counter();
+    Value *Following = add(Line, B.getInt32(1)), *Wraps = B.CreateICmpEQ(Following, Lines);
+    B.CreateStore(B.CreateSelect(Wraps, B.getInt32(0), Following), NextLine);
+    B.CreateStore(add(Plane, Wraps), NextPlane);
+    return {Line, Plane};
   }
 
   /// Whole vectors get code without a mask where the region is small or hot; then one masked vector ends the row.

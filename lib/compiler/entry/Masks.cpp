@@ -15,6 +15,21 @@ namespace {
 
 bool isMask(const Value *V) { return V->getType()->isVectorTy() && V->getType()->isIntOrIntVectorTy(1); }
 
+/// SimplifyCFG joins the tests for all lanes and for none into a switch.
+void splitIntoTests(SwitchInst &Switch) {
+
+  for (const SwitchInst::CaseHandle &Case : Switch.cases()) {
+    BasicBlock *Testing = Switch.getParent(), *Rest = Testing->splitBasicBlock(&Switch);
+    Testing->getTerminator()->eraseFromParent();
+    IRBuilder<> B(Testing);
+    B.CreateCondBr(B.CreateICmpEQ(Switch.getCondition(), Case.getCaseValue()), Case.getCaseSuccessor(), Rest);
+    for (PHINode &Phi : Case.getCaseSuccessor()->phis())
+      Phi.setIncomingBlock(Phi.getBasicBlockIndex(Rest), Testing);
+  }
+  IRBuilder<>(&Switch).CreateBr(Switch.getDefaultDest());
+  Switch.eraseFromParent();
+}
+
 class MaskRewriter {
 public:
   MaskRewriter(Function &F, unsigned RegisterLanes) : B(F.getContext()), RegisterLanes(RegisterLanes) {
@@ -79,6 +94,9 @@ private:
 
   /// Whether any or all lanes of several registers are set follows from one logical operation for each.
   void testByRegisters(BitCastInst &Bits) {
+    for (User *U : to_vector(Bits.users()))
+      if (auto *Switch = dyn_cast<SwitchInst>(U))
+        splitIntoTests(*Switch);
     for (User *U : to_vector(Bits.users())) {
       auto *Test = dyn_cast<ICmpInst>(U);
       const bool ForAll = Test && match(Test->getOperand(1), m_AllOnes());

@@ -19,6 +19,7 @@ namespace weft::compiler {
 namespace {
 
 constexpr unsigned MaxWidth = 64;
+constexpr unsigned LargestDoubled = 1200;
 
 double weightOf(const LoopInfo &Loops, const BasicBlock &Block) {
   return std::pow(8, std::min(Loops.getLoopDepth(&Block), 4U));
@@ -31,6 +32,7 @@ struct Profile {
   double AccessCost = 0;
   double Scattered = 0; ///< Accesses that take an instruction for each lane.
   double Instructions = 0;
+  unsigned Size = 0;       ///< Varying instructions, not weighted.
   double CostAlone = 0;    ///< Of one work-item in scalar code, in instructions.
   double CostInVector = 0; ///< Of its share of a vector.
   unsigned Carried = 0;    ///< The most registers that a vector keeps from one round of an inner loop to the next.
@@ -68,7 +70,7 @@ bool isFree(const Instruction &I) {
 double idleFactor(const Structure &Graph, const ShapeAnalysis &Shapes, const BasicBlock &Block) {
   for (const Loop *L = Graph.Loops.getLoopFor(&Block); L; L = L->getParentLoop())
     if (Shapes.isDivergent(L))
-      return 2.5;
+      return 3;
   return 1;
 }
 
@@ -82,6 +84,7 @@ Profile profile(const Structure &Graph, const Packing &Lanes) {
     const double VectorWeight = Weight * idleFactor(Graph, Shapes, *Block);
     for (Instruction &I : *Block) {
       Result.Instructions += Shapes(&I).isVarying() ? Weight : 0;
+      Result.Size += Shapes(&I).isVarying();
       if (isFree(I))
         continue;
       // A branch on data is often mispredicted, and SLEEF computes a whole register either way.
@@ -104,7 +107,7 @@ Profile profile(const Structure &Graph, const Packing &Lanes) {
       Result.AccessCost += Weight * (Stride <= Bytes ? 1 : Stride <= 64 ? 3 : isa<LoadInst>(I) ? 8 : 12);
       if (Stride > 4 * Bytes || I.isAtomic()) {
         Result.Scattered += Weight;
-        Result.CostInVector += VectorWeight * (FollowsLast ? 0.5 : 2);
+        Result.CostInVector += VectorWeight * (I.isAtomic() ? (Stride == 0 ? 0.5 : 5) : FollowsLast ? 0.5 : 2);
       }
     }
   }
@@ -161,6 +164,9 @@ Profile chooseDimension(const Structure &Graph, Plan &Result, const Job &Work) {
 /// Several registers to a value hide the latency of a dependent chain, for as long as the values fit in registers.
 unsigned widthInFlight(const Profile &Work, unsigned Base, unsigned Registers) {
   if (Work.Scattered * 8 > Work.Instructions)
+    return Base;
+  // Code that outgrows the cache of decoded instructions runs at half the speed.
+  if (Work.Size > LargestDoubled)
     return Base;
   if (!Work.HasLoops)
     return 2 * Base;

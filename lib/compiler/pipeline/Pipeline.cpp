@@ -88,7 +88,8 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
     carryOffsetsNotPointers(Kernel);
     Run.normalize(Kernel);
     choosePacking(Kernel, Chosen, Work);
-    if (Chosen.Lanes.Width > 1 && splitAccumulatingLoops(Kernel, Chosen.Lanes, Work)) {
+    if (interchangeLoop(Kernel, Chosen, Work) ||
+        (Chosen.Lanes.Width > 1 && splitAccumulatingLoops(Kernel, Chosen.Lanes, Work))) {
       Run.tidy(Kernel);
       Run.normalize(Kernel);
     }
@@ -102,7 +103,8 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
                                       .Dissolved = Chosen.Dissolved,
                                       .Tile = Chosen.Tile};
   const uint64_t PrivateBytes = layOutPrivateMemory(Kernel, Chosen.Lanes.Width, Work);
-  const RegionGraph Regions = cutAtBarriers(Kernel, Chosen.Lanes, PrivateBytes, Run, Work);
+  const RegionGraph Regions =
+      cutAtBarriers(Kernel, {Chosen.Lanes, PrivateBytes, /*OnlyAtBarriers=*/Chosen.Dissolved}, Run, Work);
   Function &Groups = emitEntry(Regions, Chosen, Work, Description);
   Work.Cpu.adopt(M);
 

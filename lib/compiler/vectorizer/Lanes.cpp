@@ -144,21 +144,6 @@ AllocaInst *Lanes::newVariable(Type *Ty) {
   return IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(Ty);
 }
 
-SmallVector<Value *, 16> Lanes::throughMemory(Value *Vector) {
-  AllocaInst *&Memory = Staging[Vector->getType()];
-  if (!Memory) {
-    Memory = newVariable(Vector->getType());
-    Memory->setAlignment(Align(32));
-  }
-  // Volatile, or LLVM would turn the loads back into extractions.
-  B.CreateAlignedStore(Vector, Memory, Memory->getAlign(), /*isVolatile=*/true);
-  Type *Element = Vector->getType()->getScalarType();
-  SmallVector<Value *, 16> Scalars;
-  for (unsigned Lane = 0; Lane < Width; ++Lane)
-    Scalars.push_back(B.CreateLoad(Element, B.CreateConstGEP1_32(Element, Memory, Lane)));
-  return Scalars;
-}
-
 Value *Lanes::unusedMemory() {
   if (!Unused)
     Unused = newVariable(ArrayType::get(B.getInt64Ty(), abi::AllocationMargin / 8));

@@ -55,8 +55,6 @@ public:
   llvm::BasicBlock *newBlock(const llvm::Twine &Name = "");
   llvm::AllocaInst *newVariable(llvm::Type *Ty);
 
-  /// All lanes of a vector as scalars, by one store and a load for each: x86 loads three times as fast as it extracts.
-  llvm::SmallVector<llvm::Value *, 16> throughMemory(llvm::Value *Vector);
   /// abi::AllocationMargin bytes that inactive lanes may read and write.
   llvm::Value *unusedMemory();
 
@@ -78,7 +76,7 @@ private:
 
   llvm::DenseMap<llvm::Value *, llvm::Value *> Scalars, Vectors;
   llvm::DenseMap<std::pair<llvm::Value *, int64_t>, llvm::Value *> Spread;
-  llvm::DenseMap<llvm::Type *, llvm::AllocaInst *> Staging;
+
   llvm::AllocaInst *Unused = nullptr;
 };
 

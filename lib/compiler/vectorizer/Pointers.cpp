@@ -71,13 +71,15 @@ SmallVector<Value *, 16> lanePointers(Lanes &L, const Address &Place, Mask Activ
     if (!Active.isFull())
       Indices = B.CreateSelect(Active.Bits, B.CreateAdd(Indices, L.splat(B.getInt32(Place.Offset / Place.Unit))),
                                L.splat(B.getInt32(0)));
-    for (Value *Index : L.throughMemory(Indices))
-      Pointers.push_back(indexInto(L, Place, Index, Place.Unit, Active.isFull() ? Place.Offset : 0));
+    for (unsigned Lane = 0; Lane < L.Width; ++Lane)
+      Pointers.push_back(
+          indexInto(L, Place, B.CreateExtractElement(Indices, Lane), Place.Unit, Active.isFull() ? Place.Offset : 0));
   } else {
     Value *All = pointerVector(L, Place);
     if (!Active.isFull())
       All = B.CreateSelect(Active.Bits, All, L.splat(B.CreateAddrSpaceCast(L.unusedMemory(), Place.Root->getType())));
-    Pointers = L.throughMemory(All);
+    for (unsigned Lane = 0; Lane < L.Width; ++Lane)
+      Pointers.push_back(B.CreateExtractElement(All, Lane));
   }
   return Pointers;
 }

@@ -36,14 +36,20 @@ struct RegionGraph {
 /// the region's first work-item ran.
 bool isGroupState(const llvm::Value *V);
 
+struct CutOptions {
+  const Packing &Lanes;
+  uint64_t PrivateBytes = 0;   ///< Of each frame, taken already.
+  bool OnlyAtBarriers = false; ///< Otherwise also where the whole group branches around one.
+};
+
 /// Cuts a kernel at its barriers, so that later stages see only barrier-free code.
 ///
 /// A value that crosses a cut is recomputed if that is cheap, kept once if it is the same in the whole group, and else
-/// saved in the frame, after the PrivateBytes that are already taken. A collective of the group becomes one of the
+/// saved in the frame. A collective of the group becomes one of the
 /// region, followed by a cut.
 ///
 /// Requires: a normalised kernel without allocas, which this consumes.
 /// Ensures:  each region is normalised.
-RegionGraph cutAtBarriers(llvm::Function &Kernel, const Packing &Lanes, uint64_t PrivateBytes, Passes &Run, Job &Work);
+RegionGraph cutAtBarriers(llvm::Function &Kernel, const CutOptions &Options, Passes &Run, Job &Work);
 
 } // namespace weft::compiler

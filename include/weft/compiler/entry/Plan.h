@@ -32,4 +32,10 @@ bool keepsOwnVectors(llvm::Function &Kernel, const Plan &Start, const Job &Work)
 /// Requires: a normalised kernel without OpenCL vectors.
 void choosePacking(llvm::Function &Kernel, Plan &Result, Job &Work);
 
+/// Puts a barrier into a loop that walks down columns, so that the work-items of a tile walk along rows together.
+/// Returns whether it did.
+///
+/// Requires: a normalised kernel, and its packing.
+bool interchangeLoop(llvm::Function &Kernel, Plan &Chosen, Job &Work);
+
 } // namespace weft::compiler

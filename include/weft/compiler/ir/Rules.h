@@ -15,10 +15,11 @@ enum class Rule {
   GroupAccesses,
   GroupControl,
   GuessDense,
+  Interchange,
   InterleavePrivate,
   Narrow,
   NoAlias,
-  Prefetch,
+
   ShortOffsets,
   SplitLoops,
   Stream,
@@ -26,22 +27,11 @@ enum class Rule {
   Width,
 };
 
-inline constexpr std::array<std::string_view, 17> RuleNames = {"all-lanes-on",
-                                                               "combine-atomics",
-                                                               "cpu-costs",
-                                                               "dimension",
-                                                               "dissolve",
-                                                               "group-accesses",
-                                                               "group-control",
-                                                               "guess-dense",
-                                                               "interleave-private",
-                                                               "narrow",
-                                                               "no-alias",
-                                                               "prefetch",
-                                                               "short-offsets",
-                                                               "split-loops",
-                                                               "stream",
-                                                               "unroll",
-                                                               "width"};
+inline constexpr std::array<std::string_view, 17> RuleNames = {
+    "all-lanes-on",   "combine-atomics", "cpu-costs",   "dimension",   "dissolve",
+    "group-accesses", "group-control",   "guess-dense", "interchange", "interleave-private",
+    "narrow",         "no-alias",
+
+    "short-offsets",  "split-loops",     "stream",      "unroll",      "width"};
 
 } // namespace weft::compiler
