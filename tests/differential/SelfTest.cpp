@@ -57,6 +57,13 @@ TEST(Reference, LanesMeetAgainInEachIteration) {
               ElementsAre(68, 68, 68, 8, 44, 44));
 }
 
+TEST(Reference, LanesMeetAgainAfterContinue) {
+  EXPECT_THAT(resultsOf("int s = 0, k = 0;"
+                        "while (k++ < 2) { s += sub_group_non_uniform_reduce_add(1); if (lid) continue; ++s; }"
+                        "out[i] = s;"),
+              ElementsAre(10, 8, 8, 8, 6, 4));
+}
+
 TEST(Reference, RefusesWhatIsUndefined) {
   EXPECT_THAT(faultOf("out[i] = out[i + 1];"), HasSubstr("a race in out"));
   EXPECT_THAT(faultOf("out[i] = 1; barrier(CLK_LOCAL_MEM_FENCE); out[i + 8] = out[i ^ 1];"), HasSubstr("a race"));

@@ -3,6 +3,8 @@
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
 
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
@@ -58,6 +60,20 @@ void unifyExits(Function &F) {
   ReturnInst::Create(F.getContext(), Exit);
   for (Instruction *End : Ends)
     ReplaceInstWithInst(End, BranchInst::Create(Exit));
+
+  // The vectorizer takes it that lanes which part will meet again, so an endless loop gets an exit that is never taken.
+  df_iterator_default_set<BasicBlock *> Ending;
+  const auto MarkEnding = [&](BasicBlock *Block) {
+    llvm::for_each(inverse_depth_first_ext(Block, Ending), [](auto) {});
+  };
+  MarkEnding(Exit);
+  for (BasicBlock *Block : to_vector(post_order(&F))) {
+    if (Ending.contains(Block))
+      continue;
+    BasicBlock *Rest = Block->splitBasicBlock(Block->getTerminator());
+    ReplaceInstWithInst(Block->getTerminator(), BranchInst::Create(Rest, Exit, ConstantInt::getTrue(F.getContext())));
+    MarkEnding(Block);
+  }
 }
 
 /// The vectorizer tells edges apart by their targets.

@@ -83,6 +83,20 @@ bool Writer::leaderRegion() {
   if (!maySynchronize())
     return false;
   const Tile Results = filledTile(anyType());
+  if (Dice.chance(20)) {
+    // Alone, a work-item may mix constant and computed places, which LLVM must not take to be apart.
+    note("lid == 0 region");
+    const Text Cell = fresh("cell");
+    Setup += fill("local $0 $1;\n", {Results.T, Cell});
+    emit("if (lid == 0) {\n$0 = $1;", {Cell, value(Results.T, Spread::Varying, 1)});
+    emit("$0[0] = $1;", {Results.Name, literal(Results.T)});
+    emit("$0[$1] = *(a & 1 ? &$2 : $0);", {Results.Name, below("lsize", Spread::Uniform), Cell});
+    emit("$0 = $1;\n$0 = $1;\n}",
+         {Results.Name + "[0]", wrapping(Results.T, "+", tileLoad(Results, Spread::Uniform), Cell)});
+    barrier();
+    declare(Results.T, Spread::Varying, tileLoad(Results, anySpread()));
+    return true;
+  }
   const Text Id = Dice.chance(70) ? "lid" : fill("get_local_id($0)", {Dice.below(Style.Dimensions)});
   if (Dice.chance(15)) {
     // A bound that grows from one vector to the next.

@@ -68,6 +68,15 @@ bool Writer::walk() {
     emit("for (const global $0 *p = $1 + i; p < $1 + m; p += total) $2", {T, Buffer, accumulate(T, Sum, "(*p)")});
     return true;
   }
+  if (!T.isVector() && Dice.chance(15)) {
+    // More sums than there are registers.
+    const Array Sums{fresh("sums"), T, 16};
+    emit("$0 $1[16] = {$2};\nfor (int j = 0; j < r; ++j) {\n#pragma unroll", {T, Sums.Name, Sum});
+    emit("for (int k = 0; k < 16; ++k) $0[k] = $1;\n}",
+         {Sums.Name, wrapping(T, "+", Sums.Name + "[k]", wrapping(T, "*", Column, input(T) + "[j + k]"))});
+    emit("#pragma unroll\nfor (int k = 0; k < 16; ++k) $0", {accumulate(T, Sum, Sums.Name + "[k]")});
+    return true;
+  }
   const int Form = Dice.below(4);
   if (Form != 0)
     note("column walk");

@@ -190,7 +190,8 @@ private:
   void release(const Intrinsic &Call, std::span<WorkItem> Candidates) const {
     std::vector<Participant *> Arrived;
     for (WorkItem &Item : Candidates) {
-      if (Item.WaitsAt != &Call)
+      // A loop's backward branches share their position.
+      if (!Item.WaitsAt || Item.WaitsAt->Position != Call.Position)
         continue;
       Arrived.push_back(&Item);
       Item.WaitsAt = nullptr;
