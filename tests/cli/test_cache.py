@@ -38,6 +38,12 @@ class Hits(Case):
         self.call("cp", "-a", self.cache, "restored")
         self.assertFalse(self.compiles("leave-folder", "run:1", WEFT_CACHE_DIR=self.folder / "restored"))
 
+    def test_code_does_not_depend_on_what_was_compiled_before(self):
+        self.host("run:1", "run:2", "run:3")
+        self.host("run:3", WEFT_CACHE_DIR="alone")
+        for entry in (self.folder / "alone").iterdir():
+            self.assertEqual(entry.read_bytes(), (self.cache / entry.name).read_bytes())
+
     def test_processes_share_it(self):
         for process in [self.start_host("run:1", "run:2") for _ in range(6)]:
             self.finish(process)

@@ -1,5 +1,6 @@
 """`weft run`, `weft env`, the settings and the help."""
 
+import json
 import re
 import signal
 
@@ -81,3 +82,38 @@ class Help(Case):
         self.assertEqual(self.complete("run", "--thr"), ["--threads"])
         self.assertIn("clinfo", self.complete("run", "--", "clinf"))
         self.assertEqual(self.complete("build", "kern"), [])
+
+
+class Profiles(Case):
+    def device_type(self, profile):
+        script = "cd / && clinfo --raw --prop CL_DEVICE_TYPE"
+        return self.weft("run", "--profile", profile, "sh", "-c", script).stdout.split()[-1]
+
+    def test_every_shipped_profile_runs_a_kernel(self):
+        names = self.weft("profile", "list").stdout.split()
+        self.assertLessEqual({"gpu", "minimal"}, set(names))
+        for name in names:
+            self.weft("info", "--profile", name)
+
+    def test_an_exported_profile_describes_the_device(self):
+        self.weft("profile", "export", "-o", "mine.json", WEFT_PROFILE="gpu")
+        self.assertEqual(self.device_type("mine.json"), "CL_DEVICE_TYPE_GPU")
+        query = "clinfo", "--raw", "--prop", "CL_DEVICE_LOCAL_MEM_SIZE"
+        self.assertEqual(self.weft("run", "--profile", "mine.json", *query).stdout.split()[-1], str(48 * 1024))
+
+    def test_export_asks_which_of_several_devices(self):
+        self.assertIn("1  Weft", self.weft("profile", "export", status=2, WEFT_DEVICES=2).stderr)
+        self.weft("profile", "export", "--device", "1", WEFT_DEVICES=2)
+
+    def test_a_bad_profile_stops_the_command(self):
+        self.assertIn("absent", self.weft("run", "--profile", "absent", "true", status=2).stderr)
+
+
+class Tracing(Case):
+    def test_each_run_starts_a_new_trace(self):
+        lengths = []
+        for _ in range(3):
+            self.weft("run", "--trace", "trace.json", HOST, "leave-folder", "run:1")
+            lengths.append(len(json.loads((self.folder / "trace.json").read_text())))
+        self.assertGreater(lengths[1], 0)
+        self.assertEqual(lengths[1], lengths[2])

@@ -10,6 +10,7 @@ add_executable(weft-cli
   Main.cpp
   Manual.cpp
   OpenCl.cpp
+  ProfileExport.cpp
   Registration.cpp
   SelfTest.cpp
   WholeFile.cpp)

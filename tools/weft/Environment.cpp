@@ -2,7 +2,9 @@
 
 #include "Failure.h"
 #include "Registration.h"
+#include "WholeFile.h"
 #include "weft/compiler/ir/Rules.h"
+#include "weft/device/Profile.h"
 #include "weft/settings/Table.h"
 
 #include <fmt/format.h>
@@ -24,7 +26,8 @@ Variables variablesFor(const SettingFlags &Flags) {
     if (Settings Scratch; Value.empty() || !Row->Parse(Value, Scratch))
       throw Failure(describeBadValue(*Row, fmt::format("--{}", Row->Flag), Value), ExitCode::BadUsage);
     // The command may change its directory before it starts to use OpenCL.
-    Result.emplace_back(Row->Variable, Row->IsPath ? std::filesystem::absolute(Value).string() : Value);
+    const bool IsPath = Row->IsPath || (Row->Flag == "profile" && device::namesProfileFile(Value));
+    Result.emplace_back(Row->Variable, IsPath ? std::filesystem::absolute(Value).string() : Value);
   }
   return Result;
 }
@@ -39,12 +42,6 @@ Variables loaderVariables() {
 void define(const Variables &All) {
   for (const auto &[Name, Value] : All)
     setenv(Name.c_str(), Value.c_str(), 1);
-}
-
-std::vector<SettingProblem> environmentProblems() {
-  std::vector<SettingProblem> Problems;
-  parseSettings(environ, Problems);
-  return Problems;
 }
 
 std::string shellQuoted(std::string_view Text) {
@@ -62,16 +59,22 @@ std::string flagOf(const SettingRow &Row) {
 
 void applySettings(const SettingFlags &Flags) {
   define(variablesFor(Flags));
-  for (const SettingProblem &Problem : environmentProblems())
+  std::vector<SettingProblem> Problems;
+  const Settings Parsed = parseSettings(environ, Problems);
+  for (const SettingProblem &Problem : Problems)
     if (!Problem.IsUnknown)
       throw Failure(Problem.Text, ExitCode::BadUsage);
+  if (std::string Problem; !Parsed.Profile.empty() && !device::loadProfile(Parsed.Profile, Problem))
+    throw Failure(Problem, ExitCode::BadUsage);
 }
 
 void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Command) {
   if (Command.empty())
     throw Failure("no command to run; try `weft run -- clinfo`", ExitCode::BadUsage);
   applySettings(Flags);
-  settings(); // Reports unknown settings, even if the command never loads the driver.
+  // Reading them reports unknown settings, even if the command never loads the driver.
+  if (const std::string &Trace = settings().TraceFile; !Trace.empty())
+    writeFile(Trace, ""); // Each of the command's processes appends to it.
   define(loaderVariables());
   std::vector<char *> Arguments;
   Arguments.reserve(Command.size() + 1);
@@ -85,6 +88,7 @@ void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Comma
 }
 
 void printEnvironment(const SettingFlags &Flags) {
+  applySettings(Flags);
   for (const Variables &Some : {loaderVariables(), variablesFor(Flags)})
     for (const auto &[Name, Value] : Some)
       fmt::print("export {}={}\n", Name, shellQuoted(Value));

@@ -5,6 +5,7 @@
 #include "Failure.h"
 #include "Info.h"
 #include "Manual.h"
+#include "ProfileExport.h"
 #include "Registration.h"
 #include "weft/settings/Table.h"
 
@@ -19,6 +20,7 @@ namespace {
 struct Choices {
   SettingFlags Flags;
   BuildCommand Build;
+  ExportCommand Export;
   std::string Vendors = SystemVendorsFolder;
   bool Markdown = false;
   bool Json = false;
@@ -60,6 +62,7 @@ CLI::App &addRun(CLI::App &Weft, Choices &Chosen) {
              "Examples:\n"
              "  weft run -- clinfo\n"
              "  weft run --threads 4 -- ./simulation input.dat\n"
+             "  weft run --profile gpu --kernel-timeout 60 -- ctest\n"
              "  weft run --sycl -- python -m pytest");
 
   CLI::App &Env = *Weft.add_subcommand("env", "Print the variables that make one shell use Weft");
@@ -129,6 +132,20 @@ void addInfo(CLI::App &Weft, Choices &Chosen) {
   });
 }
 
+void addProfile(CLI::App &Weft, Choices &Chosen) {
+  CLI::App &Profile = *Weft.add_subcommand("profile", "List or make the profiles of devices that Weft stands in for");
+  Profile.require_subcommand(1);
+  Profile.add_subcommand("list", "Name those that come with Weft")->callback(listProfiles);
+  CLI::App &Export = *Profile.add_subcommand("export", "Write one for an installed OpenCL device");
+  Export.add_option("--device", Chosen.Export.Device, "Its number, or part of its name, if there are several")
+      ->type_name("DEVICE");
+  Export.add_option("-o,--output", Chosen.Export.Output, "In place of standard output")->type_name("FILE");
+  Export.footer("Example:\n"
+                "  weft profile export --device NVIDIA -o mine.json\n"
+                "  weft run --profile mine.json -- ./tests");
+  Export.callback([&] { exportProfile(Chosen.Export); });
+}
+
 void addRegistration(CLI::App &Weft, Choices &Chosen) {
   const auto Add = [&](const char *Name, const char *Help, void (*Action)(const std::string &)) {
     CLI::App &Command = *Weft.add_subcommand(Name, Help);
@@ -187,6 +204,7 @@ ExitCode parseAndRun(std::vector<std::string> Words) {
   addBuild(Weft, Chosen);
   addInfo(Weft, Chosen);
   addCache(Weft, Chosen);
+  addProfile(Weft, Chosen);
   addRegistration(Weft, Chosen);
   addManuals(Weft);
   Weft.require_subcommand(0, 1);
@@ -195,7 +213,8 @@ ExitCode parseAndRun(std::vector<std::string> Words) {
               "  weft info                 check the installation\n"
               "  weft build kernel.cl      compile a kernel\n\n"
               "Exit status: 0 for success, 1 for a failure, 2 for bad usage or a bad setting.\n"
-              "`weft run` gives its command's; or 126 if that cannot run, 127 if it is not found.");
+              "`weft run` gives its command's; or 126 if that cannot run, 127 if it is not found,\n"
+              "124 if a kernel outlasts --kernel-timeout.");
 
   const std::vector<std::string> Command = takeCommand(Run, Words);
   Run.callback([&] { runCommand(Chosen.Flags, Command); });

@@ -17,9 +17,9 @@ constexpr char Source[] = R"(
     local float tile[16];
     tile[get_local_id(0)] = atan((float)get_global_id(0));
     barrier(CLK_LOCAL_MEM_FENCE);
-    out[get_global_id(0)] = tile[15 - get_local_id(0)];
+    out[get_global_id(0)] = tile[get_local_size(0) - 1 - get_local_id(0)];
   })";
-constexpr size_t Items = 4096, Group = 16;
+constexpr size_t Items = 4096;
 
 template <class T> auto owned(T *Handle, cl_int (*Release)(T *)) {
   return std::unique_ptr<T, cl_int (*)(T *)>(Handle, Release);
@@ -58,6 +58,7 @@ void runSelfTest(cl_device_id Device) {
   const auto Kernel = owned(Cl.clCreateKernel(Program.get(), "mirror", &Status), Cl.clReleaseKernel);
   Check(Status, "creating a kernel");
 
+  const size_t Group = deviceValue<size_t>(Device, CL_DEVICE_MAX_WORK_GROUP_SIZE) >= 16 ? 16 : 1;
   std::vector<float> Result(Items);
   const size_t Bytes = Items * sizeof(float);
   const auto Buffer = owned(Cl.clCreateBuffer(Context.get(), 0, Bytes, nullptr, &Status), Cl.clReleaseMemObject);

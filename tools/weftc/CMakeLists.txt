@@ -17,6 +17,13 @@ target_link_libraries(weftc PRIVATE weft-abi weft-backend weft-debugging weft-fr
 target_link_options(weftc PRIVATE -no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections,--build-id,--as-needed
                                   $<$<CONFIG:Release>:LINKER:--strip-debug>)
 
+# With the functions that it runs side by side, weftc takes a third of the memory. update_order.py writes the list.
+file(ARCHIVE_EXTRACT INPUT ${CMAKE_CURRENT_SOURCE_DIR}/function-order.tar.xz DESTINATION ${CMAKE_CURRENT_BINARY_DIR})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS function-order.tar.xz)
+set_property(TARGET weftc PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/function-order.tar.xz)
+target_link_options(weftc PRIVATE -fuse-ld=lld -B${LLVM_TOOLS_BINARY_DIR} LINKER:--no-warn-symbol-ordering
+                                  LINKER:--symbol-ordering-file=${CMAKE_CURRENT_BINARY_DIR}/function-order.txt)
+
 # LLD starts every target that LLVM was built with. All but ours become LeftOut.cpp's empty function.
 foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
   if(NOT target STREQUAL LLVM_NATIVE_ARCH)

@@ -69,10 +69,8 @@ Error runStages(const abi::GenerateRequest &Request, LLVMContext &Context, abi::
   const Target &Cpu = Target::get(Request.Options);
   if (Request.Show == abi::Listing::None)
     return emitSharedObject(*Lowered.Module, Cpu).moveInto(Result.SharedObject);
-  std::string Assembly;
-  Error Failure = emitAssembly(*Lowered.Module, Cpu).moveInto(Assembly);
-  Result.Log += Assembly;
-  return Failure;
+  Result.Log += emitAssembly(*Lowered.Module, Cpu);
+  return Error::success();
 }
 
 } // namespace

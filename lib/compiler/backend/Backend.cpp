@@ -9,6 +9,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include <map>
+
 using namespace llvm;
 
 namespace weft::compiler {
@@ -34,33 +36,42 @@ void widenHalfExtrema(Function &Declaration) {
   }
 }
 
-Expected<SmallString<0>> generateCode(Module &M, const Target &Cpu, CodeGenFileType Type) {
-  for (Function &F : M)
-    widenHalfExtrema(F);
+/// LLVM's passes from IR to machine code. They reset themselves after each module.
+class CodeGenerator {
+public:
+  CodeGenerator(const Target &Cpu, CodeGenFileType Type) {
+    if (Cpu.machine().addPassesToEmitFile(Passes, Out, nullptr, Type, /*DisableVerify=*/true))
+      reportFatalInternalError("LLVM cannot generate code for this target");
+  }
+
+  /// The result lasts until the next run.
+  StringRef run(Module &M) {
+    for (Function &F : M)
+      widenHalfExtrema(F);
+    Code.clear();
+    Passes.run(M);
+    return Code;
+  }
+
+private:
   SmallString<0> Code;
-  raw_svector_ostream Out(Code);
+  raw_svector_ostream Out{Code};
   legacy::PassManager Passes;
-  if (Cpu.machine().addPassesToEmitFile(Passes, Out, nullptr, Type, /*DisableVerify=*/true))
-    return createStringError("LLVM cannot generate code for this target");
-  Passes.run(M);
-  return Code;
-}
+};
 
 } // namespace
 
 Expected<std::string> emitSharedObject(Module &M, const Target &Cpu) {
-  Expected<SmallString<0>> Object = generateCode(M, Cpu, CodeGenFileType::ObjectFile);
-  if (!Object)
-    return Object.takeError();
-  return linkSharedObject(*Object);
+  if (!M.debug_compile_units().empty())
+    return linkSharedObject(CodeGenerator(Cpu, CodeGenFileType::ObjectFile).run(M));
+  // Scheduling the passes takes longer than running them on a small kernel.
+  static auto &Kept = *new std::map<const Target *, CodeGenerator>;
+  return linkSharedObject(Kept.try_emplace(&Cpu, Cpu, CodeGenFileType::ObjectFile).first->second.run(M));
 }
 
-Expected<std::string> emitAssembly(Module &M, const Target &Cpu) {
+std::string emitAssembly(Module &M, const Target &Cpu) {
   Cpu.machine().Options.MCOptions.AsmVerbose = true;
-  Expected<SmallString<0>> Text = generateCode(M, Cpu, CodeGenFileType::AssemblyFile);
-  if (!Text)
-    return Text.takeError();
-  return std::string(*Text);
+  return CodeGenerator(Cpu, CodeGenFileType::AssemblyFile).run(M).str();
 }
 
 } // namespace weft::compiler

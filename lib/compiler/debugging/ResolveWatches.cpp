@@ -17,9 +17,9 @@ std::vector<AllocaInst *> declareSlots(IRBuilder<> &B, const std::vector<Watched
   std::vector<AllocaInst *> Slots;
   for (const WatchedVariable &Each : Variables) {
     Slots.push_back(B.CreateAlloca(ArrayType::get(B.getInt8Ty(), Each.SlotBytes)));
-      Records.insertDeclare(Slots.back(), Each.Variable,
-                            Each.Indirect ? Records.createExpression({dwarf::DW_OP_deref}) : Records.createExpression(),
-                            Each.Place, B.GetInsertPoint());
+    Records.insertDeclare(Slots.back(), Each.Variable,
+                          Each.Indirect ? Records.createExpression({dwarf::DW_OP_deref}) : Records.createExpression(),
+                          Each.Place, B.GetInsertPoint());
   }
   return Slots;
 }

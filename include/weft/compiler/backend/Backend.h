@@ -18,6 +18,6 @@ class Target;
 llvm::Expected<std::string> emitSharedObject(llvm::Module &M, const Target &Cpu);
 
 /// The same machine code, as text.
-llvm::Expected<std::string> emitAssembly(llvm::Module &M, const Target &Cpu);
+std::string emitAssembly(llvm::Module &M, const Target &Cpu);
 
 } // namespace weft::compiler
