@@ -1,5 +1,6 @@
 #include "weft/compiler/pipeline/Pipeline.h"
 
+#include "VectorTables.h"
 #include "weft/compiler/barriers/Regions.h"
 #include "weft/compiler/entry/Entry.h"
 #include "weft/compiler/entry/Plan.h"
@@ -113,6 +114,7 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
   if (raw_string_ostream Out(Faults); verifyFunction(Groups, &Out))
     return createStringError("internal error: the vectorizer made invalid code:\n" + Faults);
   Run.finish(Groups);
+  storeIndexedVectorsOnce(Groups, Work.Costs.RegisterBits);
   if (!Work.Costs.HasMaskRegisters)
     carryMasksAsIntegers(Groups, Work.Costs.RegisterBits);
   Log += Work.explanation();
