@@ -10,6 +10,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Operator.h>
 
 #include <cmath>
 
@@ -119,6 +120,24 @@ Profile profile(const Structure &Graph, const Packing &Lanes) {
   return Result;
 }
 
+/// The most floating-point operations that follow each other from a phi of the loop's header.
+unsigned longestFloatChain(const Loop &L) {
+  DenseMap<const Value *, unsigned> Length;
+  unsigned Longest = 0;
+  for (const PHINode &Phi : L.getHeader()->phis())
+    if (Phi.getType()->isFPOrFPVectorTy())
+      Length[&Phi] = 0;
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : make_range(Block->getFirstNonPHIIt(), Block->end()))
+      for (const Value *Operand : I.operands())
+        if (Length.contains(Operand)) {
+          const unsigned Through = Length[Operand] + isa<FPMathOperator>(I);
+          Length[&I] = std::max(Length.lookup(&I), Through);
+          Longest = std::max(Longest, Through);
+        }
+  return Longest;
+}
+
 /// The work-items in a row, or 0 where that is not known.
 unsigned rowLength(const Plan &Result, const Job &Work, unsigned Dimension) {
   return Result.LocalSize[Dimension] ? Result.LocalSize[Dimension] : Work.Key.ShortExtent[Dimension];
@@ -162,7 +181,7 @@ Profile chooseDimension(const Structure &Graph, Plan &Result, const Job &Work) {
 }
 
 /// Several registers to a value hide the latency of a dependent chain, for as long as the values fit in registers.
-unsigned widthInFlight(const Profile &Work, unsigned Base, unsigned Registers) {
+unsigned widthInFlight(const Profile &Work, unsigned Base, unsigned Registers, bool Hot) {
   if (Work.Scattered * 8 > Work.Instructions)
     return Base;
   // Code that outgrows the cache of decoded instructions runs at half the speed.
@@ -170,7 +189,9 @@ unsigned widthInFlight(const Profile &Work, unsigned Base, unsigned Registers) {
     return Base;
   if (!Work.HasLoops)
     return 2 * Base;
-  return Work.Carried * 4 <= Registers ? 4 * Base : Work.Carried * 2 <= Registers ? 2 * Base : Base;
+  // Eight chains fill two pipes that take four cycles each.
+  const unsigned Most = Hot && Work.Scattered == 0 ? 8 : 4;
+  return Base * std::clamp(bit_floor(Registers / std::max(Work.Carried, 1U)), 1U, Most);
 }
 
 } // namespace
@@ -206,7 +227,12 @@ bool keepsOwnVectors(Function &Kernel, const Plan &Start, const Job &Work) {
     else if (!isa<ShuffleVectorInst, InsertElementInst, ExtractElementInst>(I))
       Widened += Weight * Components / Lanes * (Components > 4 ? 1.5 : 1);
   }
-  return Alone < Widened;
+  // One work-item's loop cannot run faster than its longest chain, in each step of which eight instructions would fit.
+  double Waiting = 0;
+  for (const Loop *L : Loops.getLoopsInPreorder())
+    if (L->isInnermost())
+      Waiting += weightOf(Loops, *L->getHeader()) * 8 * longestFloatChain(*L);
+  return std::max(Alone, Waiting) < Widened;
 }
 
 void choosePacking(Function &Kernel, Plan &Result, Job &Work) {
@@ -225,7 +251,7 @@ void choosePacking(Function &Kernel, Plan &Result, Job &Work) {
       Work.remark("one work-item at a time costs less than gathers in idle lanes");
       Lanes.Width = 1;
     } else if (!Forced && KnowsRows && Work.allows(Rule::Width)) {
-      Lanes.Width = std::min(widthInFlight(Chosen, Lanes.Width, Work.Costs.Registers), MaxWidth);
+      Lanes.Width = std::min(widthInFlight(Chosen, Lanes.Width, Work.Costs.Registers, Work.Key.Hot), MaxWidth);
       while (Row && Lanes.Width > 4 && alignTo(Row, Lanes.Width) > 1.2 * alignTo(Row, Lanes.Width / 2))
         Lanes.Width /= 2;
     }

@@ -4,6 +4,7 @@
 #include "weft/compiler/ir/ShapeAnalysis.h"
 #include "weft/compiler/prepare/Prepare.h"
 
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -12,26 +13,69 @@ using namespace llvm;
 namespace weft::compiler {
 namespace {
 
-/// Besides its sums, a round needs registers for its operands.
-constexpr unsigned OperandRegisters = 4;
+/// Besides what it carries, a round needs up to this many registers for operands.
+constexpr size_t OperandRegisters = 4;
 
-/// The instructions that lead from a phi back to it, or nothing if anything else in the loop uses one of them.
-SmallVector<Instruction *> chainOf(PHINode &Sum, BasicBlock &Body) {
-  SmallVector<Instruction *> Chain = {&Sum};
-  while (Chain.back() != Sum.getIncomingValueForBlock(&Body)) {
-    if (!Chain.back()->hasOneUse())
-      return {};
-    auto *Next = cast<Instruction>(Chain.back()->user_back());
-    if (isa<PHINode>(Next) || Next->isTerminator())
-      return {};
-    Chain.push_back(Next);
+/// Varying phis that depend on each other, and all in the loop that depends on them.
+struct Recurrence {
+  SmallVector<Instruction *, 4> Members;
+  unsigned Registers = 0;
+};
+
+/// In the order in which the loop first computes on them, as neighbours in the source tend to share operands.
+std::vector<Recurrence> findRecurrences(BasicBlock &Body, const ShapeAnalysis &Shapes, unsigned RegistersPerWord) {
+  SetVector<Instruction *> Carried;
+  for (PHINode &Phi : Body.phis())
+    if (Shapes(&Phi).isVarying())
+      Carried.insert(&Phi);
+  for (size_t Index = 0; Index < Carried.size(); ++Index)
+    for (User *U : Carried[Index]->users())
+      if (cast<Instruction>(U)->getParent() == &Body)
+        Carried.insert(cast<Instruction>(U));
+
+  std::vector<Recurrence> Result;
+  SmallPtrSet<Value *, 32> Unassigned(Carried.begin(), Carried.end());
+  for (Instruction &Seed : make_range(Body.getFirstNonPHIIt(), Body.end())) {
+    if (!Unassigned.erase(&Seed))
+      continue;
+    Recurrence &Each = Result.emplace_back(Recurrence{{&Seed}});
+    for (size_t Index = 0; Index < Each.Members.size(); ++Index) {
+      Instruction *I = Each.Members[Index];
+      if (isa<PHINode>(I))
+        Each.Registers += divideCeil(I->getDataLayout().getTypeSizeInBits(I->getType()), 32) * RegistersPerWord;
+      SmallVector<Value *> Neighbours(I->operand_values());
+ append_range(Neighbours, I->users());
+ for (Value *Neighbour : Neighbours)
+        if (Unassigned.erase(Neighbour))
+          Each.Members.push_back(cast<Instruction>(Neighbour));
+    }
   }
-  const auto IsOutside = [&](User *U) { return U == &Sum || cast<Instruction>(U)->getParent() != &Body; };
-  return Chain.size() > 1 && all_of(Chain.back()->users(), IsOutside) ? Chain : SmallVector<Instruction *>();
+  return Result;
 }
 
-/// Puts a copy of the loop before it, and takes these sums' results from the copy.
-void runEarlier(BasicBlock &Body, BasicBlock *&Preheader, ArrayRef<PHINode *> Sums) {
+/// Into how many loops this one should be split.
+unsigned partsFor(BasicBlock &Body, ArrayRef<Recurrence> Recurrences, const ShapeAnalysis &Shapes, unsigned Available) {
+  SmallPtrSet<Value *, 32> Members, Operands;
+  unsigned Registers = 0;
+  for (const Recurrence &Each : Recurrences) {
+    Members.insert_range(Each.Members);
+    Registers += Each.Registers;
+  }
+  size_t Shared = 0;
+  for (Instruction &I : make_range(Body.getFirstNonPHIIt(), Body.end())) {
+    if (!Members.contains(&I))
+      Shared += !isa<LoadInst>(I) && Shapes(&I).isVarying();
+    else
+      Operands.insert_range(make_filter_range(I.operand_values(), [&](Value *V) { return !Members.contains(V) && !isa<Function>(V); }));
+  }
+  // What all recurrences share is computed again in each copy, so there must be little of it.
+  if (2 * Shared > Members.size())
+    return 1;
+  return std::min<size_t>(divideCeil(Registers, Available - std::min<size_t>(Operands.size(), OperandRegisters)), Recurrences.size());
+}
+
+/// Puts a copy of the loop before it, and takes the results of these recurrences from the copy.
+void runEarlier(BasicBlock &Body, BasicBlock *&Preheader, ArrayRef<Recurrence> Share) {
   ValueToValueMapTy Copies;
   BasicBlock *Copy = CloneBasicBlock(&Body, Copies, "", Body.getParent());
   Copies[&Body] = Copy;
@@ -42,10 +86,9 @@ void runEarlier(BasicBlock &Body, BasicBlock *&Preheader, ArrayRef<PHINode *> Su
   Instruction *End = Copy->getTerminator();
   End->setSuccessor(End->getSuccessor(0) == Copy ? 1 : 0, Between);
   Body.replacePhiUsesWith(std::exchange(Preheader, Between), Between);
-  for (PHINode *Sum : Sums) {
-    Value *Result = Sum->getIncomingValueForBlock(&Body);
-    Result->replaceUsesOutsideBlock(Copies[Result], &Body);
-  }
+  for (const Recurrence &Each : Share)
+    for (Instruction *I : Each.Members)
+      I->replaceUsesOutsideBlock(Copies[I], &Body);
 }
 
 } // namespace
@@ -58,10 +101,10 @@ bool splitAccumulatingLoops(Function &Kernel, const Packing &Lanes, Job &Work) {
   struct Split {
     BasicBlock *Body;
     BasicBlock *Preheader;
-    SmallVector<PHINode *> Sums;
-    unsigned Share;
+    std::vector<Recurrence> Recurrences;
+    size_t Share;
   };
-  SmallVector<Split, 1> Splits;
+  std::vector<Split> Splits;
   for (Loop *L : Graph.Loops.getLoopsInPreorder()) {
     BasicBlock &Body = *L->getHeader();
     if (L->getNumBlocks() != 1 || !L->getExitBlock() || !hasNItemsOrMore(Body.phis(), OperandRegisters) ||
@@ -69,31 +112,17 @@ bool splitAccumulatingLoops(Function &Kernel, const Packing &Lanes, Job &Work) {
       continue;
     if (!Shapes)
       Shapes.emplace(Graph, Lanes);
-    Split Each{&Body, L->getLoopPreheader()};
-    unsigned Registers = 0, OnChains = 0;
-    for (PHINode &Phi : Body.phis())
-      if (const size_t Length = chainOf(Phi, Body).size(); Length && (*Shapes)(&Phi).isVarying()) {
-        Each.Sums.push_back(&Phi);
-        OnChains += Length - 1;
-        Registers += divideCeil(Phi.getType()->getScalarSizeInBits() * Lanes.Width, Work.Costs.RegisterBits);
-      }
-    // What all sums share is computed again in each copy, so there must be little of it.
-    const unsigned Shared =
-        count_if(Body, [&](Instruction &I) { return !isa<PHINode, LoadInst>(I) && (*Shapes)(&I).isVarying(); }) -
-        OnChains;
-    const unsigned Parts = divideCeil(Registers, Work.Costs.Registers - OperandRegisters);
-    if (Parts < 2 || Shapes->isDivergent(L) || Shared > OnChains)
+    if (Shapes->isDivergent(L))
       continue;
-    Each.Share = divideCeil(Each.Sums.size(), Parts);
-    // Neighbours in the source tend to share operands.
-    sort(Each.Sums, [&](PHINode *A, PHINode *B) {
-      return cast<Instruction>(A->user_back())->comesBefore(cast<Instruction>(B->user_back()));
-    });
+    const std::vector<Recurrence> Recurrences = findRecurrences(Body, *Shapes, divideCeil(32 * Lanes.Width, Work.Costs.RegisterBits));
+    const unsigned Parts = partsFor(Body, Recurrences, *Shapes, Work.Costs.Registers);
+    if (Parts < 2)
+      continue;
     Work.remark(*Body.getTerminator(), "loop split in " + Twine(Parts) + ", so that its sums stay in registers");
-    Splits.push_back(Each);
+    Splits.push_back({&Body, L->getLoopPreheader(), Recurrences, divideCeil(Recurrences.size(), Parts)});
   }
   for (Split &Each : Splits)
-    for (ArrayRef<PHINode *> Rest = Each.Sums; Rest.size() > Each.Share; Rest = Rest.drop_front(Each.Share))
+    for (ArrayRef<Recurrence> Rest = Each.Recurrences; Rest.size() > Each.Share; Rest = Rest.drop_front(Each.Share))
       runEarlier(*Each.Body, Each.Preheader, Rest.take_front(Each.Share));
   return !Splits.empty();
 }
