@@ -54,16 +54,19 @@ Processor processorOf(const Leaf &Vendor, const Leaf &Basic) {
 }
 
 abi::CodeOptions detect() {
-  const Leaf Vendor(0), Basic(1);
-  InstructionSet Instructions = newestInstructions(Vendor, Basic);
+  InstructionSet Instructions = newestInstructions(Leaf(0), Leaf(1));
   if (const std::optional<InstructionSet> Wanted = settings().Cpu; Wanted > Instructions)
     std::fputs("weft: WEFT_CPU names instructions that this CPU lacks; using the newest that it has\n", stderr);
   else
     Instructions = Wanted.value_or(Instructions);
-  return {Instructions, processorOf(Vendor, Basic), settings().VectorWidth, settings().DisabledRules};
+  return codeOptionsFor(Instructions);
 }
 
 } // namespace
+
+abi::CodeOptions codeOptionsFor(InstructionSet Instructions) {
+  return {Instructions, processorOf(Leaf(0), Leaf(1)), settings().VectorWidth, settings().DisabledRules};
+}
 
 const abi::CodeOptions &hostCodeOptions() {
   static const abi::CodeOptions *const Options = new abi::CodeOptions(detect());

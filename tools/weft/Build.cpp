@@ -6,6 +6,7 @@
 #include "weft/build/HostCode.h"
 #include "weft/build/ProgramBinary.h"
 #include "weft/device/Profile.h"
+#include "weft/settings/Settings.h"
 
 #include <CL/cl.h>
 #include <fmt/format.h>
@@ -114,10 +115,11 @@ abi::VariantKey commonKey(const BuildCommand &Command) {
 void describeKernels(const BuildCommand &Command, const build::Module &Program) {
   std::vector<abi::GenerateRequest> Requests;
   std::vector<std::string> Unused = Command.Fixed;
+  const abi::CodeOptions Options = settings().Cpu ? build::codeOptionsFor(*settings().Cpu) : build::hostCodeOptions();
   for (const KernelDescription &Kernel : Program.description().Kernels) {
     if (!Command.Kernel.empty() && Kernel.Name != Command.Kernel)
       continue;
-    Requests.push_back({"", Kernel, commonKey(Command), build::hostCodeOptions(), Command.Explain, Command.Show});
+    Requests.push_back({"", Kernel, commonKey(Command), Options, Command.Explain, Command.Show});
     Requests.back().Key.FixedArguments = fixedArguments(Command, Kernel, Unused);
   }
   if (Requests.empty() && !Command.Kernel.empty())

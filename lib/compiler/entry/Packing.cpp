@@ -210,7 +210,7 @@ bool keepsOwnVectors(Function &Kernel, const Plan &Start, const Job &Work) {
   const DominatorTree Dominators(Kernel);
   const LoopInfo Loops(Dominators);
   // Each is the cost of one work-item's share of the instructions.
-  double Alone = 0, Widened = 0;
+  double Alone = 1, Widened = 0;
   const double Lanes = registerWidth(Work);
   for (Instruction &I : instructions(Kernel)) {
     Type *Ty = isa<StoreInst>(I) ? getLoadStoreType(&I) : I.getType();
@@ -218,12 +218,12 @@ bool keepsOwnVectors(Function &Kernel, const Plan &Start, const Job &Work) {
       continue;
     const double Weight = weightOf(Loops, *I.getParent());
     const double Components = Ty->isVectorTy() ? cast<FixedVectorType>(Ty)->getNumElements() : 1;
-    const double Registers = Components * std::max(Ty->getScalarSizeInBits(), 8U) / Work.Costs.RegisterBits;
+    const double Words = Components * std::max(Ty->getScalarSizeInBits(), 8U) / 32;
     if (calleeName(I).starts_with("weft.sleef"))
       return false;
-    Alone += Weight * std::max(Registers, Ty->isVectorTy() ? 1 : 0.5);
+    Alone += Weight * std::max(Words / Lanes, Ty->isVectorTy() ? 1 : 0.5);
     if (isa<LoadInst, StoreInst>(I))
-      Widened += Weight * Components / Lanes * (Components > 2 ? 4 : 1);
+      Widened += Weight * Words / Lanes * (Words > 2 ? 4 : 1);
     else if (!isa<ShuffleVectorInst, InsertElementInst, ExtractElementInst>(I))
       Widened += Weight * Components / Lanes * (Components > 4 ? 1.5 : 1);
   }

@@ -1,7 +1,7 @@
 // Work-items take turns in a loop down columns, but not in one along a row.
 // RUN: %avx2 --explain --hot --kernel=columns | FileCheck %s
 // RUN: %avx2 --explain --hot --kernel=window | FileCheck %s --check-prefix=WINDOW
-// CHECK: interchanged
+// CHECK: work-items take turns
 kernel void columns(global float *out, global const float *in, int rows, int width) {
   float sum = 0;
   for (int row = 0; row < rows; row++)
@@ -9,7 +9,7 @@ kernel void columns(global float *out, global const float *in, int rows, int wid
   out[get_global_id(0)] = sum;
 }
 
-// WINDOW-NOT: interchanged
+// WINDOW-NOT: work-items take turns
 kernel void window(global float *out, global const float *in, int taps) {
   float sum = 0;
   for (int tap = 0; tap < taps; tap++)
