@@ -1,4 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
+
+# Clang 22 is there anyway, for the builtin library, and is the compiler that Weft is tested with.
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CC} AND NOT DEFINED ENV{CXX})
+  find_program(CMAKE_C_COMPILER NAMES clang-22 clang cc)
+  find_program(CMAKE_CXX_COMPILER NAMES clang++-22 clang++ c++)
+endif()
+
 project(Weft VERSION 0.1.0 LANGUAGES C CXX)
 
 option(WEFT_BUILD_TESTS "Build the tests" ON)
