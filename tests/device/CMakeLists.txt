@@ -1,0 +1,7 @@
+add_executable(device-tests GroupsTest.cpp MachineTest.cpp ParallelForTest.cpp ProfileTest.cpp)
+target_link_libraries(device-tests PRIVATE weft-device GTest::gtest_main)
+target_compile_definitions(device-tests PRIVATE
+  SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples" PROFILES="${PROJECT_SOURCE_DIR}/profiles")
+add_test(NAME device COMMAND device-tests)
+add_test(NAME device-many-workers COMMAND device-tests --gtest_filter=ParallelForTest.*)
+set_tests_properties(device-many-workers PROPERTIES ENVIRONMENT WEFT_THREADS=37)
