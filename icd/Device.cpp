@@ -23,7 +23,8 @@ Teams consecutiveTeams(const device::Team &Whole, const std::vector<size_t> &Cou
 
 Teams splitEqually(const device::Team &Whole, cl_device_partition_property Each) {
   require(Each > 0, CL_INVALID_VALUE, "a sub-device needs at least one compute unit");
-  require(Each <= Whole.size(), CL_DEVICE_PARTITION_FAILED, "the device has fewer compute units than that");
+  require(Each <= Whole.size(), CL_INVALID_DEVICE_PARTITION_COUNT, "the device has fewer compute units than that");
+  require(Each != Whole.size(), CL_DEVICE_PARTITION_FAILED, "the one part would be the whole device");
   return consecutiveTeams(Whole, std::vector<size_t>(Whole.size() / Each, Each));
 }
 

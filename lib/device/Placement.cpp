@@ -88,8 +88,9 @@ struct UnreadMachine {
 struct HostPlacement : Placement {
   HostPlacement() {
     const DefaultFloatMode Mode;
-    const Topology Machine = std::move(PerProcess<UnreadMachine>::get().Machine);
+    Topology &Machine = PerProcess<UnreadMachine>::get().Machine;
     Placement::operator=(place(Machine.get(), serviceCpus(), workerBudget().Count));
+    Machine.reset();
   }
 };
 

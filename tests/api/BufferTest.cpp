@@ -26,7 +26,8 @@ protected:
     return clEnqueueCopyBuffer(Queue, From, To, FromOffset, ToOffset, Size, 0, nullptr, nullptr);
   }
   cl_int copyWithin(cl_mem Buffer, Triple From, Triple To, Triple Region, size_t Row, size_t Slice) const {
-    return clEnqueueCopyBufferRect(Queue, Buffer, Buffer, From.data(), To.data(), Region.data(), Row, Slice, Row, Slice, 0, nullptr, nullptr);
+    return clEnqueueCopyBufferRect(Queue, Buffer, Buffer, From.data(), To.data(), Region.data(), Row, Slice, Row, Slice,
+                                   0, nullptr, nullptr);
   }
 };
 
@@ -79,10 +80,12 @@ TEST_F(BufferTest, ReadsAndWritesRectangles) {
     for (size_t Y = 3; Y < 33; ++Y)
       for (size_t At = (Z * Height + Y) * Width + 7, End = At + 1100; At < End; ++At)
         ExpectedPart.push_back(ExpectedWhole[At] = Whole[At]);
-  check(clEnqueueReadBufferRect(Queue, upload(Whole), CL_TRUE, Origin.data(), Zero.data(), Region.data(), Row, Slice, 0, 0, Part.data(), 0, nullptr, nullptr));
+  check(clEnqueueReadBufferRect(Queue, upload(Whole), CL_TRUE, Origin.data(), Zero.data(), Region.data(), Row, Slice, 0,
+                                0, Part.data(), 0, nullptr, nullptr));
   EXPECT_TRUE(Part == ExpectedPart);
   cl_mem Blank = upload(std::vector<cl_uint>(Whole.size()));
-  check(clEnqueueWriteBufferRect(Queue, Blank, CL_FALSE, Origin.data(), Zero.data(), Region.data(), Row, Slice, 0, 0, Part.data(), 0, nullptr, nullptr));
+  check(clEnqueueWriteBufferRect(Queue, Blank, CL_FALSE, Origin.data(), Zero.data(), Region.data(), Row, Slice, 0, 0,
+                                 Part.data(), 0, nullptr, nullptr));
   EXPECT_TRUE(download<cl_uint>(Blank) == ExpectedWhole);
 }
 
@@ -107,7 +110,8 @@ TEST_F(BufferTest, SubBuffersShareBytesAndInheritFlags) {
   cl_mem Low = subBuffer(Parent, {128, 256}), High = subBuffer(Parent, {256, 256}, CL_MEM_HOST_NO_ACCESS);
   EXPECT_EQ(download<cl_uint>(Low).front(), 33U);
   EXPECT_EQ(info<size_t>(clGetMemObjectInfo, High, CL_MEM_OFFSET), 256U);
-  EXPECT_EQ(info<cl_mem_flags>(clGetMemObjectInfo, High, CL_MEM_FLAGS), cl_mem_flags{CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS | CL_MEM_COPY_HOST_PTR});
+  EXPECT_EQ(info<cl_mem_flags>(clGetMemObjectInfo, High, CL_MEM_FLAGS),
+            cl_mem_flags{CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS | CL_MEM_COPY_HOST_PTR});
   EXPECT_EQ(copy(Low, 128, High, 4, 8), CL_MEM_COPY_OVERLAP);
   EXPECT_EQ(subBufferCode(Parent, {0, 4}, CL_MEM_READ_WRITE), CL_INVALID_VALUE);
   EXPECT_EQ(subBufferCode(Parent, {0, 4}, CL_MEM_HOST_WRITE_ONLY), CL_INVALID_VALUE);
@@ -121,8 +125,10 @@ TEST_F(BufferTest, HostAccessFlagsAreEnforced) {
   cl_mem Readable = upload(counting(1), CL_MEM_HOST_READ_ONLY), Writable = upload(counting(1), CL_MEM_HOST_WRITE_ONLY);
   EXPECT_EQ(clEnqueueWriteBuffer(Queue, Readable, CL_TRUE, 0, 4, &Word, 0, nullptr, nullptr), CL_INVALID_OPERATION);
   EXPECT_EQ(clEnqueueReadBuffer(Queue, Writable, CL_TRUE, 0, 4, &Word, 0, nullptr, nullptr), CL_INVALID_OPERATION);
-  EXPECT_EQ(codeOf(clEnqueueMapBuffer, Queue, Readable, CL_TRUE, CL_MAP_WRITE, 0, 4, 0, nullptr, nullptr), CL_INVALID_OPERATION);
-  EXPECT_EQ(codeOf(clEnqueueMapBuffer, Queue, Writable, CL_TRUE, CL_MAP_READ, 0, 4, 0, nullptr, nullptr), CL_INVALID_OPERATION);
+  EXPECT_EQ(codeOf(clEnqueueMapBuffer, Queue, Readable, CL_TRUE, CL_MAP_WRITE, 0, 4, 0, nullptr, nullptr),
+            CL_INVALID_OPERATION);
+  EXPECT_EQ(codeOf(clEnqueueMapBuffer, Queue, Writable, CL_TRUE, CL_MAP_READ, 0, 4, 0, nullptr, nullptr),
+            CL_INVALID_OPERATION);
 }
 
 TEST_F(BufferTest, MappingGivesTheHostsOwnPointerAndIsUndoneOnce) {

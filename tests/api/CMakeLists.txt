@@ -12,3 +12,11 @@ endfunction()
 
 weft_api_test(image ImageCommandTest.cpp ImageKernelTest.cpp ImageModel.cpp ImageObjectTest.cpp)
 weft_api_test(printf PrintfTest.cpp)
+weft_api_test(api
+  BufferTest.cpp
+  EventTest.cpp
+  LaunchTest.cpp
+  PlatformTest.cpp
+  ProgramTest.cpp
+  SettingsTest.cpp
+  SharedMemoryTest.cpp)

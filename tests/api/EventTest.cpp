@@ -1,6 +1,7 @@
 // The order of commands: queues, events, callbacks, markers and barriers.
 #include "Rig.h"
 
+#include <algorithm>
 #include <atomic>
 #include <future>
 #include <mutex>
@@ -13,7 +14,8 @@ class EventTest : public ApiTest {
 protected:
   cl_event userEvent() { return make(clCreateUserEvent, Context); }
 
-  cl_event marker(cl_command_queue Target, std::vector<cl_event> Waits = {}, decltype(&clEnqueueMarkerWithWaitList) Enqueue = clEnqueueMarkerWithWaitList) {
+  cl_event marker(cl_command_queue Target, std::vector<cl_event> Waits = {},
+                  decltype(&clEnqueueMarkerWithWaitList) Enqueue = clEnqueueMarkerWithWaitList) {
     cl_event Made = nullptr;
     check(Enqueue(Target, Waits.size(), Waits.empty() ? nullptr : Waits.data(), &Made));
     return keep(Made);
@@ -28,7 +30,9 @@ protected:
   }
 
   int number() const { return download<int>(Number)[0]; }
-  static cl_int statusOf(cl_event Event) { return info<cl_int>(clGetEventInfo, Event, CL_EVENT_COMMAND_EXECUTION_STATUS); }
+  static cl_int statusOf(cl_event Event) {
+    return info<cl_int>(clGetEventInfo, Event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+  }
   static cl_int wait(cl_event Event) { return clWaitForEvents(1, &Event); }
 
   cl_mem Number = upload(std::vector{0});
@@ -94,7 +98,8 @@ TEST_F(EventTest, FailureFollowsWaitListsAndLeavesTheQueueUsable) {
   EXPECT_EQ(wait(AlsoSkipped), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
   EXPECT_LT(statusOf(Skipped), 0);
   int Unread = 9;
-  EXPECT_EQ(clEnqueueReadBuffer(Queue, Number, CL_TRUE, 0, sizeof Unread, &Unread, 1, &Gate, nullptr), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  EXPECT_EQ(clEnqueueReadBuffer(Queue, Number, CL_TRUE, 0, sizeof Unread, &Unread, 1, &Gate, nullptr),
+            CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
   EXPECT_EQ(Unread, 9);
   EXPECT_EQ(number(), 3);
 }
@@ -114,7 +119,9 @@ TEST_F(EventTest, BriefCommandsRunWithNoFlushOrWait) {
   for (int Round = 0; Round < 200; ++Round) {
     check(wait(append(Queue, 0)));
     std::promise<void> Called;
-    const auto Notify = [](cl_event, cl_int, void *Flag) { std::promise(std::move(*static_cast<std::promise<void> *>(Flag))).set_value(); };
+    const auto Notify = [](cl_event, cl_int, void *Flag) {
+      std::promise(std::move(*static_cast<std::promise<void> *>(Flag))).set_value();
+    };
     const std::future<void> Done = Called.get_future();
     check(clSetEventCallback(append(Queue, 0), CL_COMPLETE, Notify, &Called));
     Done.wait();
@@ -163,11 +170,13 @@ TEST_F(EventTest, ProfilingTimesAscendOnTheHostTimer) {
   EXPECT_TRUE(std::ranges::is_sorted(Times));
   cl_event Untimed = marker(Queue);
   check(wait(Untimed));
-  EXPECT_EQ(clGetEventProfilingInfo(Untimed, CL_PROFILING_COMMAND_END, 8, &Unused, nullptr), CL_PROFILING_INFO_NOT_AVAILABLE);
+  EXPECT_EQ(clGetEventProfilingInfo(Untimed, CL_PROFILING_COMMAND_END, 8, &Unused, nullptr),
+            CL_PROFILING_INFO_NOT_AVAILABLE);
 }
 
 TEST_F(EventTest, RefusesBadWaitLists) {
-  cl_event Null = nullptr, Foreign = make(clCreateUserEvent, make(clCreateContext, nullptr, 1, &Device, nullptr, nullptr));
+  cl_event Null = nullptr,
+           Foreign = make(clCreateUserEvent, make(clCreateContext, nullptr, 1, &Device, nullptr, nullptr));
   EXPECT_EQ(clEnqueueMarkerWithWaitList(Queue, 1, nullptr, nullptr), CL_INVALID_EVENT_WAIT_LIST);
   EXPECT_EQ(clEnqueueMarkerWithWaitList(Queue, 0, &Null, nullptr), CL_INVALID_EVENT_WAIT_LIST);
   EXPECT_EQ(clEnqueueMarkerWithWaitList(Queue, 1, &Null, nullptr), CL_INVALID_EVENT_WAIT_LIST);
@@ -212,7 +221,8 @@ TEST_F(EventTest, NativeKernelGetsACopyOfItsArgumentsWithAddresses) {
   Given.Digit = 0;
   check(clSetUserEventStatus(Gate, CL_COMPLETE));
   EXPECT_EQ(number(), 7);
-  EXPECT_EQ(clEnqueueNativeKernel(Queue, Native, nullptr, 0, 1, &Number, &Place, 0, nullptr, nullptr), CL_INVALID_VALUE);
+  EXPECT_EQ(clEnqueueNativeKernel(Queue, Native, nullptr, 0, 1, &Number, &Place, 0, nullptr, nullptr),
+            CL_INVALID_VALUE);
 }
 
 } // namespace

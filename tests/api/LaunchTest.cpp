@@ -36,7 +36,8 @@ TEST_F(LaunchTest, RefusesBadRanges) {
 
 TEST_F(LaunchTest, EveryWorkItemRunsOnce) {
   cl_kernel Kernel = kernel(CountsVisits, "-cl-std=CL3.0");
-  for (const Sizes &Global : std::vector<Sizes>{{1}, {63}, {100003}, {1, 5000}, {257, 129}, {3, 5, 1001}, {130, 70, 9}}) {
+  for (const Sizes &Global :
+       std::vector<Sizes>{{1}, {63}, {100003}, {1, 5000}, {257, 129}, {3, 5, 1001}, {130, 70, 9}}) {
     cl_mem Visits = upload(std::vector<int>(volume(Global)));
     setArguments(Kernel, Visits);
     check(launch(Kernel, Global));
@@ -47,7 +48,8 @@ TEST_F(LaunchTest, EveryWorkItemRunsOnce) {
 }
 
 TEST_F(LaunchTest, IdsPassThirtyTwoBits) {
-  cl_kernel Kernel = kernel("kernel void k(global ulong *x) { x[get_global_id(0) - get_global_offset(0)] = get_global_id(0); }");
+  cl_kernel Kernel =
+      kernel("kernel void k(global ulong *x) { x[get_global_id(0) - get_global_offset(0)] = get_global_id(0); }");
   cl_mem Ids = upload(std::vector<cl_ulong>(100));
   setArguments(Kernel, Ids);
   for (const size_t Offset : {size_t{0}, (size_t{1} << 31) - 50, (size_t{1} << 32) - 50, size_t{5}}) {
@@ -68,7 +70,8 @@ TEST_F(LaunchTest, SuggestedLocalSizeIsTheOneUsed) {
     setArguments(Kernel, Used);
     for (const Sizes &Global : std::vector<Sizes>{{1}, {1031}, {8191}, {960}, {225, 3}, {2, 1024}, {18, 113, 5}}) {
       Sizes Suggested(3, 1);
-      check(EXTENSION_FUNCTION(clGetKernelSuggestedLocalWorkSizeKHR)(Queue, Kernel, Global.size(), nullptr, Global.data(), Suggested.data()));
+      check(EXTENSION_FUNCTION(clGetKernelSuggestedLocalWorkSizeKHR)(Queue, Kernel, Global.size(), nullptr,
+                                                                     Global.data(), Suggested.data()));
       check(launch(Kernel, Global));
       EXPECT_EQ(download<size_t>(Used), Suggested) << Options << testing::PrintToString(Global);
     }
@@ -110,7 +113,8 @@ TEST_F(LaunchTest, LargePrivateMemoryLowersTheGroupLimit) {
 
 TEST_F(LaunchTest, SubGroupQueriesAgreeWithTheKernel) {
   cl_kernel Kernel = kernel(R"(__attribute__((intel_reqd_sub_group_size(8))) kernel void k(global ulong *x) {
-    x[0] = get_max_sub_group_size(); x[1] = get_num_sub_groups(); })", "-cl-std=CL3.0");
+    x[0] = get_max_sub_group_size(); x[1] = get_num_sub_groups(); })",
+                            "-cl-std=CL3.0");
   const Sizes Local{7, 3};
   const auto Ask = [&](cl_kernel_sub_group_info Name, const Sizes &Input) {
     size_t Answer = 0;
@@ -156,8 +160,14 @@ void launchWithChangingFacts(int Rounds) {
   std::array<std::vector<cl_uint>, 2> Model{std::vector<cl_uint>(Items, 1), std::vector<cl_uint>(Items, 2)};
   const std::array Buffers{Own.upload(Model[0]), Own.upload(Model[1])};
   const Launch Usual{Items, 64, 0, 200, false};
-  for (const Launch &Next : {Usual, Launch{Items, 64, 0, 199, false}, {Items, 32, 0, 200, false}, {2048, 64, 9, 200, false},
-                             {Items, 64, 0, 200, true}, {48, 16, 0, 200, false}, {32, 16, 0, 200, true}, Usual}) {
+  for (const Launch &Next : {Usual,
+                             Launch{Items, 64, 0, 199, false},
+                             {Items, 32, 0, 200, false},
+                             {2048, 64, 9, 200, false},
+                             {Items, 64, 0, 200, true},
+                             {48, 16, 0, 200, false},
+                             {32, 16, 0, 200, true},
+                             Usual}) {
     Rig::setArguments(Kernel, Buffers[0], Buffers[Next.SameBuffer ? 0 : 1], Next.Steps);
     std::vector<cl_uint> &A = Model[0], &B = Model[Next.SameBuffer ? 0 : 1];
     for (int Round = 0; Round < Rounds; ++Round) {

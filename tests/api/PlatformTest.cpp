@@ -18,7 +18,8 @@ TEST_F(PlatformTest, ReportsOpenCl30AndOpenClC12) {
 
 TEST_F(PlatformTest, BothListsOfExtensionsAgree) {
   std::string Names;
-  for (const cl_name_version &Entry : infoList<cl_name_version>(clGetDeviceInfo, Device, CL_DEVICE_EXTENSIONS_WITH_VERSION))
+  for (const cl_name_version &Entry :
+       infoList<cl_name_version>(clGetDeviceInfo, Device, CL_DEVICE_EXTENSIONS_WITH_VERSION))
     Names += std::string(Entry.name) + ' ';
   EXPECT_EQ(Names, infoText(clGetDeviceInfo, Device, CL_DEVICE_EXTENSIONS) + ' ');
   EXPECT_NE(Names.find("cl_khr_fp64 "), std::string::npos);
@@ -52,8 +53,8 @@ TEST_F(PlatformTest, AbsentFeaturesGiveTheirErrors) {
 
 TEST_F(PlatformTest, ContextChecksAndKeepsItsProperties) {
   const auto Own = reinterpret_cast<cl_context_properties>(Platform);
-  const std::vector<cl_context_properties> Good{CL_CONTEXT_PLATFORM, Own, 0}, Unknown{CL_CONTEXT_PLATFORM, Own, 0x7777, 1, 0},
-      Twice{CL_CONTEXT_PLATFORM, Own, CL_CONTEXT_PLATFORM, Own, 0};
+  const std::vector<cl_context_properties> Good{CL_CONTEXT_PLATFORM, Own, 0},
+      Unknown{CL_CONTEXT_PLATFORM, Own, 0x7777, 1, 0}, Twice{CL_CONTEXT_PLATFORM, Own, CL_CONTEXT_PLATFORM, Own, 0};
   const cl_device_id Repeated[] = {Device, Device};
   cl_context Made = make(clCreateContext, Good.data(), 2, Repeated, nullptr, nullptr);
   EXPECT_EQ(infoList<cl_context_properties>(clGetContextInfo, Made, CL_CONTEXT_PROPERTIES), Good);
@@ -65,7 +66,9 @@ TEST_F(PlatformTest, ContextChecksAndKeepsItsProperties) {
 
 TEST_F(PlatformTest, ContextCallbackIsToldTheCallAndTheReason) {
   std::string Message;
-  const auto Notify = [](const char *Text, const void *, size_t, void *Into) { *static_cast<std::string *>(Into) = Text; };
+  const auto Notify = [](const char *Text, const void *, size_t, void *Into) {
+    *static_cast<std::string *>(Into) = Text;
+  };
   cl_context Listening = make(clCreateContext, nullptr, 1, &Device, +Notify, &Message);
   EXPECT_EQ(codeOf(clCreateBuffer, Listening, 0, 0, nullptr), CL_INVALID_BUFFER_SIZE);
   EXPECT_TRUE(Message.starts_with("clCreateBuffer returned CL_INVALID_BUFFER_SIZE: size is zero")) << Message;
@@ -90,7 +93,8 @@ TEST_F(PlatformTest, QueueChecksItsProperties) {
   };
   EXPECT_EQ(CodeFor({CL_QUEUE_PROPERTIES, 1 << 20, 0}), CL_INVALID_VALUE);
   EXPECT_EQ(CodeFor({CL_QUEUE_SIZE, 4096, 0}), CL_INVALID_VALUE);
-  EXPECT_EQ(CodeFor({CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0}), CL_INVALID_QUEUE_PROPERTIES);
+  EXPECT_EQ(CodeFor({CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0}),
+            CL_INVALID_QUEUE_PROPERTIES);
   const std::vector<cl_queue_properties> Given{CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
   cl_command_queue Made = make(clCreateCommandQueueWithProperties, Context, Device, Given.data());
   EXPECT_EQ(infoList<cl_queue_properties>(clGetCommandQueueInfo, Made, CL_QUEUE_PROPERTIES_ARRAY), Given);
@@ -100,11 +104,13 @@ TEST_F(PlatformTest, SamplerChecksAndKeepsItsModes) {
   const cl_sampler_properties Given[] = {CL_SAMPLER_FILTER_MODE, CL_FILTER_LINEAR, 0};
   cl_sampler Made = make(clCreateSamplerWithProperties, Context, Given);
   EXPECT_EQ(info<cl_filter_mode>(clGetSamplerInfo, Made, CL_SAMPLER_FILTER_MODE), cl_filter_mode{CL_FILTER_LINEAR});
-  EXPECT_EQ(info<cl_addressing_mode>(clGetSamplerInfo, Made, CL_SAMPLER_ADDRESSING_MODE), cl_addressing_mode{CL_ADDRESS_CLAMP});
+  EXPECT_EQ(info<cl_addressing_mode>(clGetSamplerInfo, Made, CL_SAMPLER_ADDRESSING_MODE),
+            cl_addressing_mode{CL_ADDRESS_CLAMP});
   EXPECT_EQ(codeOf(clCreateSampler, Context, CL_TRUE, CL_FILTER_LINEAR, CL_FILTER_LINEAR), CL_INVALID_VALUE);
 }
 
-std::vector<cl_device_id> partition(Rig &Own, cl_device_id Whole, const std::vector<cl_device_partition_property> &How) {
+std::vector<cl_device_id> partition(Rig &Own, cl_device_id Whole,
+                                    const std::vector<cl_device_partition_property> &How) {
   cl_uint Count = 0;
   check(clCreateSubDevices(Whole, How.data(), 0, nullptr, &Count));
   std::vector<cl_device_id> Parts(Count);
@@ -124,7 +130,8 @@ TEST(SubDeviceTest, RefusesBadPartitions) {
       return clCreateSubDevices(Own.Device, How.data(), 0, nullptr, nullptr);
     };
     EXPECT_EQ(CodeFor({CL_DEVICE_PARTITION_EQUALLY, 0, 0}), CL_INVALID_VALUE);
-    EXPECT_EQ(CodeFor({CL_DEVICE_PARTITION_EQUALLY, 5, 0}), CL_DEVICE_PARTITION_FAILED);
+    EXPECT_EQ(CodeFor({CL_DEVICE_PARTITION_EQUALLY, 4, 0}), CL_DEVICE_PARTITION_FAILED);
+    EXPECT_EQ(CodeFor({CL_DEVICE_PARTITION_EQUALLY, 5, 0}), CL_INVALID_DEVICE_PARTITION_COUNT);
     EXPECT_EQ(CodeFor({CL_DEVICE_PARTITION_BY_COUNTS, 3, 2, 0, 0}), CL_INVALID_DEVICE_PARTITION_COUNT);
     EXPECT_EQ(CodeFor({CL_DEVICE_PARTITION_BY_COUNTS, -1, 0, 0}), CL_INVALID_DEVICE_PARTITION_COUNT);
     EXPECT_EQ(CodeFor({CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, 1 << 9, 0}), CL_INVALID_VALUE);

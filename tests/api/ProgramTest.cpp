@@ -124,7 +124,8 @@ TEST_F(ProgramTest, ListsItsKernels) {
 }
 
 TEST_F(ProgramTest, ArgumentsAreDescribedAndChecked) {
-  cl_kernel Kernel = kernel("kernel void k(constant float4 *restrict in, local int *tile, long n) {}", "-cl-kernel-arg-info");
+  cl_kernel Kernel =
+      kernel("kernel void k(constant float4 *restrict in, local int *tile, long n) {}", "-cl-kernel-arg-info");
   EXPECT_EQ(infoText(clGetKernelArgInfo, Kernel, 0, CL_KERNEL_ARG_TYPE_NAME), "float4*");
   EXPECT_EQ(infoText(clGetKernelArgInfo, Kernel, 1, CL_KERNEL_ARG_NAME), "tile");
   EXPECT_EQ(info<int>(clGetKernelArgInfo, Kernel, 1, CL_KERNEL_ARG_ADDRESS_QUALIFIER), CL_KERNEL_ARG_ADDRESS_LOCAL);

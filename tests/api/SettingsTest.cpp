@@ -21,7 +21,9 @@ TEST(SettingsTest, GpuProfileEnforcesAGpusLimits) {
     check(clGetDeviceIDs(Own.Platform, CL_DEVICE_TYPE_GPU, 0, nullptr, &Count));
     EXPECT_EQ(clGetDeviceIDs(Own.Platform, CL_DEVICE_TYPE_CPU, 0, nullptr, &Count), CL_DEVICE_NOT_FOUND);
     EXPECT_TRUE(infoText(clGetDeviceInfo, Own.Device, CL_DEVICE_NAME).starts_with("Weft"));
-    cl_kernel Kernel = Own.kernel("kernel void k(global uint *x, constant int *c, local int *t) { *x = sub_group_reduce_add(1); }", "-cl-std=CL3.0");
+    cl_kernel Kernel =
+        Own.kernel("kernel void k(global uint *x, constant int *c, local int *t) { *x = sub_group_reduce_add(1); }",
+                   "-cl-std=CL3.0");
     cl_mem Out = Own.upload(std::vector{0});
     Rig::setArguments(Kernel, Out, Out, LocalBytes{48 << 10});
     check(Own.launch(Kernel, {1024}, {1024}));
@@ -40,9 +42,11 @@ TEST(SettingsTest, MinimalProfileHasNothingOptional) {
   inOwnProcess({"WEFT_PROFILE=minimal"}, [] {
     Rig Own;
     EXPECT_EQ(buildCode(Own, "kernel void k(global double *x) { *x = 1; }"), CL_BUILD_PROGRAM_FAILURE);
-    EXPECT_EQ(buildCode(Own, "kernel void k(global int *x) { *x = work_group_reduce_add(1); }"), CL_BUILD_PROGRAM_FAILURE);
+    EXPECT_EQ(buildCode(Own, "kernel void k(global int *x) { *x = work_group_reduce_add(1); }"),
+              CL_BUILD_PROGRAM_FAILURE);
     EXPECT_EQ(codeOf(clCreateSampler, Own.Context, CL_TRUE, CL_ADDRESS_NONE, CL_FILTER_LINEAR), CL_INVALID_OPERATION);
-    EXPECT_EQ(codeOf(clCreateCommandQueue, Own.Context, Own.Device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE), CL_INVALID_QUEUE_PROPERTIES);
+    EXPECT_EQ(codeOf(clCreateCommandQueue, Own.Context, Own.Device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
+              CL_INVALID_QUEUE_PROPERTIES);
     EXPECT_EQ(clSVMAlloc(Own.Context, 0, 4, 0), nullptr);
     EXPECT_EQ(clGetExtensionFunctionAddressForPlatform(Own.Platform, "clHostMemAllocINTEL"), nullptr);
     cl_kernel Kernel = Own.kernel("kernel void k(global int *x) { atomic_add(x, get_local_size(0)); }");
@@ -94,7 +98,9 @@ TEST(SettingsTest, SyclChangesTheIdsButNotTheNames) {
 }
 
 TEST(SettingsTest, LogNamesTheFailedCall) {
-  inOwnProcess({"WEFT_LOG=1"}, [] { clEnqueueMarker(Rig().Queue, nullptr); }, "weft: clEnqueueMarker returned CL_INVALID_VALUE: event is null");
+  inOwnProcess(
+      {"WEFT_LOG=1"}, [] { clEnqueueMarker(Rig().Queue, nullptr); },
+      "weft: clEnqueueMarker returned CL_INVALID_VALUE: event is null");
 }
 
 void launchThrice() {
@@ -135,7 +141,8 @@ TEST(SettingsTest, KernelTimeoutEndsTheProcessAndNamesTheLaunch) {
     check(Own.launch(Kernel, {1, 1}, {1, 1}));
     clFinish(Own.Queue);
   };
-  inOwnProcess({"WEFT_KERNEL_TIMEOUT=1"}, Hang, "the kernel k .global size 1 x 1, local size 1 x 1. has run for more than 1 s", 124);
+  inOwnProcess({"WEFT_KERNEL_TIMEOUT=1"}, Hang,
+               "the kernel k .global size 1 x 1, local size 1 x 1. has run for more than 1 s", 124);
 }
 
 } // namespace

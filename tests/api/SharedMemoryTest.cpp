@@ -10,7 +10,8 @@ namespace {
 class SharedMemoryTest : public ApiTest {
 protected:
   int *sharedInts(size_t Count) {
-    return static_cast<int *>(EXTENSION_FUNCTION(clSharedMemAllocINTEL)(Context, Device, nullptr, 4 * Count, 0, nullptr));
+    return static_cast<int *>(
+        EXTENSION_FUNCTION(clSharedMemAllocINTEL)(Context, Device, nullptr, 4 * Count, 0, nullptr));
   }
   template <class T> T allocationInfo(const void *Address, cl_mem_info_intel Name) {
     return info<T>(EXTENSION_FUNCTION(clGetMemAllocInfoINTEL), Context, Address, Name);
@@ -66,7 +67,8 @@ TEST_F(SharedMemoryTest, KernelFollowsPointersThroughSystemMemory) {
 
 // The kernel is brief in the first rounds, so this also shows that a launch never runs inside its own enqueue.
 TEST_F(SharedMemoryTest, HostAndRunningKernelTalkThroughAtomics) {
-  cl_kernel Kernel = kernel("kernel void k(global atomic_int *x) { while (atomic_load(x) == 0) {} atomic_store(x, 2); }", "-cl-std=CL3.0");
+  cl_kernel Kernel = kernel(
+      "kernel void k(global atomic_int *x) { while (atomic_load(x) == 0) {} atomic_store(x, 2); }", "-cl-std=CL3.0");
   std::atomic<int> Flag;
   check(clSetKernelArgSVMPointer(Kernel, 0, &Flag));
   for (const int Initial : {1, 1, 1, 0}) {

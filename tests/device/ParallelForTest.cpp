@@ -1,5 +1,5 @@
-#include "weft/device/Machine.h"
 #include "weft/device/ParallelFor.h"
+#include "weft/device/Machine.h"
 
 #include <gtest/gtest.h>
 

@@ -34,8 +34,8 @@ TEST(ProfileTest, ReadsVersion1) {
 
 TEST(ProfileTest, ShippedProfilesSurviveWritingAndAWindowsEditor) {
   int Count = 0;
-  for (const std::filesystem::path File : std::filesystem::directory_iterator(PROFILES)) {
-    const std::string Written = writeProfile(load(File));
+  for (const auto &File : std::filesystem::directory_iterator(PROFILES)) {
+    const std::string Written = writeProfile(load(File.path()));
     std::string Edited = "\xef\xbb\xbf", Problem;
     for (const char Each : Written)
       Edited += Each == '\n' ? "\r\n" : std::string(1, Each);
@@ -46,11 +46,20 @@ TEST(ProfileTest, ShippedProfilesSurviveWritingAndAWindowsEditor) {
 }
 
 TEST(ProfileTest, ABadFieldIsNamed) {
-  for (const auto &[Field, Value] : std::vector<std::pair<std::string, std::string>>{
-           {"max_work_group_size", "1000000"}, {"local_mem_size", "-1"}, {"local_mem_size", "\"48K\""},
-           {"sub_group_size", "24"}, {"max_work_item_sizes", "[1, 2]"}, {"max_work_item_sizes", "[1, 0, 1]"},
-           {"type", "\"fpga\""}, {"native_kernels", "0"}, {"features", "[3]"}, {"svm_capabilities", "2"},
-           {"name", "\"two\\nlines\""}, {"weft_profile", "2"}, {"local_memory", "1"}}) {
+  for (const auto &[Field, Value] :
+       std::vector<std::pair<std::string, std::string>>{{"max_work_group_size", "1000000"},
+                                                        {"local_mem_size", "-1"},
+                                                        {"local_mem_size", "\"48K\""},
+                                                        {"sub_group_size", "24"},
+                                                        {"max_work_item_sizes", "[1, 2]"},
+                                                        {"max_work_item_sizes", "[1, 0, 1]"},
+                                                        {"type", "\"fpga\""},
+                                                        {"native_kernels", "0"},
+                                                        {"features", "[3]"},
+                                                        {"svm_capabilities", "2"},
+                                                        {"name", "\"two\\nlines\""},
+                                                        {"weft_profile", "2"},
+                                                        {"local_memory", "1"}}) {
     const std::string Problem = problemOf(R"({"weft_profile": 1, "name": "x", ")" + Field + "\": " + Value + "}");
     EXPECT_NE(Problem.find('"' + Field + '"'), std::string::npos) << Problem;
   }
