@@ -17,6 +17,14 @@ size_t Program::indexOf(const Device &Target) const {
 
 Program::Build Program::buildOf(size_t Index) const {
   const std::lock_guard Guard(Lock);
+  return inheritedBuild(Index);
+}
+
+const Program::Build &Program::inheritedBuild(size_t Index) const {
+  for (const Device *Holder = Devices[Index].get(); Holder; Holder = Holder->parent())
+    if (const size_t Place = indexOf(*Holder);
+        Place != Builds.size() && (Builds[Place].Status != CL_BUILD_NONE || Builds[Place].Binary))
+      return Builds[Place];
   return Builds[Index];
 }
 
@@ -145,8 +153,8 @@ std::vector<std::shared_ptr<Executable>> Program::attachKernel() {
   firstExecutable();
   std::vector<std::shared_ptr<Executable>> Executables;
   Executables.reserve(Builds.size());
-  for (const Build &Each : Builds)
-    Executables.push_back(Each.Runnable);
+  for (size_t Index = 0; Index < Builds.size(); ++Index)
+    Executables.push_back(inheritedBuild(Index).Runnable);
   ++Kernels;
   return Executables;
 }

@@ -138,6 +138,24 @@ TEST(SubDeviceTest, RefusesBadPartitions) {
   });
 }
 
+TEST(SubDeviceTest, UsesWhatWasBuiltForItsParent) {
+  inOwnProcess({"WEFT_THREADS=2"}, [] {
+    Rig Own;
+    const cl_device_id Devices[] = {partition(Own, Own.Device, {CL_DEVICE_PARTITION_EQUALLY, 1, 0}).at(1), Own.Device};
+    EXPECT_EQ(codeOf(clCreateCommandQueue, Own.Context, Devices[0], 0), CL_INVALID_DEVICE);
+    Own.Context = Own.make(clCreateContext, nullptr, 2, Devices, nullptr, nullptr);
+    Own.Queue = Own.make(clCreateCommandQueue, Own.Context, Devices[0], 0);
+    cl_program Program = Own.fromSource("kernel void k(global int *x) { *x = 1; }");
+    check(clBuildProgram(Program, 1, &Own.Device, "", nullptr, nullptr));
+    EXPECT_EQ(info<int>(clGetProgramBuildInfo, Program, Devices[0], CL_PROGRAM_BUILD_STATUS), CL_BUILD_SUCCESS);
+    cl_kernel Kernel = Own.make(clCreateKernel, Program, "k");
+    cl_mem Out = Own.upload(std::vector{0});
+    Rig::setArguments(Kernel, Out);
+    check(Own.launch(Kernel, {1}));
+    EXPECT_EQ(Own.download<int>(Out)[0], 1);
+  });
+}
+
 TEST(SubDeviceTest, NestedSubDevicesRunKernelsSideBySide) {
   inOwnProcess({"WEFT_THREADS=7"}, [] {
     Rig Own;

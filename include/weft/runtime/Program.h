@@ -33,6 +33,7 @@ public:
   const std::vector<Ref<Device>> &devices() const { return Devices; }
   /// The device's place in devices(), or their count.
   size_t indexOf(const Device &Target) const;
+  /// A sub-device that has none of its own has that of its nearest ancestor.
   Build buildOf(size_t Index) const;
 
   void setBinary(size_t Index, abi::PortableModule Module);
@@ -55,6 +56,7 @@ public:
 
 private:
   abi::CompileRequest request(const std::string &Options) const;
+  const Build &inheritedBuild(size_t Index) const;
   std::shared_ptr<Executable> firstExecutable() const;
   void begin(std::span<const size_t> Targets);
   abi::BuildStatus run(std::span<const size_t> Targets, const std::string &Options,
