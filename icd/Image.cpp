@@ -104,7 +104,9 @@ cl_mem createImage(cl_context ContextHandle, const cl_mem_properties *Properties
 
   requireHostPointerAgrees(Flags, HostPointer);
   setPitches(Layout, *Desc, HostPointer != nullptr, BadPitch);
-  require(Layout.bytes() <= Device::maxAllocationBytes(), CL_MEM_OBJECT_ALLOCATION_FAILURE,
+  // The host's own memory is there already, so only a profile limits it.
+  const uint64_t Limit = Flags & CL_MEM_USE_HOST_PTR ? device::profile().AllocationBytes : Device::maxAllocationBytes();
+  require(Layout.bytes() <= Limit, CL_MEM_OBJECT_ALLOCATION_FAILURE,
           "the image is larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE");
   return publish(makeRef<Image>(Owner, OwnFlags, Layout, HostPointer, std::move(Given)));
 }

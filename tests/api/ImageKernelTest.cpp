@@ -3,6 +3,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -122,13 +123,13 @@ protected:
     const Triple Range = regionOf(Model);
     check(launch(Kernel, {Range.begin(), Range.end()}));
     const auto Colors = download<Color>(Out);
-    // The first pixel holds each channel's highest level, which must give exactly 1.
-    for (size_t I = 0; I < Colors.size(); ++I)
-      ASSERT_TRUE(agree(Format, Colors[I], Model.pixel(positionOf(Model, I)),
-                        Halves                                                      ? 5e-4
-                        : I == 0 && Format.image_channel_data_type > CL_SNORM_INT16 ? 0
-                                                                                    : 3e-7))
-          << Kind.Name << ", pixel " << I;
+    for (size_t I = 0; I < Colors.size(); ++I) {
+      const Color Expected = Model.pixel(positionOf(Model, I));
+      // The ends of a normalized range must be exact.
+      const bool Whole = std::ranges::all_of(Expected, [](double Value) { return Value == std::rint(Value); });
+      const double Tolerance = Halves ? 5e-4 : 3e-7;
+      ASSERT_TRUE(agree(Format, Colors[I], Expected, Whole ? 0 : Tolerance)) << Kind.Name << ", pixel " << I;
+    }
   }
 
   static std::vector<Color> colorsToWrite(cl_image_format Format, size_t Count) {

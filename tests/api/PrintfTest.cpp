@@ -1,6 +1,9 @@
 #include "Rig.h"
 
 #include <algorithm>
+#include <clocale>
+#include <filesystem>
+#include <fstream>
 #include <sstream>
 
 namespace weft::test {
@@ -45,6 +48,24 @@ TEST_F(Printf, ConvertsVectors) {
     printf("%.1v2hf|%.2v3hlf|%v2lg|%v16hhu", (half2)(0.5h, -2), (float3)(1, 2, 3), (double2)(1e100, 0), (uchar16)9);)"),
             "-1,2,-128|0x1,0xffff| -5,  6|0,18446744073709551615|"
             "0.5,-2.0|1.00,2.00,3.00|1e+100,0|9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9");
+}
+
+TEST_F(Printf, IgnoresTheHostsDecimalComma) {
+  // A machine may have no such locale, so this makes one. localedef complains of the categories that it lacks.
+  std::string Folder = testing::TempDir() + "weft-locale-XXXXXX";
+  ASSERT_TRUE(mkdtemp(Folder.data()));
+  std::ofstream(Folder + "/source")
+      << "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n";
+  setenv("LOCPATH", Folder.c_str(), 1);
+  // NOLINTNEXTLINE(bugprone-command-processor)
+  EXPECT_NE(std::system(R"(localedef --force --quiet -i "$LOCPATH/source" "$LOCPATH/comma" 2>/dev/null)"), -1);
+  std::setlocale(LC_NUMERIC, "comma");
+  unsetenv("LOCPATH");
+  std::filesystem::remove_all(Folder);
+
+  EXPECT_EQ(run(R"(printf("%.1f|%v2hlg", 1234.5, (float2)(0.5f, 1.5f));)"), "1234.5|0.5,1.5");
+  EXPECT_EQ(std::to_string(0.5), "0,500000");
+  std::setlocale(LC_NUMERIC, "C");
 }
 
 TEST_F(Printf, AFaultyCallFailsAndPrintsNothing) {
