@@ -162,7 +162,10 @@ def main() -> None:
         if translator := cmake_value(build, "WEFT_SPIRV_TRANSLATOR"):
             packages.append(stage_translator(build, Path(scratch, "spirv"), version, Path(translator).resolve()))
         for package in packages:
-            for path in make_tarball(package, version, folder), make_deb(package, version, folder, arguments.maintainer):
+            for path in (
+                make_tarball(package, version, folder),
+                make_deb(package, version, folder, arguments.maintainer),
+            ):
                 print(f"{path}  {path.stat().st_size / 1e6:.1f} MB")
 
 

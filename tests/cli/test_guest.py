@@ -1,5 +1,6 @@
 """Weft as a guest in someone else's process."""
 
+import contextlib
 import os
 import signal
 import time
@@ -13,6 +14,12 @@ def is_alive(pid):
         return Path("/proc", str(pid), "stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
+
+
+def send(pid, number):
+    """On a busy machine the compiler may already have exited of idleness."""
+    with contextlib.suppress(ProcessLookupError):
+        os.kill(pid, number)
 
 
 class UnusualHosts(Case):
@@ -50,14 +57,14 @@ class CompilerProcess(Case):
     def test_it_is_replaced_when_killed(self):
         with self.paused_host("run:1", "pause", "run:2") as host:
             for child in host.children():
-                os.kill(child, signal.SIGKILL)
+                send(child, signal.SIGKILL)
             self.wait_for(lambda: not host.children())
 
     def test_it_ends_with_the_host(self):
         with self.paused_host("run:1", "pause") as host:
             compilers = host.children()
             for compiler in compilers:
-                os.kill(compiler, signal.SIGSTOP)
+                send(compiler, signal.SIGSTOP)
         self.wait_for(lambda: not any(map(is_alive, compilers)))
 
     def test_running_out_of_memory_becomes_a_build_log(self):

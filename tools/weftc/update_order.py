@@ -1,7 +1,7 @@
 """Rewrites function-order.tar.xz: the functions that weftc runs on ordinary kernels, for the linker to put together.
 
-They are a tenth of its code. Scattered, they would bring most of the rest into memory with them. A stale list costs only
-speed, so run this after a change of LLVM's version or of the passes in use:
+They are a small part of it. Scattered, they would bring most of the rest into memory with them. A stale list costs
+only speed, so run this after a change of LLVM's version or of the passes in use:
 
     python3 tools/weftc/update_order.py build
 """
