@@ -144,8 +144,10 @@ void queryExtensions(const Device &Subject, cl_device_info Name, InfoWriter Out)
   case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
   case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
   case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
-  case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL:
     return onlyWith("cl_intel_unified_shared_memory", Out).write<cl_bitfield>(FullSharing);
+  case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL:
+    return onlyWith("cl_intel_unified_shared_memory", Out)
+        .write<cl_bitfield>((profile().SvmCapabilities & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0 ? FullSharing : 0);
   case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR:
     return onlyWith("cl_khr_spirv_queries", Out).writeArray<const char *>(Spirv().InstructionSets);
   case CL_DEVICE_SPIRV_EXTENSIONS_KHR:

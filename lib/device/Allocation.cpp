@@ -9,6 +9,8 @@
 #include <atomic>
 #include <cstdlib>
 #include <new>
+#include <optional>
+#include <pthread.h>
 #include <sys/mman.h>
 
 namespace weft::device {
@@ -84,15 +86,22 @@ std::byte *mapHugePages(size_t Bytes) {
   return Raw + Before;
 }
 
-struct Arena : Mapping {
-  ~Arena() { clear(); }
-  void clear() {
-    if (Start)
-      munmap(Start, Bytes);
-    Start = nullptr;
-    Bytes = 0;
-  }
-};
+/// It has no destructor, as those of the main thread run before the host's last launches may.
+thread_local Mapping OwnArena;
+
+void clearArena(void *Arena) {
+  if (const Mapping Old = std::exchange(*static_cast<Mapping *>(Arena), {}); Old.Start)
+    munmap(Old.Start, Old.Bytes);
+}
+
+void clearArenaAtThreadExit() {
+  static const std::optional<pthread_key_t> Key = [] {
+    pthread_key_t Created{};
+    return pthread_key_create(&Created, clearArena) == 0 ? std::optional(Created) : std::nullopt;
+  }();
+  if (Key)
+    pthread_setspecific(*Key, &OwnArena);
+}
 
 } // namespace
 
@@ -133,9 +142,10 @@ Allocation::~Allocation() {
 
 std::byte *threadArena(size_t Bytes) noexcept {
   constexpr size_t UsualBytes = size_t{1} << 20, MaxIdleBytes = size_t{16} << 20;
-  thread_local Arena Own;
+  Mapping &Own = OwnArena;
   if (Bytes > Own.Bytes || Own.Bytes > std::max(MaxIdleBytes, 4 * Bytes)) [[unlikely]] {
-    Own.clear();
+    clearArena(&Own);
+    clearArenaAtThreadExit();
     const size_t Length = roundUp(Bytes, UsualBytes);
     Own.Start = mapPages(Length, MAP_NORESERVE);
     Own.Bytes = Own.Start ? Length : 0;

@@ -13,6 +13,8 @@ namespace {
 constexpr unsigned FanOut = 3;
 /// A claim takes this part of what is left of a share.
 constexpr uint32_t ClaimDivisor = 8;
+/// It takes more where that would be less work than this.
+constexpr uint64_t NanosecondsPerClaim = 1000;
 
 uint64_t pack(uint64_t First, uint64_t End) { return End << 32 | First; }
 uint32_t firstOf(uint64_t Range) { return Range; }
@@ -37,15 +39,16 @@ uint64_t Job::lead(uint32_t OwnNumber, const Loop &Work) {
   // With the whole team, shares follow ranks, so that each worker finds its data in its own cache.
   FirstRank = Work.Threads == Work.Workers->size() ? 0 : Work.LeaderRank;
   divide();
+  Threads.store(Work.Threads, std::memory_order_relaxed);
   NextToInvite.store(0, std::memory_order_relaxed);
   Gate.store(Claimed | Open, std::memory_order_release);
   invite();
 
-  const uint64_t Start = now();
+  Started = now();
   const uint64_t Done = work(shareOfRank(Work.LeaderRank));
-  const uint64_t Busy = now() - Start;
+  const uint64_t Busy = now() - Started;
   awaitHelpers();
-  return Done == 0 ? (now() - Start) * (Work.Threads - 1) : scaled(Busy, Work.End - Work.First, Done);
+  return Done == 0 ? (now() - Started) * (Work.Threads - 1) : scaled(Busy, Work.End - Work.First, Done);
 }
 
 void Job::help(uint32_t Worker) {
@@ -57,7 +60,7 @@ void Job::help(uint32_t Worker) {
 
   // The invitation may have been to an earlier loop, with another team.
   const uint32_t Rank = Current.Workers->rankOf(Worker);
-  if (Rank != Current.Workers->size() && Rank != Current.LeaderRank && shareOfRank(Rank) < Current.Threads) {
+  if (Rank != Current.Workers->size() && Rank != Current.LeaderRank && shareOfRank(Rank) < Threads.load()) {
     invite();
     work(shareOfRank(Rank));
   }
@@ -69,7 +72,8 @@ void Job::divide() {
   const uint64_t Count = Current.End - Current.First;
   StepSize = Count / UINT32_MAX + 1;
   const uint64_t Total = (Count - 1) / StepSize + 1;
-  GrainSteps = std::max<uint64_t>(std::min(Current.Grain / StepSize, Total / Current.Threads / 4), 1);
+  GrainSteps = std::max<uint64_t>(
+      std::min(scaled(Total, NanosecondsPerClaim, Current.Expected), Total / Current.Threads / 4), 1);
   for (uint64_t Index = 0; Index < Current.Threads; ++Index)
     Shares[Index].Range.store(pack(Total * Index / Current.Threads, Total * (Index + 1) / Current.Threads),
                               std::memory_order_relaxed);
@@ -81,12 +85,20 @@ uint32_t Job::shareOfRank(uint32_t Rank) const {
 
 void Job::invite() {
   const Team &Workers = *Current.Workers;
-  for (unsigned Coming = 0; Coming < FanOut && NextToInvite.load(std::memory_order_relaxed) < Current.Threads;) {
-    const uint32_t Index = NextToInvite.fetch_add(1, std::memory_order_relaxed);
-    const uint32_t Rank = (FirstRank + Index) % Workers.size();
-    if (Index < Current.Threads && Rank != Current.LeaderRank && Pool::get().invite(Workers[Rank], Number))
+  uint32_t Index = NextToInvite.load(std::memory_order_relaxed);
+  for (unsigned Coming = 0; Coming < FanOut && Index < Threads.load();) {
+    if (!NextToInvite.compare_exchange_weak(Index, Index + 1, std::memory_order_relaxed))
+      continue;
+    const uint32_t Rank = (FirstRank + Index++) % Workers.size();
+    if (Rank != Current.LeaderRank && Pool::get().invite(Workers[Rank], Number))
       ++Coming;
   }
+}
+
+/// A loop that takes far longer than the last one gets the whole team after all. The newcomers start by stealing.
+void Job::growIfOverdue() {
+  if (Threads.load(std::memory_order_relaxed) < Current.Workers->size() && now() - Started > Current.Expected)
+    Threads.store(Current.Workers->size());
 }
 
 uint64_t Job::work(uint32_t Own) {
@@ -98,6 +110,8 @@ uint64_t Job::work(uint32_t Own) {
       const uint64_t Length = std::min((Part->End - Part->First) * StepSize, Count - First);
       Current.Body(Current.First + First, Current.First + First + Length);
       Done += Length;
+      if (Own == shareOfRank(Current.LeaderRank))
+        growIfOverdue();
       invite();
     }
   } while (steal(Own));
@@ -117,8 +131,9 @@ std::optional<Job::Steps> Job::claim(uint32_t Own) {
 
 bool Job::steal(uint32_t Own) {
   // Flipping ever higher bits of its number leads a thief through its core, its cache and its socket in turn.
-  for (uint32_t Flip = 1, Limit = std::bit_ceil(Current.Threads); Flip < Limit; ++Flip) {
-    if ((Own ^ Flip) >= Current.Threads)
+  const uint32_t Count = Threads.load();
+  for (uint32_t Flip = 1; Flip < std::bit_ceil(Count); ++Flip) {
+    if ((Own ^ Flip) >= Count)
       continue;
     std::atomic<uint64_t> &Range = Shares[Own ^ Flip].Range;
     uint64_t Seen = Range.load(std::memory_order_relaxed);

@@ -17,9 +17,9 @@ public:
     RangeFunction Body;
     uint64_t First = 0;
     uint64_t End = 0;
-    uint32_t Threads = 0;    ///< With the leader.
+    uint32_t Threads = 0;    ///< To begin with, counting the leader.
+    uint64_t Expected = 0;   ///< Nanoseconds, for one thread.
     uint32_t LeaderRank = 0; ///< The member that the leader is, or stands in for.
-    uint64_t Grain = 1;      ///< Fewer iterations than this are not worth claiming.
   };
 
   bool tryClaim();
@@ -42,6 +42,7 @@ private:
   void divide();
   uint32_t shareOfRank(uint32_t Rank) const;
   void invite();
+  void growIfOverdue();
   uint64_t work(uint32_t Own);
   std::optional<Steps> claim(uint32_t Own);
   bool steal(uint32_t Own);
@@ -53,11 +54,13 @@ private:
   std::atomic<uint32_t> NextToInvite{0};
 
   alignas(SharingDistance) Loop Current;
+  std::atomic<uint32_t> Threads{0};
+  uint64_t Started = 0;
   uint32_t Number = 0;
   uint32_t FirstRank = 0;
   uint32_t GrainSteps = 1;
-  uint64_t StepSize = 1; ///< Iterations in a step; more than one only past 2^32 of them.
-  std::unique_ptr<Share[]> Shares;
+  uint64_t StepSize = 1;           ///< Iterations in a step; more than one only past 2^32 of them.
+  std::unique_ptr<Share[]> Shares; ///< All are empty between loops.
 };
 
 } // namespace weft::device

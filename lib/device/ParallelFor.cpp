@@ -5,7 +5,6 @@
 namespace weft::device {
 namespace {
 
-constexpr uint64_t NanosecondsPerClaim = 1000;
 constexpr uint64_t NanosecondsPerThread = BriefNanoseconds / 2;
 /// A loop that is expected to be brief runs this part of itself first, in case it is not brief this time.
 constexpr uint64_t TrialDivisor = 16;
@@ -28,8 +27,7 @@ uint64_t runTogether(const Team &Workers, uint64_t First, uint64_t End, uint64_t
   for (uint32_t Tried = 0; Tried < Pool::JobCount; ++Tried) {
     const uint32_t Number = (Seat + Tried) % Pool::JobCount;
     if (All.job(Number).tryClaim())
-      return All.job(Number).lead(
-          Number, {&Workers, Body, First, End, Threads, Rank, scaled(Count, NanosecondsPerClaim, Expected)});
+      return All.job(Number).lead(Number, {&Workers, Body, First, End, Threads, Expected, Rank});
   }
   return runAlone(First, End, Body);
 }

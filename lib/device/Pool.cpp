@@ -17,6 +17,7 @@ namespace {
 constexpr uint64_t GraceNanoseconds = 3000;
 constexpr uint64_t PollNanoseconds = 1500;
 constexpr uint64_t TickNanoseconds = 250'000;
+constexpr uint64_t FairnessNanoseconds = 2'000'000;
 
 thread_local uint32_t OwnSeat = Placement::None;
 
@@ -135,10 +136,13 @@ void Pool::serve(uint32_t Worker) {
   }
 }
 
-bool Pool::hasWork(uint32_t Worker, uint64_t PostedBefore) {
+bool Pool::hasTask(uint32_t Worker, uint64_t PostedBefore) {
   const auto Mine = [Worker](const Task &Waiting) { return Waiting.Workers->contains(Worker); };
-  return Seats[Worker].Invitations.load() != 0 ||
-         std::ranges::any_of(Inboxes, [&](Inbox &Box) { return Box.filledBefore(PostedBefore) && Box.any(Mine); });
+  return std::ranges::any_of(Inboxes, [&](Inbox &Box) { return Box.filledBefore(PostedBefore) && Box.any(Mine); });
+}
+
+bool Pool::hasWork(uint32_t Worker, uint64_t PostedBefore) {
+  return Seats[Worker].Invitations.load() != 0 || hasTask(Worker, PostedBefore);
 }
 
 /// Helps the jobs that have invited it, or else runs one task and its successors.
@@ -157,11 +161,17 @@ bool Pool::work(uint32_t Worker) {
       continue;
     // Whoever posted another task may have counted on this worker.
     rouseForWaitingTasks();
-    while (Next)
-      Next = Next->run();
+    runChain(Worker, *Next);
     return true;
   }
   return false;
+}
+
+/// A queue that is kept full must not starve the others, so the worker gives way to a task that has waited long.
+void Pool::runChain(uint32_t Worker, Task &First) {
+  for (Task *Next = First.run(); Next; Next = Next->run())
+    if (!std::ranges::all_of(Inboxes, &Inbox::empty) && hasTask(Worker, now() - FairnessNanoseconds))
+      return post(*Next, false);
 }
 
 bool Pool::spin(uint32_t Worker) {

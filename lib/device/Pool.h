@@ -49,8 +49,10 @@ private:
   bool start(uint32_t Worker);
 
   [[noreturn]] void serve(uint32_t Worker);
+  bool hasTask(uint32_t Worker, uint64_t PostedBefore);
   bool hasWork(uint32_t Worker, uint64_t PostedBefore);
   bool work(uint32_t Worker);
+  void runChain(uint32_t Worker, Task &First);
   bool spin(uint32_t Worker);
   void sleep(uint32_t Worker);
   bool doze(uint32_t Worker);

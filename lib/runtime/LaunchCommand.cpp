@@ -167,7 +167,13 @@ std::optional<uint64_t> LaunchCommand::runWatched(const build::Variant &Code, co
 void LaunchCommand::execute() {
   const uint64_t Items = device::volume(Range.Global);
   const uint64_t Expected = Family.expectedNanoseconds(Items);
-  const VariantFamily::Choice Chosen = Family.choose(gatherFacts(), arguments(), Items);
+  VariantFamily::Choice Chosen = Family.choose(gatherFacts(), arguments(), Items);
+  // The family was picked for the usual variant's width, and a hot one may be wider.
+  if (const abi::VariantDescription &Hot = Chosen.Code->Description; Hot.NeedsWholeRows && !Family.key().RaggedRows) {
+    settleLocalSize(Range, Family.kernel(), team());
+    if (device::hasRaggedRows(Hot, Range))
+      Chosen = {&Family.usual()};
+  }
   const abi::VariantDescription &Shape = Chosen.Code->Description;
   device::NdRange Cut = Range;
   if (Shape.Dissolved && !Chosen.FixesLocalSize)

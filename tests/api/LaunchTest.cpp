@@ -189,6 +189,26 @@ TEST(VariantTest, ExactVariantsGiveTheSameResults) {
 // The test above has left the hot variants in the cache, from which these launches soon take them.
 TEST(VariantTest, HotVariantIsDroppedWhenItsFactsChange) { launchWithChangingFacts(30); }
 
+TEST(ExitTest, LaunchesFromAnExitHandler) {
+  static const auto Launch = [] {
+    Rig Own;
+    cl_kernel Kernel = Own.kernel(
+        "kernel void k(global int *x, local int *y) { *y = 7; barrier(CLK_LOCAL_MEM_FENCE); *x = y[*x / 8]; }");
+    cl_mem Out = Own.upload(std::vector{0});
+    Rig::setArguments(Kernel, Out, LocalBytes{4});
+    for (int Round = 0; Round < 20; ++Round) {
+      check(Own.launch(Kernel, {1}));
+      check(clFinish(Own.Queue));
+    }
+    std::cerr << "result " << Own.download<int>(Out)[0] << '\n';
+  };
+  const auto LaunchNowAndAtExit = [] {
+    std::atexit(Launch);
+    Launch();
+  };
+  inOwnProcess({}, LaunchNowAndAtExit, "result 7\nresult 7\n");
+}
+
 TEST(ForkTest, ChildLaunchesOnItsOwnWorkers) {
   const auto CountTwice = [] {
     Rig Own;

@@ -4,8 +4,10 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <condition_variable>
 #include <map>
 #include <mutex>
+#include <set>
 #include <thread>
 
 namespace weft::device {
@@ -40,6 +42,24 @@ TEST(ParallelForTest, LoopsOfSeveralThreadsAndTeamsRunAtOnce) {
       for (uint64_t Count = 1; Count < 40; ++Count)
         EXPECT_TRUE(coversOnce(Some, Count, Count % 2 != 0 ? UnknownDuration : Count * 1000));
     });
+}
+
+// The leader's first call is slow, and all other calls wait for a thread that the expected time did not call for.
+TEST(ParallelForTest, AnOverdueLoopGetsMoreWorkers) {
+  const size_t Wanted = std::min<size_t>(allWorkers().size(), 3);
+  const std::thread::id Leader = std::this_thread::get_id();
+  std::mutex Lock;
+  std::condition_variable Joined;
+  std::set<std::thread::id> Seen;
+  parallelFor(allWorkers(), 1000, BriefNanoseconds, [&](uint64_t, uint64_t) {
+    std::this_thread::sleep_for(std::chrono::nanoseconds(2 * BriefNanoseconds));
+    std::unique_lock Guard(Lock);
+    const bool IsFirstCall = Seen.insert(std::this_thread::get_id()).second;
+    Joined.notify_all();
+    if (!IsFirstCall || std::this_thread::get_id() != Leader)
+      Joined.wait(Guard, [&] { return Seen.size() >= Wanted; });
+  });
+  EXPECT_GE(Seen.size(), Wanted);
 }
 
 // Each iteration waits for all others, so this ends only if every worker comes.
