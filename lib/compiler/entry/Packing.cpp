@@ -244,10 +244,14 @@ void choosePacking(Function &Kernel, Plan &Result, Job &Work) {
   } else {
     const unsigned Forced = Work.Request.Options.ForcedWidth;
     Lanes.Width = Forced ? Forced : registerWidth(Work);
-    const Profile Chosen = chooseDimension(Structure(Kernel), Result, Work);
+    const Structure Graph(Kernel);
+    const Profile Chosen = chooseDimension(Graph, Result, Work);
     const unsigned Row = rowLength(Result, Work, Lanes.Dimension);
     const bool KnowsRows = Result.LocalSize[0] || (Result.Dissolved && (Work.Key.Hot || Chosen.HasLoops));
-    if (!Forced && Work.allows(Rule::Width) && Chosen.CostAlone < 0.8 * Chosen.CostInVector) {
+    if (waitsForOtherLanes(Graph)) {
+      Work.remark("one work-item at a time, as they wait for each other");
+      Lanes.Width = 1;
+    } else if (!Forced && Work.allows(Rule::Width) && Chosen.CostAlone < 0.8 * Chosen.CostInVector) {
       Work.remark("one work-item at a time costs less than gathers in idle lanes");
       Lanes.Width = 1;
     } else if (!Forced && KnowsRows && Work.allows(Rule::Width)) {

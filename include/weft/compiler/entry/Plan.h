@@ -27,6 +27,10 @@ Plan startPlan(llvm::Function &Kernel, Job &Work);
 /// Whether the kernel is better off with one work-item at a time, on its own OpenCL vectors.
 bool keepsOwnVectors(llvm::Function &Kernel, const Plan &Start, const Job &Work);
 
+/// Whether a loop waits on memory that is written after it, as with a lock. The lane that got the lock would wait at
+/// the loop's end for those that wait for it. Optimisation moves a release there even where the source has it inside.
+bool waitsForOtherLanes(const Structure &Graph);
+
 /// Chooses the dimension, the width and the tile.
 ///
 /// Requires: a normalised kernel without OpenCL vectors.
