@@ -6,6 +6,7 @@
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
@@ -87,6 +88,12 @@ void foldTwinEdges(Function &F) {
   }
 }
 
+bool isIrreducible(Function &F) {
+  const LoopInfo Loops{DominatorTree(F)};
+  ReversePostOrderTraversal<const Function *> Order(&F);
+  return containsIrreducibleCFG<const BasicBlock *>(Order, Loops);
+}
+
 InstCombinePass combineOnce() { return InstCombinePass(InstCombineOptions().setVerifyFixpoint(false)); }
 
 FunctionToLoopPassAdaptor hoistInvariants() {
@@ -148,6 +155,9 @@ void Passes::normalize(Function &F) {
   unifyExits(F);
   EliminateUnreachableBlocks(F, nullptr, /*KeepOneInputPHIs=*/true);
   foldTwinEdges(F);
+  // FixIrreduciblePass loses values where a block in a cycle branches to two of its entries.
+  if (isIrreducible(F))
+    SplitAllCriticalEdges(F);
   State->run(F, FixIrreduciblePass(), LoopSimplifyPass(), LCSSAPass());
 }
 
