@@ -71,7 +71,6 @@ constexpr Row Rows[] = {
     {Always, "SPV_KHR_non_semantic_info", {}, NewTranslator},
     {Always, "SPV_EXT_relaxed_printf_string_address_space", {}, NewTranslator},
     {Always, "SPV_INTEL_fp_fast_math_mode", {CapabilityFPFastMathModeINTEL}},
-    {Always, "SPV_INTEL_long_constant_composite", {CapabilityLongConstantCompositeINTEL}},
     {Always, "SPV_INTEL_memory_access_aliasing", {CapabilityMemoryAccessAliasingINTEL}},
     {Always, "SPV_INTEL_optnone", {CapabilityOptNoneINTEL}},
     {Always, "SPV_INTEL_unstructured_loop_controls", {CapabilityUnstructuredLoopControlsINTEL}},

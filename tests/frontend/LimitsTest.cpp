@@ -22,6 +22,12 @@ TEST(Limits, Tokens) {
               HasSubstr("tokens after preprocessing"));
 }
 
+TEST(Limits, LongProgramsBelowThemBuild) {
+  EXPECT_THAT(lowered("#define M0 1,\n" + levels(17, "#define M@ M$ M$") +
+                      "constant char A[] = {M17}; kernel void k(global int *out) { *out = sizeof A; }"),
+              HasSubstr("store i32 131072"));
+}
+
 TEST(Limits, ExpansionsThatYieldNoTokens) {
   EXPECT_THAT(logOfFailure("#define M0\n" + levels(40, "#define M@ M$ M$") + "#if M40 1\n#endif\n"),
               HasSubstr("macro expansions"));

@@ -1,6 +1,7 @@
 // weft-pack OUTPUT MODULE...: cuts the builtin library into small modules behind a sorted index.
 #include "weft/compiler/builtins/OpaqueTypes.h"
 #include "weft/compiler/builtins/PackFormat.h"
+#include "weft/compiler/frontend/PortableForm.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -99,11 +100,11 @@ public:
       addPiece(M, ArrayRef(Functions).drop_front(First).take_front(FunctionsPerPiece));
   }
 
-  void reportMissing() const {
+  void requireComplete() const {
     for (const std::string &Name : Wanted)
       if (!Symbols.contains(Name) && !Name.starts_with("llvm.") && !Name.starts_with("weft.") &&
-          Name != "__translate_sampler_initializer")
-        errs() << "weft-pack: the library uses " << Name << ", which it does not define\n";
+          Name != SamplerLiteralFunction)
+        Check(createStringError("the library uses " + Name + ", which it does not define"));
   }
 
   void write(raw_ostream &Out) const {
@@ -153,7 +154,7 @@ int main(int Count, char **Arguments) {
     const auto File = Check(errorOrToExpected(MemoryBuffer::getFile(Path)));
     Library.add(*Check(parseBitcodeFile(*File, Context)));
   }
-  Library.reportMissing();
+  Library.requireComplete();
   Check(writeToOutput(Arguments[1], [&](raw_ostream &Out) {
     Library.write(Out);
     return Error::success();

@@ -34,8 +34,8 @@ Expected<std::vector<std::string>> splitWords(StringRef Text) {
   return Words;
 }
 
-/// The options that both steps take. Those that only permit something may have no effect.
-bool parseProgramOption(StringRef Word, BuildOptions &Options) {
+/// Those that only permit something may have no effect.
+bool parseMathOption(StringRef Word, BuildOptions &Options) {
   if (Word == "-cl-fast-relaxed-math")
     Options.ClangArguments.emplace_back("-D__FAST_RELAXED_MATH__=1");
   if (Word == "-cl-fast-relaxed-math" || Word == "-cl-unsafe-math-optimizations")
@@ -47,6 +47,7 @@ bool parseProgramOption(StringRef Word, BuildOptions &Options) {
   return true;
 }
 
+/// Linking takes these too and ignores them, as applications often give both steps the same.
 bool parseCompileOption(StringRef Word, BuildOptions &Options) {
   if (Word.consume_front("-cl-std=")) {
     Options.Version = StringSwitch<unsigned>(Word)
@@ -96,8 +97,7 @@ Expected<BuildOptions> BuildOptions::parse(StringRef Text, Step For) {
     } else if (For == Step::Link && Word == "-enable-link-options") {
       if (!is_contained(*Words, "-create-library"))
         return createStringError("the option '-enable-link-options' needs '-create-library'");
-    } else if (!Word.empty() && !parseProgramOption(Word, Options) &&
-               (For == Step::Link || !parseCompileOption(Word, Options))) {
+    } else if (!Word.empty() && !parseMathOption(Word, Options) && !parseCompileOption(Word, Options)) {
       return createStringError(Twine("'") + Word + "' is not a " + (For == Step::Link ? "link" : "build") +
                                " option that Weft knows");
     }

@@ -9,7 +9,7 @@
 #include <clang/AST/DeclGroup.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -41,17 +41,30 @@ class InlineBodyKeeper final : public clang::ASTConsumer {
   }
 };
 
+class FindExcessAction final : public clang::PreprocessOnlyAction {
+public:
+  SourceFindings Findings;
+
+private:
+  bool BeginSourceFileAction(clang::CompilerInstance &Clang) override {
+    Clang.getDiagnostics().setIgnoreAllWarnings(true);
+    watchSource(Clang.getPreprocessor(), {}, Findings, nullptr);
+    return true;
+  }
+};
+
 /// Unlike Clang's own actions, this sets up no pass pipeline.
 class EmitModuleAction final : public clang::ASTFrontendAction {
 public:
-  EmitModuleAction(LLVMContext &Context, ArrayRef<std::string> Features) : Context(Context), Features(Features) {}
+  EmitModuleAction(LLVMContext &Context, ArrayRef<std::string> Features, std::function<std::string()> LookAhead)
+      : Context(Context), Features(Features), LookAhead(std::move(LookAhead)) {}
 
   std::unique_ptr<Module> Emitted;
   SourceFindings Findings;
 
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Clang, StringRef Name) override {
-    watchSource(Clang.getPreprocessor(), Features, Findings);
+    watchSource(Clang.getPreprocessor(), Features, Findings, LookAhead);
     std::unique_ptr<clang::CodeGenerator> Owned = clang::CreateLLVMCodeGen(Clang, Name, Context);
     Generator = Owned.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> Consumers;
@@ -64,6 +77,7 @@ private:
 
   LLVMContext &Context;
   ArrayRef<std::string> Features;
+  std::function<std::string()> LookAhead;
   clang::CodeGenerator *Generator = nullptr;
 };
 
@@ -149,8 +163,8 @@ void giveInlineFunctionsBodies(Module &M) {
       F.setLinkage(GlobalValue::InternalLinkage);
 }
 
-void runClang(const std::vector<std::string> &Arguments, const IntrusiveRefCntPtr<SourceFiles> &Files,
-              EmitModuleAction &Action, std::string &Log) {
+bool runClang(const std::vector<std::string> &Arguments, const IntrusiveRefCntPtr<SourceFiles> &Files,
+              clang::FrontendAction &Action, std::string &Log) {
   raw_string_ostream Out(Log);
   auto Invocation = std::make_shared<clang::CompilerInvocation>();
   clang::TextDiagnosticPrinter Printer(Out, Invocation->getDiagnosticOpts());
@@ -159,7 +173,7 @@ void runClang(const std::vector<std::string> &Arguments, const IntrusiveRefCntPt
     clang::DiagnosticsEngine Diagnostics(clang::DiagnosticIDs::create(), Plain, &Printer, /*ShouldOwnClient=*/false);
     const auto Words = map_to_vector(Arguments, [](const std::string &Word) { return Word.c_str(); });
     if (!clang::CompilerInvocation::CreateFromArgs(*Invocation, Words, Diagnostics))
-      return;
+      return false;
   }
   Invocation->getFrontendOpts().Inputs = {{Files->mainPath(), clang::Language::OpenCL}};
 
@@ -167,8 +181,7 @@ void runClang(const std::vector<std::string> &Arguments, const IntrusiveRefCntPt
   Clang.setVirtualFileSystem(Files);
   Clang.createDiagnostics(&Printer, /*ShouldOwnClient=*/false);
   Clang.setVerboseOutputStream(Out);
-  if (!Clang.ExecuteAction(Action))
-    Action.Emitted.reset();
+  return Clang.ExecuteAction(Action);
 }
 
 } // namespace
@@ -178,12 +191,18 @@ std::unique_ptr<Module> compileOpenClC(const abi::CompileRequest &Request, const
   const auto Files = makeIntrusiveRefCnt<SourceFiles>(Request);
   std::unique_ptr<Module> M;
   for (const Attempt Kind : {Attempt::Quick, Attempt::Thorough}) {
-    EmitModuleAction Action(Context, Request.Features);
+    const std::vector<std::string> Arguments = clangArguments(Request, Options, Kind);
+    EmitModuleAction Action(Context, Request.Features, [&] {
+      FindExcessAction Ahead;
+      std::string Ignored;
+      runClang(Arguments, Files, Ahead, Ignored);
+      return Ahead.Findings.Excess;
+    });
     Result.Log.clear();
-    runClang(clangArguments(Request, Options, Kind), Files, Action, Result.Log);
+    if (runClang(Arguments, Files, Action, Result.Log))
+      M = std::move(Action.Emitted);
     Result.Cacheable = !Action.Findings.ReadsClock;
-    M = std::move(Action.Emitted);
-    if (M || Action.Findings.OverLimit)
+    if (M || !Action.Findings.Excess.empty())
       break;
   }
   Result.Dependencies = Files->dependencies();

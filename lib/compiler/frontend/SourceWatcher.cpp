@@ -12,12 +12,16 @@ namespace {
 
 class SourceWatcher final : public PPCallbacks {
 public:
-  SourceWatcher(Preprocessor &PP, ArrayRef<std::string> Features, SourceFindings &Findings)
-      : PP(PP), Diagnostics(PP.getDiagnostics()), Features(Features), Findings(Findings) {}
+  SourceWatcher(Preprocessor &PP, ArrayRef<std::string> Features, SourceFindings &Findings,
+                std::function<std::string()> LookAhead)
+      : PP(PP), Diagnostics(PP.getDiagnostics()), Features(Features), Findings(Findings),
+        LookAhead(std::move(LookAhead)) {}
 
   void onToken(const Token &Next) {
     if (++Tokens == limits::Tokens)
-      refuse(Next.getLocation(), limits::Tokens, "tokens after preprocessing");
+      refuse(Next.getLocation(), std::to_string(limits::Tokens) + " tokens after preprocessing");
+    else if (Tokens == LongInputTokens && LookAhead)
+      refuse(Next.getLocation(), LookAhead());
     // Clang has no call that stops it: after a fatal error it parses on in silence. This is the token that it will get.
     if (Diagnostics.hasFatalErrorOccurred() && !Next.isAnnotation())
       const_cast<Token &>(Next).setKind(tok::eof);
@@ -26,8 +30,8 @@ public:
   // Counted as well, since a macro's arguments and the conditions of #if expand without yielding tokens.
   void MacroExpands(const Token &Name, const MacroDefinition &Macro, SourceRange, const MacroArgs *) override {
     if (++Expansions == limits::MacroExpansions)
-      refuse(Name.getLocation(), limits::MacroExpansions, "macro expansions");
-    if (Findings.OverLimit)
+      refuse(Name.getLocation(), std::to_string(limits::MacroExpansions) + " macro expansions");
+    if (!Findings.Excess.empty())
       PP.SetMacroExpansionOnlyInDirectives();
     if (Macro.getMacroInfo()->isBuiltinMacro())
       Findings.ReadsClock |=
@@ -48,27 +52,33 @@ public:
   }
 
 private:
-  void refuse(SourceLocation Where, unsigned Limit, StringRef What) {
-    Findings.OverLimit = true;
+  static constexpr uint64_t LongInputTokens = 128 << 10;
+
+  void refuse(SourceLocation Where, std::string Excess) {
+    if (Excess.empty())
+      return;
+    Findings.Excess = std::move(Excess);
     Diagnostics.Report(PP.getSourceManager().getExpansionLoc(Where),
-                       Diagnostics.getCustomDiagID(DiagnosticsEngine::Fatal, "the program has more than %0 %1"))
-        << Limit << What;
+                       Diagnostics.getCustomDiagID(DiagnosticsEngine::Fatal, "the program has more than %0"))
+        << Findings.Excess;
   }
 
   Preprocessor &PP;
   DiagnosticsEngine &Diagnostics;
   ArrayRef<std::string> Features;
   SourceFindings &Findings;
+  std::function<std::string()> LookAhead;
   uint64_t Tokens = 0;
   uint64_t Expansions = 0;
 };
 
 } // namespace
 
-void watchSource(Preprocessor &PP, ArrayRef<std::string> Features, SourceFindings &Findings) {
+void watchSource(Preprocessor &PP, ArrayRef<std::string> Features, SourceFindings &Findings,
+                 std::function<std::string()> LookAhead) {
   for (const diag::kind Replaced : {diag::warn_pragma_unknown_extension, diag::warn_pragma_unsupported_extension})
     PP.getDiagnostics().setSeverity(Replaced, diag::Severity::Ignored, {});
-  auto Watcher = std::make_unique<SourceWatcher>(PP, Features, Findings);
+  auto Watcher = std::make_unique<SourceWatcher>(PP, Features, Findings, std::move(LookAhead));
   PP.setTokenWatcher([&Counter = *Watcher](const Token &Next) { Counter.onToken(Next); });
   PP.addPPCallbacks(std::move(Watcher));
 }

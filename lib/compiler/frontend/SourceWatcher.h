@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/ArrayRef.h>
 
+#include <functional>
 #include <string>
 
 namespace clang {
@@ -12,11 +13,15 @@ namespace weft::compiler {
 
 struct SourceFindings {
   bool ReadsClock = false;
-  bool OverLimit = false;
+  std::string Excess; ///< Which limit was passed, if any.
 };
 
 /// Ends the input at the first fatal error or where it passes a limit, and warns of enabling an extension that the
 /// device lacks. Features and Findings must outlive the preprocessor.
-void watchSource(clang::Preprocessor &PP, llvm::ArrayRef<std::string> Features, SourceFindings &Findings);
+///
+/// Parsing all that the limits allow takes seconds. So once the input proves long, LookAhead, if given, is asked for
+/// the Excess of the whole, which preprocessing alone finds far sooner.
+void watchSource(clang::Preprocessor &PP, llvm::ArrayRef<std::string> Features, SourceFindings &Findings,
+                 std::function<std::string()> LookAhead);
 
 } // namespace weft::compiler

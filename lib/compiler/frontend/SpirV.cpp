@@ -54,9 +54,11 @@ std::string capabilityName(const SpirVModule &Module, uint32_t Capability) {
 
 /// What the universal environment does not check.
 Error checkEnvironment(const SpirVModule &Module, ArrayRef<std::string> Features) {
-  const std::vector<uint32_t> Supported = abi::spirVSupport(Features).Capabilities;
+  std::vector<uint32_t> Supported = abi::spirVSupport(Features).Capabilities;
   if (Supported.empty())
     return createStringError("this device takes no SPIR-V: Weft's package with the translator is not installed");
+  // Not reported, since its extension has been renamed and the translator knows only the old name.
+  Supported.push_back(spv::CapabilityLongConstantCompositeINTEL);
   for (const uint32_t Capability : Module.Capabilities)
     if (!is_contained(Supported, Capability) && !isHintCapability(Capability))
       return createStringError("the SPIR-V module needs the capability " + capabilityName(Module, Capability) +

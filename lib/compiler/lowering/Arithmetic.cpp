@@ -50,17 +50,44 @@ Value *fuseProduct(IRBuilder<> &Builder, Instruction &Sum) {
   return nullptr;
 }
 
+/// Calls the library's overload whose parameters all have the first argument's floating-point type.
+Value *callBuiltin(IRBuilder<> &Builder, StringRef Name, ArrayRef<Value *> Arguments) {
+  Type *T = Arguments.front()->getType();
+  const Type *Element = T->getScalarType();
+  const StringRef Letter = Element->isHalfTy() ? "Dh" : Element->isFloatTy() ? "f" : "d";
+  std::string Symbol = ("_Z" + Twine(Name.size()) + Name).str();
+  if (const auto *Vector = dyn_cast<FixedVectorType>(T))
+    Symbol += "Dv" + std::to_string(Vector->getNumElements()) + "_";
+  Symbol += Letter;
+  if (Arguments.size() == 2)
+    Symbol += T->isVectorTy() ? "S_" : Letter;
+  const SmallVector<Type *, 2> Parameters(Arguments.size(), T);
+  Module &M = *Builder.GetInsertBlock()->getModule();
+  return Builder.CreateCall(M.getOrInsertFunction(Symbol, FunctionType::get(T, Parameters, false)), Arguments);
+}
+
+Value *replaceIntrinsic(IRBuilder<> &Builder, IntrinsicInst &Call, bool HasFma) {
+  const SmallVector<Value *, 3> Arguments(Call.args());
+  const Intrinsic::ID Id = Call.getIntrinsicID();
+  if (Id == Intrinsic::fmuladd)
+    return canFuse(Call.getType(), HasFma)
+               ? Builder.CreateFMA(Arguments[0], Arguments[1], Arguments[2])
+               : Builder.CreateFAdd(Builder.CreateFMul(Arguments[0], Arguments[1]), Arguments[2]);
+  // LLVM would call the host's C library for these, a lane at a time. Clang's __builtin_sin and the like give them.
+  const StringRef Name = Intrinsic::getBaseName(Id).split('.').second;
+  const bool IsTranscendental = is_contained({"acos", "asin", "atan", "atan2", "cos", "cosh", "exp", "exp10", "exp2",
+                                              "log", "log10", "log2", "pow", "sin", "sinh", "tan", "tanh"},
+                                             Name);
+  return IsTranscendental ? callBuiltin(Builder, Name, Arguments) : nullptr;
+}
+
 /// For x / sqrt(y): the call of rsqrt that stands for the reciprocal.
 Value *reciprocalRoot(IRBuilder<> &Builder, Value *Divisor) {
   auto *Root = dyn_cast<CallInst>(Divisor);
-  if (!Root || !Root->hasOneUse() || !Root->getCalledFunction()->isDeclaration())
+  if (!Root || !Root->hasOneUse() || !Root->getCalledFunction()->getName().starts_with("_Z4sqrt") ||
+      !Root->getCalledFunction()->isDeclaration())
     return nullptr;
-  StringRef Parameters = Root->getCalledFunction()->getName();
-  if (!Parameters.consume_front("_Z4sqrt"))
-    return nullptr;
-  return Builder.CreateCall(
-      Root->getModule()->getOrInsertFunction(("_Z5rsqrt" + Parameters).str(), Root->getFunctionType()),
-      Root->getArgOperand(0));
+  return callBuiltin(Builder, "rsqrt", Root->getArgOperand(0));
 }
 
 /// Within the 2.5 ULP that relaxed math allows. The reciprocal can then be folded, shared or hoisted.
@@ -91,12 +118,11 @@ Value *replacementFor(Instruction &I, bool HasFma) {
   case Instruction::FDiv:
     return I.hasAllowReciprocal() && I.getType()->getScalarType()->isFloatTy() ? multiplyByReciprocal(Builder, I)
                                                                                : nullptr;
+  case Instruction::FRem: return callBuiltin(Builder, "fmod", {I.getOperand(0), I.getOperand(1)});
   default: break;
   }
-  Value *A = nullptr, *B = nullptr, *C = nullptr;
-  if (!match(&I, m_Intrinsic<Intrinsic::fmuladd>(m_Value(A), m_Value(B), m_Value(C))))
-    return nullptr;
-  return canFuse(I.getType(), HasFma) ? Builder.CreateFMA(A, B, C) : Builder.CreateFAdd(Builder.CreateFMul(A, B), C);
+  auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call ? replaceIntrinsic(Builder, *Call, HasFma) : nullptr;
 }
 
 } // namespace

@@ -9,7 +9,7 @@
   EXPECT((T)(VARYING(T, 7) / VARYING(T, -1)), IS_SIGNED(T) ? -7 : 0);                                                  \
   EXPECT((T)(VARYING(T, 7) % VARYING(T, -1)), IS_SIGNED(T) ? 0 : 7);                                                   \
   EXPECT((VARYING(T##4, 9) / VARYING(T##4, (T##4)(0, 1, 2, 3))).yzw, (T##3)(9, 4, 3));
-TEST(division_never_traps) { FOR_INTEGER_TYPES(CHECK_DIVISION) }
+TEST(division_never_traps){FOR_INTEGER_TYPES(CHECK_DIVISION)}
 
 TEST(conversion_out_of_range_gives_some_value) {
   const int some = (int)1e30f;
@@ -18,5 +18,12 @@ TEST(conversion_out_of_range_gives_some_value) {
 
 // Through float, the first rounding would make a tie of it.
 TEST(double_to_half_rounds_once) { EXPECT((half)VARYING(double, 1 + 0x1p-11 + 0x1p-40), 1 + 0x1p-10); }
+
+TEST(clangs_math_builtins_are_the_librarys) {
+  const float x = id + 0.3f;
+  EXPECT(__builtin_sinf(x), sin(x));
+  EXPECT(__builtin_elementwise_pow((double2)(x), (double2)(1.5)), pow((double2)(x), (double2)(1.5)));
+  EXPECT(__builtin_fmodf(x, 2), fmod(x, 2));
+}
 
 TEST(half_arithmetic) { EXPECT((float)(VARYING(half, 1.5f) * VARYING(half, 3) + (half)id), 4.5f + id); }
