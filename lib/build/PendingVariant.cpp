@@ -47,7 +47,8 @@ public:
 
   /// Only before the job is shared.
   void loadIfCached() {
-    if ((Outcome.Result = findVariant(*Program, Kernel, Key))) {
+    Outcome.Result = findVariant(*Program, Kernel, Key);
+    if (Outcome.Result) {
       std::call_once(Loaded, [] {});
       Fetched = true;
     }

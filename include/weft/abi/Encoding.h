@@ -124,10 +124,14 @@ public:
   }
 
   template <Record T> bool read(T &Whole) {
-    size_t Left = 0;
-    const auto ReadIfStored = [&](auto &Field) { return Left == 0 || (--Left, read(Field)); };
-    return read(Left) && std::apply([&](auto &...Fields) { return (ReadIfStored(Fields) && ...); }, fieldsOf(Whole)) &&
-           Left == 0;
+    size_t Stored = 0, Seen = 0;
+    const auto ReadIfStored = [&](auto &Field) {
+      ++Seen;
+      return Seen > Stored || read(Field);
+    };
+    return read(Stored) &&
+           std::apply([&](auto &...Fields) { return (ReadIfStored(Fields) && ...); }, fieldsOf(Whole)) &&
+           Stored <= Seen;
   }
 
 private:
