@@ -6,7 +6,7 @@
 extern "C" {
 
 // Debian's archive addresses the C library's variables in a way that works only within one file.
-FILE *weft_hwloc_stderr = stderr;
+FILE *weft_hwloc_stderr = fopencookie(nullptr, "w", {}); // Discards complaints, as about a missing /sys.
 FILE *weft_hwloc_stdout = stdout;
 char *weft_hwloc_program_invocation_name = program_invocation_name;
 
