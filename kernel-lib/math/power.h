@@ -15,7 +15,7 @@ INLINE real slow_power(real x, real y) {
   // SLEEF's function for double overflows slightly early.
   if (PRECISION == 64 && UNLIKELY(magnitude(result) == REAL_INFINITY && magnitude(y) > REAL(0.5))) {
     real root = slow_pow(magnitude(x), y / 2);
-    result = with_sign_of(root * root, result);
+    result = y == 1 ? x : with_sign_of(root * root, result);
   }
   return result;
 }

@@ -99,7 +99,9 @@ double ulpError(const Type &T, Number Actual, Number Exact) {
     return identical(Actual, Exact) ? 0 : HUGE_VAL;
   if (std::isnan(Actual) || !std::isfinite(Exact) || std::signbit(Actual) != std::signbit(Exact))
     return HUGE_VAL;
-  // An overflow counts as the next value after the greatest.
+  // An overflow counts as the next value after the greatest, unless no rounding was needed.
+  if (std::isinf(Actual) && T.round(Exact) == Exact)
+    return HUGE_VAL;
   const Number End = std::ldexp(1.0L, T.MaxExponent + 1);
   return static_cast<double>(std::abs(std::clamp(Actual, -End, End) - Exact) / T.unitAt(Exact));
 }
