@@ -234,6 +234,25 @@ TEST_F(SpirV, ReportsAFailedAssertion) {
   EXPECT_EQ(internal::GetCapturedStdout(), "x:2: x: global id: [1,0,0], local id: [0,0,0] Assertion `x` failed.\n");
 }
 
+TEST_F(SpirV, PrintsAFormatThatIsAnArray) {
+  cl_program Program =
+      build({.Requirements = "OpCapability Int8 %std = OpExtInstImport \"OpenCL.std\"",
+             .Constants = R"(%char = OpTypeInt 8 0 %two = OpConstant %uint 2 %chars = OpTypeArray %char %two
+               %x = OpConstant %char 120 %end = OpConstant %char 0 %letters = OpConstantComposite %chars %x %end
+               %text = OpTypePointer UniformConstant %chars %format = OpVariable %text UniformConstant %letters)",
+             .Body = "%result = OpExtInst %uint %std printf %format"});
+  internal::CaptureStdout();
+  EXPECT_THAT(run(Program), Each(0));
+  EXPECT_EQ(internal::GetCapturedStdout(), "xxx");
+}
+
+TEST_F(SpirV, SurvivesBadDebuggingInformation) {
+  EXPECT_THAT(run(build({.Requirements = "%debug = OpExtInstImport \"OpenCL.DebugInfo.100\"",
+                         .Constants = "%unit = OpExtInst %void %debug DebugCompilationUnit 1 4 %uint OpenCL_C",
+                         .Body = Square.Body})),
+              ElementsAre(1, 4, 9));
+}
+
 TEST_F(SpirV, LetsTheHostAccessAVariable) {
   // The assembler knows neither the capability nor HostAccessINTEL, so both are given as numbers.
   cl_program Program =

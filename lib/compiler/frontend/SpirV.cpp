@@ -68,7 +68,7 @@ Error checkEnvironment(const SpirVModule &Module, ArrayRef<std::string> Features
   return Error::success();
 }
 
-Error validate(std::vector<uint32_t> &Words) {
+Error validate(std::vector<uint32_t> Words) {
   const uint32_t Major = Words[1] >> 16, Minor = Words[1] >> 8 & 0xff;
   if (Major != 1 || Minor >= std::size(Environments))
     return createStringError("SPIR-V " + Twine(Major) + "." + Twine(Minor) + " is not supported");
@@ -77,10 +77,11 @@ Error validate(std::vector<uint32_t> &Words) {
   Tools.SetMessageConsumer([&](spv_message_level_t, const char *, const spv_position_t &, const char *Message) {
     Complaint = StringRef(Message).trim();
   });
-  // DPC++ leaves variables out of its entry points' lists. Nothing reads those, and they are checked after all else.
-  const auto IsValid = [&] { return Tools.Validate(Words) || Complaint.starts_with("Interface variable id"); };
   // Compilers' debugging information is often not quite valid, which is no reason to refuse the program.
-  if (IsValid() || (dropDebugInfo(Words) && IsValid()))
+  dropDebugInfo(Words);
+  hidePrintf(Words);
+  // DPC++ leaves variables out of its entry points' lists. Nothing reads those, and they are checked after all else.
+  if (Tools.Validate(Words) || Complaint.starts_with("Interface variable id"))
     return Error::success();
   return createStringError("the SPIR-V module is not valid: " + Complaint);
 }
@@ -136,6 +137,10 @@ Expected<std::unique_ptr<Module>> translateSpirV(const abi::CompileRequest &Requ
     return Fault;
 
   Expected<std::string> Bitcode = runTranslator(Input->Words);
+  if (!Bitcode && dropDebugInfo(Input->Words)) {
+    consumeError(Bitcode.takeError());
+    Bitcode = runTranslator(Input->Words);
+  }
   if (!Bitcode)
     return Bitcode.takeError();
   Expected<std::unique_ptr<Module>> M = parseBitcodeFile({*Bitcode, "module.spv"}, Context);

@@ -5,6 +5,7 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
+#include <spirv/unified1/OpenCL.std.h>
 #include <spirv/unified1/spirv.hpp>
 
 #include <set>
@@ -113,6 +114,19 @@ bool dropDebugInfo(std::vector<uint32_t> &Words) {
     return I.opcode() != spv::OpExtInst || !Sets.contains(I[3]);
   });
   return !Sets.empty();
+}
+
+void hidePrintf(std::vector<uint32_t> &Words) {
+  std::set<uint32_t> Sets;
+  filter(Words, [&](Instruction &I) {
+    if (I.opcode() == spv::OpExtInstImport && I.textAt(2) == "OpenCL.std")
+      Sets.insert(I[1]);
+    if (I.opcode() == spv::OpExtInst && Sets.contains(I[3]) && I[4] == OpenCLLIB::Printf) {
+      I.Words = I.Words.take_front(3);
+      I.Words[0] = spv::OpUndef;
+    }
+    return true;
+  });
 }
 
 } // namespace weft::compiler

@@ -19,4 +19,7 @@ bool isHintCapability(uint32_t Capability);
 /// Removes the instructions of all debugging instruction sets, and tells whether there were any.
 bool dropDebugInfo(std::vector<uint32_t> &Words);
 
+/// Turns each printf into OpUndef. SPIRV-Tools 2023 rejects a format that is an array, which newer translators emit.
+void hidePrintf(std::vector<uint32_t> &Words);
+
 } // namespace weft::compiler
