@@ -109,7 +109,7 @@ template <class A, class B> void requireSameContext(const A &First, const B &Sec
 }
 
 /// A list and its length must both be given, or neither.
-inline void requireListAgrees(const void *List, size_t Count, cl_int Code = CL_INVALID_VALUE) {
+template <class T> void requireListAgrees(const T *List, size_t Count, cl_int Code = CL_INVALID_VALUE) {
   require((List == nullptr) == (Count == 0), Code, "a list is null but its length is not zero, or the reverse");
 }
 

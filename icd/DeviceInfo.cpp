@@ -34,7 +34,7 @@ uint64_t ifFeature(std::string_view Feature, uint64_t Value) { return profile().
 uint64_t ifImages(uint64_t Value) { return profile().hasImages() ? Value : 0; }
 
 /// For the queries of an extension, which a device without it does not know.
-const InfoWriter &onlyWith(std::string_view Extension, const InfoWriter &Out) {
+InfoWriter onlyWith(std::string_view Extension, InfoWriter Out) {
   if (!profile().has(Extension))
     refuseQuery();
   return Out;
@@ -216,8 +216,6 @@ void queryLanguage(const Device &Subject, cl_device_info Name, InfoWriter Out) {
   case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
   case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
   case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return Out.write<cl_uint>(0);
-  case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
-  case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES: return Out.write<cl_bitfield>(0);
   default: return queryExtensions(Subject, Name, Out);
   }
 }
@@ -294,6 +292,8 @@ void queryDevice(const Device &Subject, cl_device_info Name, InfoWriter Out) {
     return Out.write<cl_device_exec_capabilities>(CL_EXEC_KERNEL |
                                                   (profile().NativeKernels ? CL_EXEC_NATIVE_KERNEL : 0));
   case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES: return Out.write<cl_command_queue_properties>(Device::queueProperties());
+  case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
+  case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES: return Out.write<cl_bitfield>(0);
   case CL_DEVICE_PARENT_DEVICE: return Out.write<cl_device_id>(wrap(Subject.parent()));
   case CL_DEVICE_PARTITION_MAX_SUB_DEVICES: return Out.write<cl_uint>(Units > 1 ? Units : 0);
   case CL_DEVICE_PARTITION_PROPERTIES: return Out.writeArray<cl_device_partition_property>(partitionKinds(Subject));

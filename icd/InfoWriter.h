@@ -15,7 +15,7 @@ public:
 
   template <class T> void write(const std::type_identity_t<T> &Value) const { writeArray<T>({&Value, 1}); }
   template <class T> void writeArray(std::span<const std::type_identity_t<T>> Values) const {
-    writeBytes(Values.data(), Values.size_bytes());
+    writeBytes(static_cast<const void *>(Values.data()), Values.size_bytes());
   }
   void writeBytes(const void *Bytes, size_t Size) const;
   /// Adds the terminating zero.

@@ -162,6 +162,7 @@ cl_int clCreateKernelsInProgram(cl_program Handle, cl_uint Room, cl_kernel *Kern
     if (Kernels) {
       require(Room >= Names.size(), CL_INVALID_VALUE, "num_kernels is less than the number of kernels");
       std::vector<Ref<Kernel>> Made;
+      Made.reserve(Names.size());
       for (const std::string &Name : Names)
         Made.push_back(makeRef<Kernel>(Parent, Name));
       std::ranges::transform(Made, Kernels, publish<Kernel>);

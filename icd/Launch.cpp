@@ -167,7 +167,7 @@ cl_int clEnqueueNativeKernel(cl_command_queue QueueHandle, void(CL_CALLBACK *Fun
     require(Function != nullptr, CL_INVALID_VALUE, "user_func is null");
     requireListAgrees(Arguments, Size);
     requireListAgrees(Buffers, NumBuffers);
-    requireListAgrees(static_cast<const void *>(Places), NumBuffers);
+    requireListAgrees(Places, NumBuffers);
 
     NativeCall Native{
         Function, std::make_shared<device::Allocation>(Arguments ? device::Allocation(Size) : device::Allocation())};

@@ -36,7 +36,7 @@ template <class T> void listHandles(std::span<T *const> All, cl_uint Room, Handl
     *CountOut = All.size();
 }
 
-void requireRoomForList(cl_uint Room, const void *Handles, const cl_uint *CountOut) {
+template <class Handle> void requireRoomForList(cl_uint Room, const Handle *Handles, const cl_uint *CountOut) {
   require(Handles ? Room != 0 : CountOut != nullptr, CL_INVALID_VALUE, "there is nowhere to put the answer");
 }
 

@@ -60,7 +60,7 @@ struct Conclusion {
 
 std::vector<abi::NamedSource> checkedHeaders(cl_uint Count, const cl_program *Headers, const char **Names) {
   requireListAgrees(Headers, Count);
-  requireListAgrees(static_cast<const void *>(Names), Count);
+  requireListAgrees(Names, Count);
   std::vector<abi::NamedSource> Sources;
   for (cl_uint Index = 0; Index < Count; ++Index) {
     const Program &Header = unwrap<Program>(Headers[Index]);

@@ -74,7 +74,7 @@ cl_int clEnqueueSVMFree(cl_command_queue QueueHandle, cl_uint Count, void *Addre
                         cl_uint NumEvents, const cl_event *Events, cl_event *EventOut) {
   return apiCall(QueueHandle, [&] {
     Enqueue Call = svmCall(QueueHandle, NumEvents, Events, EventOut);
-    requireListAgrees(static_cast<const void *>(Addresses), Count);
+    requireListAgrees(Addresses, Count);
     auto FreeAll = [=, &Owner = Call.context(), List = std::vector(Addresses, Addresses + Count)]() mutable {
       if (Free)
         return Free(QueueHandle, Count, List.data(), UserData);
