@@ -44,8 +44,8 @@ std::vector<Recurrence> findRecurrences(BasicBlock &Body, const ShapeAnalysis &S
       if (isa<PHINode>(I))
         Each.Registers += divideCeil(I->getDataLayout().getTypeSizeInBits(I->getType()), 32) * RegistersPerWord;
       SmallVector<Value *> Neighbours(I->operand_values());
- append_range(Neighbours, I->users());
- for (Value *Neighbour : Neighbours)
+      append_range(Neighbours, I->users());
+      for (Value *Neighbour : Neighbours)
         if (Unassigned.erase(Neighbour))
           Each.Members.push_back(cast<Instruction>(Neighbour));
     }
@@ -66,12 +66,14 @@ unsigned partsFor(BasicBlock &Body, ArrayRef<Recurrence> Recurrences, const Shap
     if (!Members.contains(&I))
       Shared += !isa<LoadInst>(I) && Shapes(&I).isVarying();
     else
-      Operands.insert_range(make_filter_range(I.operand_values(), [&](Value *V) { return !Members.contains(V) && !isa<Function>(V); }));
+      Operands.insert_range(
+          make_filter_range(I.operand_values(), [&](Value *V) { return !Members.contains(V) && !isa<Function>(V); }));
   }
   // What all recurrences share is computed again in each copy, so there must be little of it.
   if (2 * Shared > Members.size())
     return 1;
-  return std::min<size_t>(divideCeil(Registers, Available - std::min<size_t>(Operands.size(), OperandRegisters)), Recurrences.size());
+  return std::min<size_t>(divideCeil(Registers, Available - std::min<size_t>(Operands.size(), OperandRegisters)),
+                          Recurrences.size());
 }
 
 /// Puts a copy of the loop before it, and takes the results of these recurrences from the copy.
@@ -114,7 +116,8 @@ bool splitAccumulatingLoops(Function &Kernel, const Packing &Lanes, Job &Work) {
       Shapes.emplace(Graph, Lanes);
     if (Shapes->isDivergent(L))
       continue;
-    const std::vector<Recurrence> Recurrences = findRecurrences(Body, *Shapes, divideCeil(32 * Lanes.Width, Work.Costs.RegisterBits));
+    const std::vector<Recurrence> Recurrences =
+        findRecurrences(Body, *Shapes, divideCeil(32 * Lanes.Width, Work.Costs.RegisterBits));
     const unsigned Parts = partsFor(Body, Recurrences, *Shapes, Work.Costs.Registers);
     if (Parts < 2)
       continue;
