@@ -13,7 +13,7 @@ namespace weft {
 inline std::optional<uint64_t> parseNumber(std::string_view Text) {
   uint64_t Value = 0;
   const char *End = Text.data() + Text.size();
-  const auto [Stop, Error] = std::from_chars(Text.data(), End, Value);
+  const auto [Stop, Error] = std::from_chars(Text.data(), Text.data() + Text.size(), Value);
   return Error == std::errc() && Stop == End ? std::optional(Value) : std::nullopt;
 }
 

@@ -1,5 +1,6 @@
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
+set_source_files_properties(Host.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 add_executable(cli-host Host.c)
 target_link_libraries(cli-host PRIVATE OpenCL::OpenCL)
 

@@ -11,7 +11,6 @@
 //   pause        prints "paused", and reads a line
 //   reap         waits until this process has no child left
 //   and the steps of `PlainSteps`.
-#define _GNU_SOURCE
 #include <CL/cl.h>
 
 #include <errno.h>

@@ -20,10 +20,10 @@ void weft::fuzz(std::string_view Input) {
     const auto Offset = static_cast<uint32_t>(Values.size());
     const auto Kind = static_cast<Class>((Type >> 5U) % 3);
     if (Kind == Class::Pointer) {
-      const char *const Text = "text";
-      Arguments.push_back({Kind, sizeof Text, 1, Offset});
-      Values.resize(Offset + sizeof Text);
-      std::memcpy(&Values[Offset], static_cast<const void *>(&Text), sizeof Text);
+      const auto Text = reinterpret_cast<uintptr_t>("text");
+      Arguments.push_back({Kind, sizeof(uintptr_t), 1, Offset});
+      Values.resize(Offset + sizeof(uintptr_t));
+      std::memcpy(&Values[Offset], &Text, sizeof(uintptr_t));
       continue;
     }
     const uint8_t Bytes = Kind == Class::Float ? 2 << (Type & 3U) % 3 : 1 << (Type & 3U);
