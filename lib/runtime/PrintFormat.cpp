@@ -35,10 +35,10 @@ bool consume(std::string_view &Text, std::string_view Prefix) {
 
 /// No digits stand for 0, and too many for INT_MAX.
 int consumeNumber(std::string_view &Text) {
-  const size_t Digits = std::min(Text.find_first_not_of("0123456789"), Text.size());
-  int Number = Digits ? INT_MAX : 0;
-  std::from_chars(Text.data(), Text.data() + Digits, Number);
-  Text.remove_prefix(Digits);
+  const std::string_view Digits = Text.substr(0, Text.find_first_not_of("0123456789"));
+  int Number = Digits.empty() ? 0 : INT_MAX;
+  std::from_chars(Digits.data(), Digits.data() + Digits.size(), Number);
+  Text.remove_prefix(Digits.size());
   return Number;
 }
 
@@ -72,7 +72,7 @@ Conversion consumeConversion(std::string_view &Text) {
 
 template <typename T> T load(const char *Address) {
   T Value;
-  std::memcpy(&Value, Address, sizeof Value);
+  std::memcpy(static_cast<void *>(&Value), Address, sizeof Value);
   return Value;
 }
 
@@ -195,8 +195,8 @@ std::optional<std::string> formatPrintCall(std::string_view Format, std::span<co
     if (consume(Format, "%%")) {
       Written = Writer.writeText("%");
     } else if (consume(Format, "%")) {
-      Written = Next != Arguments.end() &&
-                Writer.writeArgument(consumeConversion(Format), *Next++, static_cast<const char *>(Values));
+      if (Next != Arguments.end())
+        Written = Writer.writeArgument(consumeConversion(Format), *Next++, static_cast<const char *>(Values));
     } else {
       const std::string_view Literal = Format.substr(0, Format.find('%'));
       Format.remove_prefix(Literal.size());

@@ -68,7 +68,7 @@ testing::AssertionResult agree(cl_image_format Format, const Color &Actual, cons
 
 /// Multiples of 1/8 pixel, or of 1/64 of the image, so that no rounding can choose another pixel than the model does.
 std::vector<Point> pointsAround(const ImageModel &Model, bool Normalized, float Step = 1.0f / 8) {
-  std::mt19937 Random(1);
+  std::mt19937 Random(Model.Type);
   std::vector<Point> Points(203);
   for (Point &At : Points)
     for (int Axis = 0; Axis < 3; ++Axis) {
@@ -133,7 +133,7 @@ protected:
   }
 
   static std::vector<Color> colorsToWrite(cl_image_format Format, size_t Count) {
-    std::mt19937 Random(2);
+    std::mt19937 Random(Format.image_channel_data_type);
     const double Specials[] = {NAN, INFINITY, -INFINITY, 0.5, -0.0, 1, -1};
     std::vector<Color> Colors(Count);
     for (Color &Value : Colors)
@@ -318,9 +318,14 @@ TEST_F(ImageKernels, BlockReadsClampAndBlockWritesAreCut) {
   const std::pair<std::string, int> Elements[] = {{"_uc2", 1}, {"_us2", 2}, {"2", 4}, {"_ul2", 8}};
   const ImageModel Source(Plane.Type, Rgba8, {Width, Height, 1});
   for (const auto &[Suffix, Bytes] : Elements) {
-    cl_kernel Kernel = kernel("kernel __attribute__((intel_reqd_sub_group_size(8))) void k(read_only image2d_t from, "
-                              "write_only image2d_t to, int2 read_at, int2 write_at) { intel_sub_group_block_write" +
-                              Suffix + "(to, write_at, intel_sub_group_block_read" + Suffix + "(from, read_at)); }");
+    cl_kernel Kernel = kernel(R"(
+      #define PASTE(NAME, TAIL) NAME##TAIL
+      #define SIZED(NAME, TAIL) PASTE(NAME, TAIL)
+      __attribute__((intel_reqd_sub_group_size(8)))
+      kernel void k(read_only image2d_t from, write_only image2d_t to, int2 read_at, int2 write_at) {
+        SIZED(intel_sub_group_block_write, SUFFIX)(to, write_at, SIZED(intel_sub_group_block_read, SUFFIX)(from, read_at));
+      })",
+                              "-DSUFFIX=" + Suffix);
     for (const auto [FromX, FromY, ToX, ToY] :
          {std::array{4, 0, 8, 1}, {-4, -1, 0, 0}, {36, 2, 4, 0}, {0, 0, 36, 2}, {0, 0, -4, -1}}) {
       ImageModel Target(Plane.Type, {CL_R, CL_UNSIGNED_INT8}, {RowBytes, Height, 1});
