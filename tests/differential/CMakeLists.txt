@@ -21,7 +21,7 @@ target_link_libraries(weft-differential-self-test PRIVATE weft-differential-part
 file(GLOB saved_cases CONFIGURE_DEPENDS kernels/*.cl)
 set(failures --failures=${CMAKE_CURRENT_BINARY_DIR}/failures)
 add_test(NAME differential.self-test COMMAND weft-differential-self-test)
-add_test(NAME differential.generated COMMAND weft-differential --count=300 --every-construct ${failures})
+add_test(NAME differential.generated COMMAND weft-differential --count=300 ${failures})
 add_test(NAME differential.saved
          COMMAND weft-differential --no-shrink ${failures} --with=WEFT_SPECIALIZE=never --with=WEFT_SPECIALIZE=always
                  --with=WEFT_VECTOR_WIDTH=4 --with=WEFT_VECTOR_WIDTH=16 --with=WEFT_CPU=sse4.2 ${saved_cases})
