@@ -79,7 +79,7 @@ TEST(Lowering, KeepsLoopHintsLinesAndVariables) {
                                    "kernel void k(global int *out) { fill(out, out[0]); fill(out, out[1]); }",
                                    "-g");
   EXPECT_THAT(Text, AllOf(HasSubstr("\"llvm.loop.unroll.count\", i32 3"), ContainsRegex("line: 3,[^)]*inlinedAt"),
-                          HasSubstr("#dbg_value"), Not(HasSubstr("__clang"))));
+                          HasSubstr("#dbg_declare"), Not(HasSubstr("__clang"))));
 }
 
 TEST(Lowering, ATrapEndsTheWorkItem) {
