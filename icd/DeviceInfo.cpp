@@ -206,9 +206,9 @@ void queryLanguage(const Device &Subject, cl_device_info Name, InfoWriter Out) {
   case CL_DEVICE_MAX_NUM_SUB_GROUPS:
     return Out.write<cl_uint>(
         ifFeature("__opencl_c_subgroups", std::max<uint64_t>(Limits.MaxGroupSize / SubGroupSizes[0], 1)));
-  case CL_DEVICE_PRINTF_BUFFER_SIZE: return Out.write<size_t>(PrintBuffer::Capacity);
   case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
   case CL_DEVICE_PIPE_SUPPORT: return Out.write<cl_bool>(CL_FALSE);
+  case CL_DEVICE_PRINTF_BUFFER_SIZE: return Out.write<size_t>(PrintBuffer::Capacity);
   case CL_DEVICE_MAX_PIPE_ARGS:
   case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
   case CL_DEVICE_PIPE_MAX_PACKET_SIZE:

@@ -31,6 +31,7 @@ namespace {
 
 /// Tells LLVM that OpenCL's address spaces are disjoint, and that `constant` memory never changes.
 struct AddressSpaceAliasing : AAResultBase {
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): LLVM finds these by a template, not as virtuals.
   AliasResult alias(const MemoryLocation &First, const MemoryLocation &Second, AAQueryInfo &Query,
                     const Instruction *) {
     // BasicAA asks again about what lies behind casts, and local memory is cast from the thread's scratch block.
@@ -41,6 +42,7 @@ struct AddressSpaceAliasing : AAResultBase {
   ModRefInfo getModRefInfoMask(const MemoryLocation &Place, AAQueryInfo &, bool) {
     return spaceOf(Place) == ConstantSpace ? ModRefInfo::NoModRef : ModRefInfo::ModRef;
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
   bool invalidate(Function &, const PreservedAnalyses &, FunctionAnalysisManager::Invalidator &) { return false; }
   static unsigned spaceOf(const MemoryLocation &Place) { return Place.Ptr->getType()->getPointerAddressSpace(); }
 };
