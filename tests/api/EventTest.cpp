@@ -193,6 +193,7 @@ TEST_F(EventTest, ThreadsShareQueuesAndOneKernel) {
   setArguments(Count, Counts);
   const cl_command_queue Queues[] = {Queue, newQueue(), newQueue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)};
   std::vector<std::jthread> Running;
+  Running.reserve(Threads);
   for (int Index = 0; Index < Threads; ++Index)
     Running.emplace_back([&, Own = Queues[Index % 3], Period = Index + 1] {
       for (int Round = 1; Round <= Rounds; ++Round) {

@@ -21,7 +21,7 @@ void check(cl_int Code, const char *File = __builtin_FILE(), int Line = __builti
 /// The code of a call that reports it through its last parameter: codeOf(clCreateBuffer, Context, 0, 0, nullptr).
 template <class Function, class... Arguments> cl_int codeOf(Function Create, Arguments... Values) {
   cl_int Code = CL_SUCCESS;
-  Create(Values..., &Code);
+  Create(Values..., &Code); // NOLINT(bugprone-multi-level-implicit-pointer-conversion): the API takes any data.
   return Code;
 }
 

@@ -35,8 +35,10 @@ TEST(ParallelForTest, CoversEveryRangeOnceWhateverItExpects) {
 }
 
 TEST(ParallelForTest, LoopsOfSeveralThreadsAndTeamsRunAtOnce) {
+  constexpr uint32_t Threads = 4;
   std::vector<std::jthread> Callers;
-  for (uint32_t First = 0; First < 4; ++First)
+  Callers.reserve(Threads);
+  for (uint32_t First = 0; First < Threads; ++First)
     Callers.emplace_back([Skipped = First % allWorkers().size()] {
       const Team Some(std::vector(allWorkers().members().begin() + Skipped, allWorkers().members().end()));
       for (uint64_t Count = 1; Count < 40; ++Count)

@@ -60,7 +60,8 @@ TEST(ProfileTest, ABadFieldIsNamed) {
                                                         {"name", "\"two\\nlines\""},
                                                         {"weft_profile", "2"},
                                                         {"local_memory", "1"}}) {
-    const std::string Problem = problemOf(R"({"weft_profile": 1, "name": "x", ")" + Field + "\": " + Value + "}");
+    std::string Text = R"({"weft_profile": 1, "name": "x", ")" + Field;
+    const std::string Problem = problemOf(Text.append("\": ").append(Value).append("}"));
     EXPECT_NE(Problem.find('"' + Field + '"'), std::string::npos) << Problem;
   }
 }

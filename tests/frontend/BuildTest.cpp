@@ -10,7 +10,7 @@ using namespace testing;
 namespace weft::test {
 namespace {
 
-const std::string StoreValue = "kernel void k(global int *out) { *out = VALUE; }";
+constexpr char StoreValue[] = "kernel void k(global int *out) { *out = VALUE; }";
 
 abi::PortableModule objectOf(std::string Source, std::string Options = "") {
   abi::CompileRequest Request = requestFor(std::move(Source), std::move(Options));
@@ -103,7 +103,7 @@ TEST(Language, InlineFunctionsHaveBodies) {
 }
 
 TEST(Source, MayHaveMarksCarriageReturnsAndAFinalZero) {
-  const std::string Joined = "\xEF\xBB\xBF#define VALUE \\\r\n 5\r\n\xEF\xBB\xBF" + StoreValue + '\0';
+  const std::string Joined = "\xEF\xBB\xBF#define VALUE \\\r\n 5\r\n\xEF\xBB\xBF" + std::string(StoreValue) + '\0';
   EXPECT_THAT(lowered(Joined, "-Werror"), HasSubstr("store i32 5"));
 }
 
@@ -113,7 +113,7 @@ TEST(Source, ThatReadsTheClockIsNotCached) {
 }
 
 TEST(Headers, GivenOnesComeFirstAndIncludeEachOther) {
-  abi::CompileRequest Request = requestFor("#include <sub/outer.h>\n" + StoreValue, "-I /usr/include");
+  abi::CompileRequest Request = requestFor("#include <sub/outer.h>\n" + std::string(StoreValue), "-I /usr/include");
   Request.Headers = {{"sub/outer.h", "#include \"../stdio.h\""},
                      {"./stdio.h", "#define VALUE 3"},
                      {"stdio.h", "#error the first of a name counts"}};
@@ -127,7 +127,7 @@ TEST(Headers, EveryPathTriedIsADependency) {
   std::filesystem::create_directory(Folder);
   std::ofstream(Folder + "/value.h") << "#define VALUE 8\n";
   const abi::BuildResult Result =
-      built("#include \"value.h\"\n" + StoreValue, "-I '" + Folder + "/missing' -I\"" + Folder + "\"");
+      built("#include \"value.h\"\n" + std::string(StoreValue), "-I '" + Folder + "/missing' -I\"" + Folder + "\"");
   std::filesystem::remove_all(Folder);
   EXPECT_THAT(Result.Dependencies,
               UnorderedElementsAre(FieldsAre("./value.h", false, ""), FieldsAre(Folder + "/missing/value.h", false, ""),
@@ -162,7 +162,7 @@ TEST(Link, NamesWhatIsWrong) {
   EXPECT_THAT(logOfFailure(compiler::link({{Helper, Helper}})), AllOf(HasSubstr("helper"), HasSubstr("multiply")));
   EXPECT_THAT(logOfFailure(compiler::link({{Caller}})), HasSubstr("'helper', which is not defined"));
   EXPECT_THAT(logOfFailure(compiler::link({{Caller, Helper}})), HasSubstr("'helper' with other types"));
-  EXPECT_THAT(logOfFailure("extern constant int Missing; " + StoreValue, "-DVALUE=Missing"),
+  EXPECT_THAT(logOfFailure("extern constant int Missing; " + std::string(StoreValue), "-DVALUE=Missing"),
               HasSubstr("'Missing' is not defined"));
 }
 

@@ -118,23 +118,23 @@ protected:
   std::vector<cl_program> Programs;
 };
 
-const Parts Square{.Body = "%result = OpIMul %uint %value %value"};
+Parts square() { return {.Body = "%result = OpIMul %uint %value %value"}; }
 
 TEST_F(SpirV, RunsEveryVersion) {
   for (const spv_target_env Version : {SPV_ENV_UNIVERSAL_1_0, SPV_ENV_UNIVERSAL_1_1, SPV_ENV_UNIVERSAL_1_2,
                                        SPV_ENV_UNIVERSAL_1_3, SPV_ENV_UNIVERSAL_1_4})
-    EXPECT_THAT(run(build(create(assemble(Square, Version)))), ElementsAre(1, 4, 9));
+    EXPECT_THAT(run(build(create(assemble(square(), Version)))), ElementsAre(1, 4, 9));
 }
 
 TEST_F(SpirV, TakesEitherByteOrder) {
-  std::vector<uint32_t> Words = assemble(Square);
+  std::vector<uint32_t> Words = assemble(square());
   for (uint32_t &Word : Words)
     Word = __builtin_bswap32(Word);
   EXPECT_THAT(run(build(create(Words))), ElementsAre(1, 4, 9));
 }
 
 TEST_F(SpirV, HasArgumentInfo) {
-  cl_kernel Kernel = clCreateKernel(build(Square), "k", nullptr);
+  cl_kernel Kernel = clCreateKernel(build(square()), "k", nullptr);
   char Name[16] = "";
   EXPECT_EQ(clGetKernelArgInfo(Kernel, 0, CL_KERNEL_ARG_NAME, sizeof Name, Name, nullptr), CL_SUCCESS);
   EXPECT_STREQ(Name, "values");
@@ -249,7 +249,7 @@ TEST_F(SpirV, PrintsAFormatThatIsAnArray) {
 TEST_F(SpirV, SurvivesBadDebuggingInformation) {
   EXPECT_THAT(run(build({.Requirements = "%debug = OpExtInstImport \"OpenCL.DebugInfo.100\"",
                          .Constants = "%unit = OpExtInst %void %debug DebugCompilationUnit 1 4 %uint OpenCL_C",
-                         .Body = Square.Body})),
+                         .Body = square().Body})),
               ElementsAre(1, 4, 9));
 }
 
@@ -281,13 +281,13 @@ TEST_F(SpirV, NamesWhatIsWrongOrUnsupported) {
   EXPECT_THAT(logOfFailure(assemble({.Requirements = "OpExtension \"SPV_NONE_such\""})), HasSubstr("SPV_NONE_such"));
   EXPECT_THAT(logOfFailure(assemble({.Addressing = "Physical32"})), HasSubstr("Physical64"));
   EXPECT_THAT(logOfFailure(assemble({.Body = "%result = OpIAdd %uint %value %index"})), HasSubstr("IAdd"));
-  std::vector<uint32_t> Future = assemble(Square);
+  std::vector<uint32_t> Future = assemble(square());
   Future[1] = 0x00020000;
   EXPECT_THAT(logOfFailure(Future), HasSubstr("SPIR-V 2.0"));
 }
 
 TEST_F(SpirV, RefusesAModuleThatIsCutShort) {
-  const std::vector<uint32_t> Whole = assemble(Square);
+  const std::vector<uint32_t> Whole = assemble(square());
   for (size_t Bytes = 1; Bytes < Whole.size() * sizeof(uint32_t); Bytes += 14) {
     cl_int Status = CL_SUCCESS;
     if (cl_program Program = clCreateProgramWithIL(Context, Whole.data(), Bytes + Bytes % 2, &Status)) {

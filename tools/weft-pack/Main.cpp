@@ -20,7 +20,7 @@ namespace {
 /// A module has about 1 KiB of overhead, and loading one reads all its declarations. This balances the two.
 constexpr size_t FunctionsPerPiece = 12;
 
-ExitOnError Check("weft-pack: ");
+template <class Outcome> auto orExit(Outcome Result) { return ExitOnError("weft-pack: ")(std::move(Result)); }
 
 /// A module that holds a few definitions, and declares what they use.
 class Piece final : ValueMaterializer {
@@ -104,7 +104,7 @@ public:
     for (const std::string &Name : Wanted)
       if (!Symbols.contains(Name) && !Name.starts_with("llvm.") && !Name.starts_with("weft.") &&
           Name != SamplerLiteralFunction)
-        Check(createStringError("the library uses " + Name + ", which it does not define"));
+        orExit(createStringError("the library uses " + Name + ", which it does not define"));
   }
 
   void write(raw_ostream &Out) const {
@@ -133,7 +133,7 @@ private:
     Pieces += Bitcode;
     for (const GlobalObject *Definition : Definitions)
       if (!Symbols.emplace(Definition->getName(), Range).second)
-        Check(createStringError(M.getName() + " defines " + Definition->getName() + " a second time"));
+        orExit(createStringError(M.getName() + " defines " + Definition->getName() + " a second time"));
   }
 
   std::map<std::string, PackedRange> Symbols;
@@ -146,16 +146,16 @@ private:
 
 int main(int Count, char **Arguments) {
   if (Count < 2)
-    Check(createStringError("usage: weft-pack OUTPUT MODULE..."));
+    orExit(createStringError("usage: weft-pack OUTPUT MODULE..."));
   Pack Library;
   for (const char *Path : ArrayRef(Arguments + 2, Count - 2)) {
     LLVMContext Context;
     Context.setDiscardValueNames(true);
-    const auto File = Check(errorOrToExpected(MemoryBuffer::getFile(Path)));
-    Library.add(*Check(parseBitcodeFile(*File, Context)));
+    const auto File = orExit(errorOrToExpected(MemoryBuffer::getFile(Path)));
+    Library.add(*orExit(parseBitcodeFile(*File, Context)));
   }
   Library.requireComplete();
-  Check(writeToOutput(Arguments[1], [&](raw_ostream &Out) {
+  orExit(writeToOutput(Arguments[1], [&](raw_ostream &Out) {
     Library.write(Out);
     return Error::success();
   }));
