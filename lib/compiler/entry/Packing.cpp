@@ -120,21 +120,21 @@ Profile profile(const Structure &Graph, const Packing &Lanes) {
   return Result;
 }
 
-/// The most floating-point operations that follow each other from a phi of the loop's header.
-unsigned longestFloatChain(const Loop &L) {
+/// The most floating-point operations that follow each other in these blocks: from a phi of Header, if there is one.
+unsigned longestFloatChain(ArrayRef<BasicBlock *> Blocks, const BasicBlock *Header) {
   DenseMap<const Value *, unsigned> Length;
   unsigned Longest = 0;
-  for (const PHINode &Phi : L.getHeader()->phis())
-    if (Phi.getType()->isFPOrFPVectorTy())
-      Length[&Phi] = 0;
-  for (const BasicBlock *Block : L.blocks())
-    for (const Instruction &I : make_range(Block->getFirstNonPHIIt(), Block->end()))
+  for (const BasicBlock *Block : Blocks)
+    for (const Instruction &I : *Block) {
+      if (I.getType()->isFPOrFPVectorTy() && (!Header || (Block == Header && isa<PHINode>(I))))
+        Length[&I] = 0;
       for (const Value *Operand : I.operands())
-        if (Length.contains(Operand)) {
+        if (!isa<PHINode>(I) && Length.contains(Operand)) {
           const unsigned Through = Length[Operand] + isa<FPMathOperator>(I);
           Length[&I] = std::max(Length.lookup(&I), Through);
           Longest = std::max(Longest, Through);
         }
+    }
   return Longest;
 }
 
@@ -227,11 +227,13 @@ bool keepsOwnVectors(Function &Kernel, const Plan &Start, const Job &Work) {
     else if (!isa<ShuffleVectorInst, InsertElementInst, ExtractElementInst>(I))
       Widened += Weight * Components / Lanes * (Components > 4 ? 1.5 : 1);
   }
-  // One work-item's loop cannot run faster than its longest chain, in each step of which eight instructions would fit.
-  double Waiting = 0;
+  // One work-item cannot run faster than its longest chain, in each step of which eight instructions would fit.
+  // Outside loops, the next work-item's instructions fill the waits of a short chain.
+  constexpr double HiddenSteps = 32;
+  double Waiting = 8 * std::max(longestFloatChain(to_vector(make_pointer_range(Kernel)), nullptr) - HiddenSteps, 0.0);
   for (const Loop *L : Loops.getLoopsInPreorder())
     if (L->isInnermost())
-      Waiting += weightOf(Loops, *L->getHeader()) * 8 * longestFloatChain(*L);
+      Waiting += weightOf(Loops, *L->getHeader()) * 8 * longestFloatChain(L->getBlocks(), L->getHeader());
   return std::max(Alone, Waiting) < Widened;
 }
 

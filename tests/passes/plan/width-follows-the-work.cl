@@ -15,3 +15,13 @@ kernel void ragged(global float *out, global const int *starts, global const int
     sum += in[links[i]];
   out[get_global_id(0)] = sum;
 }
+
+// One work-item's own vector would be a single chain.
+// CHECK: own_vectors: width 8,
+kernel void own_vectors(global float8 *data) {
+  float8 v = data[get_global_id(0)];
+#pragma unroll
+  for (int i = 0; i < 100; i++)
+    v = v * v + 0.25f;
+  data[get_global_id(0)] = v;
+}
