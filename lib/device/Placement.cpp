@@ -81,16 +81,11 @@ Placement place(hwloc_topology_t Machine, const std::vector<unsigned> &Allowed, 
   return Result;
 }
 
-struct UnreadMachine {
-  Topology Machine = newTopology();
-};
-
 struct HostPlacement : Placement {
   HostPlacement() {
     const DefaultFloatMode Mode;
-    Topology &Machine = PerProcess<UnreadMachine>::get().Machine;
+    const Topology Machine = newTopology();
     Placement::operator=(place(Machine.get(), serviceCpus(), workerBudget().Count));
-    Machine.reset();
   }
 };
 
@@ -113,12 +108,7 @@ Placement placeOnSynthetic(const char *Machine, const std::vector<unsigned> &All
   return place(Described.get(), Allowed, Workers);
 }
 
-void preparePlacement() { PerProcess<UnreadMachine>::get(); }
-
-const Placement &placement() {
-  preparePlacement();
-  return PerProcess<HostPlacement>::get();
-}
+const Placement &placement() { return PerProcess<HostPlacement>::get(); }
 
 const Placement *placementIfKnown() { return PerProcess<HostPlacement>::ifMade(); }
 

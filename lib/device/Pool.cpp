@@ -112,7 +112,7 @@ bool Pool::start(uint32_t Worker) {
   ++Threads;
   try {
     if (workerBudget().Pinned)
-      preparePlacement();
+      placement();
     if (startServiceThread("weft-worker", [this, Worker] { serve(Worker); }))
       return true;
   } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): the same as having no thread.

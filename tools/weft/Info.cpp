@@ -62,7 +62,6 @@ std::optional<uint64_t> memoryLimit() {
 }
 
 Json describeTopology() {
-  device::preparePlacement();
   return {{"workers", device::workerBudget().Count},       {"pinned", device::workerBudget().Pinned},
           {"cpus_of_workers", device::placement().Cpus},   {"numa_nodes", countDomains(device::Domain::Numa)},
           {"l3_caches", countDomains(device::Domain::L3)}, {"last_cache_bytes", device::lastLevelCacheBytes()},

@@ -30,10 +30,8 @@ struct Placement {
 /// Places workers on a machine in hwloc's synthetic notation, such as "pack:2 l3:1 core:32 pu:2".
 Placement placeOnSynthetic(const char *Machine, const std::vector<unsigned> &Allowed, uint32_t Workers);
 
-/// Does the part of placement() that touches the environment, which is safest on one of the host's own threads.
-void preparePlacement();
-
-/// This process's. Reading the machine takes milliseconds, so workers do that as they start.
+/// This process's. The first call touches the environment and opens files, so it belongs in one of the host's own
+/// calls: in the background it could take a descriptor that the host has closed and is about to open again.
 const Placement &placement();
 const Placement *placementIfKnown();
 
