@@ -3,12 +3,12 @@ find_path(WEFT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 add_library(weft-build STATIC
   Cache.cpp
   Compiler.cpp
+  CompilerId.cpp
   CompilerProcess.cpp
   Digest.cpp
   EntryFormat.cpp
   Files.cpp
   HostCodeX86.cpp
-  Installation.cpp
   Loader.cpp
   Module.cpp
   PendingVariant.cpp

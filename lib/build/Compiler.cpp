@@ -1,8 +1,8 @@
 #include "weft/build/Compiler.h"
 
+#include "CompilerId.h"
 #include "CompilerProcess.h"
 #include "weft/abi/Fields.h"
-#include "weft/build/Installation.h"
 #include "weft/process/ForkSafe.h"
 #include "weft/process/ServiceThread.h"
 

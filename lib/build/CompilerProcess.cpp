@@ -1,6 +1,6 @@
 #include "CompilerProcess.h"
 
-#include "weft/build/Installation.h"
+#include "weft/process/Installation.h"
 #include "weft/process/ServiceThread.h"
 #include "weft/settings/Settings.h"
 

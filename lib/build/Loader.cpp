@@ -1,6 +1,6 @@
 #include "Files.h"
 #include "KernelObject.h"
-#include "weft/build/Installation.h"
+#include "weft/process/Installation.h"
 
 #include <atomic>
 #include <cerrno>

@@ -8,7 +8,7 @@ foreach(profile IN LISTS profiles)
 endforeach()
 
 add_library(weft-profile STATIC Profile.cpp ProfileFile.cpp)
-target_link_libraries(weft-profile PUBLIC weft-settings PRIVATE weft-build nlohmann_json::nlohmann_json)
+target_link_libraries(weft-profile PUBLIC weft-settings PRIVATE weft-abi weft-process nlohmann_json::nlohmann_json)
 
 add_library(weft-device STATIC
   Allocation.cpp

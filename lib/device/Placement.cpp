@@ -8,7 +8,6 @@
 #include <hwloc.h>
 #include <map>
 #include <memory>
-#include <unistd.h>
 
 namespace weft::device {
 namespace {
@@ -16,25 +15,9 @@ namespace {
 using Topology = std::unique_ptr<hwloc_topology, decltype([](hwloc_topology_t T) { hwloc_topology_destroy(T); })>;
 using Bitmap = std::unique_ptr<hwloc_bitmap_s, decltype([](hwloc_bitmap_t B) { hwloc_bitmap_free(B); })>;
 
-/// hwloc's plugins would bring X11, libxml2 and a C++ runtime into the host, and only a variable keeps them out.
-/// setenv could free the array under another thread's getenv, so this lends the process a copy that is never freed.
 Topology newTopology() {
-  static char NoPlugins[] = "HWLOC_PLUGINS_PATH=";
-  static auto *const Lent = new std::vector<std::vector<char *>>;
-  char **Own = environ;
-  std::vector<char *> &Copy = Lent->emplace_back(1, NoPlugins);
-  for (char **Entry = Own; Entry && *Entry; ++Entry)
-    Copy.push_back(*Entry);
-  Copy.push_back(nullptr);
-
   hwloc_topology_t Created = nullptr;
-  environ = Copy.data();
-  const bool Failed = hwloc_topology_init(&Created) != 0;
-  if (environ == Copy.data())
-    environ = Own;
-  else
-    unsetenv("HWLOC_PLUGINS_PATH");
-  if (Failed)
+  if (hwloc_topology_init(&Created) != 0)
     throw std::bad_alloc();
   hwloc_topology_set_flags(Created, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
   return Topology(Created);

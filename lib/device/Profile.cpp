@@ -1,7 +1,7 @@
 #include "weft/device/Profile.h"
 
 #include "weft/abi/SpirV.h"
-#include "weft/build/Installation.h"
+#include "weft/process/Installation.h"
 #include "weft/settings/Settings.h"
 
 #include <CL/cl.h>
@@ -128,7 +128,7 @@ bool Profile::has(std::string_view Feature) const { return std::ranges::find(Fea
 Profile ownProfile() {
   Profile Own;
   Own.Features.assign(std::begin(OwnFeatures), std::end(OwnFeatures));
-  if (access(build::privateFile(abi::SpirVTranslator).c_str(), X_OK) == 0)
+  if (access(privateFile(abi::SpirVTranslator).c_str(), X_OK) == 0)
     std::ranges::move(abi::spirVFeatures(), std::back_inserter(Own.Features));
   return Own;
 }

@@ -1,7 +1,7 @@
 // Profiles as JSON. docs/profiles.md describes the format, which later releases must go on reading.
 #include "weft/device/Profile.h"
 
-#include "weft/build/Installation.h"
+#include "weft/process/Installation.h"
 
 #include <nlohmann/json.hpp>
 
@@ -161,7 +161,7 @@ bool namesProfileFile(std::string_view NameOrPath) {
 }
 
 std::optional<Profile> loadProfile(const std::string &NameOrPath, std::string &Problem) {
-  const std::string Shipped = build::installationPrefix() + "/share/weft/profiles/" + NameOrPath + ".json";
+  const std::string Shipped = installationPrefix() + "/share/weft/profiles/" + NameOrPath + ".json";
   try {
     if (std::optional<Profile> Read =
             parseProfile(readStartOfFile(namesProfileFile(NameOrPath) ? NameOrPath : Shipped), Problem))

@@ -32,7 +32,7 @@ add_executable(weft-bench
   workloads/Simulation.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/KernelSources.cpp)
 target_include_directories(weft-bench PRIVATE .)
-target_link_libraries(weft-bench PRIVATE weft-build CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json OpenCL::OpenCL)
+target_link_libraries(weft-bench PRIVATE weft-process CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json OpenCL::OpenCL)
 set_source_files_properties(MachineX86.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
 # A driver that brings a newer C++ runtime than the system's can load it only if none is loaded yet.
 target_link_options(weft-bench PRIVATE -static-libstdc++ -static-libgcc)

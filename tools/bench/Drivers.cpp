@@ -1,6 +1,6 @@
 #include "Drivers.h"
 
-#include "weft/build/Installation.h"
+#include "weft/process/Installation.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -36,7 +36,7 @@ std::vector<Driver> findDrivers(std::vector<fs::path> Places) {
   if (const fs::path Usual = Chosen && *Chosen ? Chosen : "/etc/OpenCL/vendors"; Places.empty() && fs::exists(Usual))
     Places.push_back(Usual);
 
-  std::vector<Driver> Drivers = {{"weft", build::installationPrefix() + "/lib/libweft.so"}};
+  std::vector<Driver> Drivers = {{"weft", installationPrefix() + "/lib/libweft.so"}};
   for (const fs::path &Place : Places)
     for (const fs::path &File : icdFilesAt(Place)) {
       Driver Found{File.stem(), libraryOf(File)};

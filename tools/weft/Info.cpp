@@ -5,9 +5,9 @@
 #include "SelfTest.h"
 #include "weft/build/Cache.h"
 #include "weft/build/HostCode.h"
-#include "weft/build/Installation.h"
 #include "weft/device/Machine.h"
 #include "weft/device/Placement.h"
+#include "weft/process/Installation.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -38,7 +38,7 @@ const char *instructionSetName() {
 
 Json describeDevice(cl_device_id Device, Advice &Notes) {
   const std::string Il = deviceText(Device, CL_DEVICE_IL_VERSION);
-  if (Il.empty() && !std::filesystem::exists(build::privateFile("llvm-spirv")))
+  if (Il.empty() && !std::filesystem::exists(privateFile("llvm-spirv")))
     Notes.emplace_back("SPIR-V, and so SYCL, needs the weft-spirv package.");
   return {{"name", deviceText(Device, CL_DEVICE_NAME)},
           {"version", deviceText(Device, CL_DEVICE_VERSION)},
@@ -105,7 +105,7 @@ bool passesSelfTest(cl_device_id Device, Advice &Notes) {
     return true;
   } catch (const Failure &Reason) {
     Notes.push_back(fmt::format("In the self-test, {}\nCheck that {} is complete and that /proc is mounted.",
-                                Reason.what(), build::privateFile("")));
+                                Reason.what(), privateFile("")));
     return false;
   }
 }
@@ -141,7 +141,7 @@ void printInfo(bool AsJson) {
   if (Devices.empty())
     throw Failure("the driver offers no device");
   Advice Notes;
-  Json Report{{"release", WEFT_RELEASE}, {"installation", build::installationPrefix()}};
+  Json Report{{"release", WEFT_RELEASE}, {"installation", installationPrefix()}};
   Report["device"] = describeDevice(Devices[0], Notes);
   Report["topology"] = describeTopology();
   Report["cache"] = describeCache(Notes);

@@ -3,8 +3,8 @@
 #include "Failure.h"
 #include "OpenCl.h"
 #include "WholeFile.h"
-#include "weft/build/Installation.h"
 #include "weft/device/Profile.h"
+#include "weft/process/Installation.h"
 
 #include <fmt/format.h>
 
@@ -151,7 +151,7 @@ void exportProfile(const ExportCommand &Command) {
 }
 
 void listProfiles() {
-  const std::filesystem::directory_iterator Files(build::installationPrefix() + "/share/weft/profiles");
+  const std::filesystem::directory_iterator Files(installationPrefix() + "/share/weft/profiles");
   for (const std::filesystem::path &File : std::set<std::filesystem::path>(begin(Files), end(Files)))
     fmt::print("{}\n", File.stem().string());
 }

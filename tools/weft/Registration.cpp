@@ -2,7 +2,7 @@
 
 #include "Failure.h"
 #include "WholeFile.h"
-#include "weft/build/Installation.h"
+#include "weft/process/Installation.h"
 
 #include <fmt/format.h>
 
@@ -37,7 +37,7 @@ void warnIfPrivate(const fs::path &Library) {
 } // namespace
 
 std::string existingDriverPath() {
-  std::string Path = build::installationPrefix() + "/lib/libweft.so";
+  std::string Path = installationPrefix() + "/lib/libweft.so";
   if (!fs::exists(Path))
     throw Failure(Path + " is missing; keep bin, lib and libexec together");
   return Path;

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace weft::build {
+namespace weft {
 
 /// The absolute path of the folder that holds bin, lib and libexec.
 const std::string &installationPrefix();
@@ -12,7 +12,4 @@ const std::string &installationPrefix();
 /// The path of a file in libexec/weft, such as weftc.
 std::string privateFile(std::string_view Name);
 
-/// The linker's hash of weftc as it is on disk now; empty if that cannot be read.
-std::string readCompilerId();
-
-} // namespace weft::build
+} // namespace weft

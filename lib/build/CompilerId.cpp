@@ -1,30 +1,13 @@
-#include "weft/build/Installation.h"
+#include "CompilerId.h"
 
 #include "Files.h"
+#include "weft/process/Installation.h"
 
-#include <climits>
-#include <cstdlib>
 #include <cstring>
-#include <dlfcn.h>
-#include <link.h>
+#include <elf.h>
 
 namespace weft::build {
 namespace {
-
-/// The file that holds this code: libweft.so or a program.
-std::string ownPath() {
-  Dl_info Info;
-  link_map *Map = nullptr;
-  dladdr1(reinterpret_cast<void *>(&ownPath), &Info, reinterpret_cast<void **>(&Map), RTLD_DL_LINKMAP);
-  if (Map->l_name[0] == '\0')
-    return "/proc/self/exe";
-  // The name may be relative to a folder that the host has since left; the origin never is.
-  char Origin[PATH_MAX] = "";
-  dlinfo(Map, RTLD_DI_ORIGIN, Origin);
-  return std::string(Origin) + '/' + basename(Map->l_name);
-}
-
-std::string parentOf(const std::string &Path) { return Path.substr(0, Path.rfind('/')); }
 
 template <class T> std::optional<T> readAt(std::string_view Bytes, size_t Offset) {
   if (Offset > Bytes.size() || Bytes.size() - Offset < sizeof(T))
@@ -49,17 +32,6 @@ std::string findBuildId(std::string_view Elf, const Elf64_Phdr &Notes) {
 }
 
 } // namespace
-
-const std::string &installationPrefix() {
-  static const std::string *const Prefix = [] {
-    const std::string Path = ownPath();
-    char Resolved[PATH_MAX];
-    return new std::string(parentOf(parentOf(realpath(Path.c_str(), Resolved) ? Resolved : Path)));
-  }();
-  return *Prefix;
-}
-
-std::string privateFile(std::string_view Name) { return (installationPrefix() + "/libexec/weft/").append(Name); }
 
 std::string readCompilerId() {
   // Linkers put the notes in the first page, for core dumps to hold them.
