@@ -1,5 +1,5 @@
 # `cmake --install` gives a tree of the build tree's shape. Its parts find each other by relative paths.
-install(TARGETS weft-cli DESTINATION bin COMPONENT core)
+install(TARGETS weft-bench weft-cli DESTINATION bin COMPONENT core)
 install(TARGETS weft-icd DESTINATION lib COMPONENT core)
 install(TARGETS weftc DESTINATION libexec/weft COMPONENT core)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share COMPONENT core)
