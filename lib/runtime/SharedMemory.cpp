@@ -21,6 +21,15 @@ std::optional<SharedBlock> SharedMemory::find(const void *Address) const {
   return std::less<const void *>()(Address, Block.Start + Block.Size) ? std::optional(Block) : std::nullopt;
 }
 
+std::vector<SharedBlock> SharedMemory::blocks() const {
+  const std::shared_lock Guard(Lock);
+  std::vector<SharedBlock> All;
+  All.reserve(Entries.size());
+  for (const auto &[Start, Each] : Entries)
+    All.push_back(Each.Block);
+  return All;
+}
+
 device::Allocation SharedMemory::remove(const void *Start) {
   const std::lock_guard Guard(Lock);
   auto Node = Entries.extract(Start);

@@ -52,6 +52,8 @@ std::string shellQuoted(std::string_view Text) {
 }
 
 std::string flagOf(const SettingRow &Row) {
+  if (!Row.Implied.empty())
+    return fmt::format("--{}[={}]", Row.Flag, Row.Placeholder);
   return fmt::format("--{}{}{}", Row.Flag, Row.Placeholder.empty() ? "" : " ", Row.Placeholder);
 }
 

@@ -36,6 +36,8 @@ void addSettingFlags(CLI::App &Command, SettingFlags &Flags, std::initializer_li
     const auto Set = [&Flags, &Row](const std::string &Value) { Flags[&Row] = Value; };
     if (Row.Placeholder.empty())
       Command.add_flag_callback(Name, [Set] { Set("1"); }, Help);
+    else if (!Row.Implied.empty())
+      Command.add_flag(Name + "{" + std::string(Row.Implied) + "}", Help)->each(Set);
     else
       Command.add_option_function<std::string>(Name, Set, Help)->type_name(std::string(Row.Placeholder))->take_last();
   }
@@ -173,7 +175,9 @@ void describe(const CLI::App &Command, const std::string &Name, std::vector<Comm
   for (const CLI::Option *Option : Command.get_options()) {
     if (Option == Command.get_help_ptr() || !Option->nonpositional())
       continue;
-    Help.Options.push_back({CLI::detail::split(Option->get_name(false, true), ','),
+    // CLI11 writes the value that a flag implies after its name, in braces.
+    const std::string Names = Option->get_name(false, true);
+    Help.Options.push_back({CLI::detail::split(Names.substr(0, Names.find('{')), ','),
                             Option->get_expected_min() > 0 ? Option->get_type_name() : "", Option->get_description()});
   }
   const std::vector<const CLI::App *> Children = Command.get_subcommands(nullptr);

@@ -17,7 +17,7 @@ WEFT_FIELDS(PortableModule, Kind, Bitcode, Description)
 WEFT_FIELDS(CodeOptions, Instructions, Tuning, ForcedWidth, DisabledRules)
 WEFT_FIELDS(FixedArgument, Index, Value)
 WEFT_FIELDS(VariantKey, LargeIds, RaggedRows, FixedArguments, Hot, LocalSize, ShortExtent, ZeroOffset, DisjointBuffers,
-            ExceedsCache)
+            ExceedsCache, Checks)
 WEFT_FIELDS(VariantDescription, Width, Dimension, Flattened, NeedsWholeRows, Dissolved, Tile, FixedScratchBytes,
             ScratchBytesPerVector)
 

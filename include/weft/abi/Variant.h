@@ -54,6 +54,8 @@ struct VariantKey {
   bool ZeroOffset = false;
   bool DisjointBuffers = false; ///< No two pointer or image arguments overlap, and no other memory is reachable.
   bool ExceedsCache = false;    ///< The buffers together are larger than the last-level cache.
+
+  uint32_t Checks = 0; ///< See Checks.h. Code with any needs a CheckedLaunch.
   bool operator==(const VariantKey &) const = default;
 };
 

@@ -7,6 +7,10 @@
 #include <memory>
 #include <string>
 
+namespace weft::abi {
+struct CheckTable;
+} // namespace weft::abi
+
 namespace weft::build {
 
 /// The code stays loaded for as long as a copy of the pointer to this lives. Copies of one variant that were loaded
@@ -14,6 +18,7 @@ namespace weft::build {
 struct Variant {
   abi::KernelEntry Entry = nullptr;
   abi::VariantDescription Description;
+  std::shared_ptr<const abi::CheckTable> Checks; ///< Null unless its key has checks.
 };
 
 struct VariantOutcome {

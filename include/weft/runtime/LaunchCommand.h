@@ -6,6 +6,10 @@
 
 namespace weft {
 
+namespace check {
+struct Arguments;
+} // namespace check
+
 /// One launch of a kernel. A copy of the arguments and the list of their memory objects lie right after it.
 class alignas(abi::MemoryAlignment) LaunchCommand final : public Command {
 public:
@@ -31,6 +35,7 @@ private:
   std::shared_ptr<Executable> Linked;
   VariantFamily &Family;
   device::NdRange Range;
+  std::shared_ptr<check::Arguments> Checked; ///< Null unless the code has checks.
   uint64_t LocalArgumentBytes = 0;
   uint32_t MemoryOffset; ///< From arguments().
   uint32_t MemoryCount = 0;

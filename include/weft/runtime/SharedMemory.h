@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <shared_mutex>
+#include <vector>
 
 namespace weft {
 
@@ -32,6 +33,9 @@ public:
 
   /// The block that holds this address, in logarithmic time.
   std::optional<SharedBlock> find(const void *Address) const;
+
+  /// All blocks, in ascending order.
+  std::vector<SharedBlock> blocks() const;
 
   /// Forgets the block that starts here and hands over its memory; or nothing, if there is none.
   device::Allocation remove(const void *Start);

@@ -24,6 +24,9 @@ struct Settings {
   bool Log = false;
   std::string TraceFile;
   bool Stats = false;
+  uint32_t Checks = 0; ///< See abi/Checks.h.
+  std::string CheckLog;
+  std::string Suppressions;            ///< The path of a file.
   uint32_t KernelSeconds = 0;          ///< 0 for no limit.
   std::string CacheDirectory;          ///< Empty for the usual place.
   uint64_t CacheBytes = 512ULL << 20U; ///< 0 turns the cache off.

@@ -19,6 +19,7 @@ struct SettingRow {
   std::string_view Help;
   bool (*Parse)(std::string_view Text, Settings &Into); ///< Changes nothing if it returns false.
   bool IsPath = false;                                  ///< `weft run` makes it absolute.
+  std::string_view Implied; ///< If not empty, the flag stands for this value unless `=VALUE` follows it.
 };
 
 std::span<const SettingRow> settingTable();
