@@ -22,6 +22,7 @@
 #define CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT 0x4233
 #endif
 
+extern "C" cl_int clGetDeviceGlobalVariablePointerINTEL(cl_device_id, cl_program, const char *, size_t *, void **);
 extern "C" cl_int clEnqueueReadGlobalVariableINTEL(cl_command_queue, cl_program, const char *, cl_bool, size_t, size_t,
                                                    void *, cl_uint, const cl_event *, cl_event *);
 extern "C" cl_int clEnqueueWriteGlobalVariableINTEL(cl_command_queue, cl_program, const char *, cl_bool, size_t, size_t,

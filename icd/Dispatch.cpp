@@ -184,6 +184,7 @@ void *findExtensionFunction(std::string_view Name) {
       ALIAS("cl_khr_il_program", clCreateProgramWithILKHR, clCreateProgramWithIL),
       ALIAS("__opencl_c_subgroups", clGetKernelSubGroupInfoKHR, clGetKernelSubGroupInfo),
       OWN("cl_khr_suggested_local_work_size", clGetKernelSuggestedLocalWorkSizeKHR),
+      OWN("cl_intel_global_variable_access", clGetDeviceGlobalVariablePointerINTEL),
       OWN("cl_intel_global_variable_access", clEnqueueReadGlobalVariableINTEL),
       OWN("cl_intel_global_variable_access", clEnqueueWriteGlobalVariableINTEL),
       OWN(Usm, clHostMemAllocINTEL),

@@ -93,5 +93,9 @@ cl_int clFlush(cl_command_queue Handle) {
 }
 
 cl_int clFinish(cl_command_queue Handle) {
-  return apiCall(Handle, [&] { unwrap<Queue>(Handle).finish(); });
+  return apiCall(Handle, [&] {
+    Queue &Awaited = unwrap<Queue>(Handle);
+    Awaited.finish();
+    require(!Awaited.takeFailedAssertion(), CL_OUT_OF_RESOURCES, "an assertion failed in a kernel of the queue");
+  });
 }

@@ -161,6 +161,10 @@ std::optional<uint64_t> LaunchCommand::runWatched(const build::Variant &Code, co
   Limit.reset();
   if (Printed)
     Printed->flush();
+  if (Printed && Printed->assertionFailed()) {
+    queue()->noteFailedAssertion();
+    refuse(CL_OUT_OF_RESOURCES, "an assertion failed in the kernel " + Declared.Name);
+  }
   return Taken;
 }
 

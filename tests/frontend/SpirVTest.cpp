@@ -100,13 +100,13 @@ protected:
   }
 
   /// What the kernel makes of 1, 2 and 3.
-  std::vector<cl_uint> run(cl_program Program) const {
+  std::vector<cl_uint> run(cl_program Program, cl_int Outcome = CL_SUCCESS) const {
     std::vector<cl_uint> Values{1, 2, 3};
     const size_t Items = Values.size();
     cl_kernel Kernel = clCreateKernel(Program, "k", nullptr);
     EXPECT_EQ(clSetKernelArgSVMPointer(Kernel, 0, Values.data()), CL_SUCCESS);
     EXPECT_EQ(clEnqueueNDRangeKernel(Queue, Kernel, 1, nullptr, &Items, nullptr, 0, nullptr, nullptr), CL_SUCCESS);
-    clFinish(Queue);
+    EXPECT_EQ(clFinish(Queue), Outcome);
     clReleaseKernel(Kernel);
     return Values;
   }
@@ -229,9 +229,10 @@ TEST_F(SpirV, ReportsAFailedAssertion) {
          %failed = OpLabel
          %none = OpFunctionCall %void %fail %name %name %two %name %index %zero %zero %zero %zero %zero OpUnreachable
          %passed = OpLabel %result = OpIAdd %uint %value %two)"});
-  internal::CaptureStdout();
-  EXPECT_THAT(run(Program), ElementsAre(3, 2, 5));
-  EXPECT_EQ(internal::GetCapturedStdout(), "x:2: x: global id: [1,0,0], local id: [0,0,0] Assertion `x` failed.\n");
+  internal::CaptureStderr();
+  EXPECT_THAT(run(Program, CL_OUT_OF_RESOURCES), ElementsAre(3, 2, 5));
+  EXPECT_EQ(internal::GetCapturedStderr(), "x:2: x: global id: [1,0,0], local id: [0,0,0] Assertion `x` failed.\n");
+  EXPECT_EQ(clFinish(Queue), CL_SUCCESS);
 }
 
 TEST_F(SpirV, PrintsAFormatThatIsAnArray) {
@@ -273,6 +274,14 @@ TEST_F(SpirV, LetsTheHostAccessAVariable) {
   Value += 10;
   EXPECT_EQ(Access("clEnqueueWriteGlobalVariableINTEL", "bias", 0, Value), CL_SUCCESS);
   EXPECT_THAT(run(Program), ElementsAre(51, 52, 53));
+
+  size_t Size = 0;
+  cl_uint *Address = nullptr;
+  const auto Locate = reinterpret_cast<cl_int (*)(cl_device_id, cl_program, const char *, size_t *, cl_uint **)>(
+      clGetExtensionFunctionAddressForPlatform(Platform, "clGetDeviceGlobalVariablePointerINTEL"));
+  ASSERT_EQ(Locate(Device, Program, "bias", &Size, &Address), CL_SUCCESS);
+  EXPECT_EQ(Size, sizeof Value);
+  EXPECT_EQ(*Address, 50U);
 }
 
 TEST_F(SpirV, NamesWhatIsWrongOrUnsupported) {

@@ -16,6 +16,9 @@ inline constexpr char SpirVTranslator[] = "llvm-spirv";
 /// The device reports SPIR-V 1.0 to 1.N.
 inline constexpr uint32_t NewestSpirVMinorVersion = 4;
 
+/// Starts the format of the printf call that reports a failed assertion. No valid format starts so. Binaries store it.
+inline constexpr char AssertionMark[] = "%!";
+
 /// The OpenCL extensions that the device has exactly when the translator is installed.
 std::vector<std::string> spirVFeatures();
 

@@ -20,17 +20,21 @@ public:
     Launch.PrintState = this;
   }
 
-  /// Writes the text to the standard output and empties the buffer. Call it once no work-item runs any more.
+  /// Writes the text to the standard output, and the first failed assertion to the standard error. Call it once no
+  /// work-item runs any more.
   void flush() noexcept;
+  bool assertionFailed() const { return !Assertion.empty(); }
 
 private:
   static int32_t print(const abi::Launch *Launch, const char *Format, const abi::PrintArgument *Arguments,
                        uint32_t Count, const void *Values) noexcept;
   size_t room();
   bool append(const std::string &Call);
+  void noteAssertion(std::string Report);
 
   std::mutex Lock;
   std::string Text;
+  std::string Assertion;
 };
 
 } // namespace weft

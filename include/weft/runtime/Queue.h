@@ -44,6 +44,10 @@ public:
   void collectOutstanding(std::vector<Ref<Command>> &Into);
   void finish();
 
+  /// SYCL often waits for a queue and looks at no event, so the next clFinish must tell of a failed assertion too.
+  void noteFailedAssertion() { AssertionFailed = true; }
+  bool takeFailedAssertion() { return AssertionFailed && AssertionFailed.exchange(false); }
+
 private:
   friend class Command;
 
@@ -58,6 +62,7 @@ private:
   std::vector<cl_queue_properties> PropertyList;
   uint64_t Stream;
   bool Timed;
+  std::atomic<bool> AssertionFailed{false};
   BlockPool Blocks;
 
   alignas(device::SharingDistance) device::SpinLock Lock;

@@ -1,6 +1,7 @@
 #include "TranslatedModule.h"
 
 #include "NearestBuiltin.h"
+#include "weft/abi/SpirV.h"
 #include "weft/compiler/builtins/OpaqueTypes.h"
 #include "weft/compiler/frontend/PortableForm.h"
 
@@ -36,7 +37,9 @@ void reportFailedAssertions(Module &M) {
   Fail->setLinkage(GlobalValue::InternalLinkage);
   IRBuilder<> Builder(BasicBlock::Create(M.getContext(), "", Fail));
   SmallVector<Value *> Arguments{Builder.CreateGlobalString(
-      "%s:%d: %s: global id: [%lu,%lu,%lu], local id: [%lu,%lu,%lu] Assertion `%s` failed.\n", "", ConstantSpace)};
+      std::string(abi::AssertionMark) +
+          "%s:%d: %s: global id: [%lu,%lu,%lu], local id: [%lu,%lu,%lu] Assertion `%s` failed.\n",
+      "", ConstantSpace)};
   append_range(Arguments, make_pointer_range(drop_begin(Fail->args())));
   Arguments.push_back(Fail->getArg(0));
   Builder.CreateCall(M.getOrInsertFunction(PrintfFunction, FunctionType::get(Builder.getInt32Ty(),
