@@ -171,8 +171,7 @@ void *clEnqueueMapBuffer(cl_command_queue QueueHandle, cl_mem Handle, cl_bool Bl
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
     MemoryObject &Buffer = unwrapBuffer(Call, Handle);
     require(Size != 0, CL_INVALID_VALUE, "size is zero");
-    std::byte *Address = checkedRange(Buffer, Offset, Size);
-    requireMappable(Buffer, Flags);
-    return submitMap(Call, CL_COMMAND_MAP_BUFFER, Blocking, Buffer, Address);
+    return submitMap(Call, CL_COMMAND_MAP_BUFFER, Blocking, Buffer, Flags, {checkedRange(Buffer, Offset, Size)},
+                     {Size});
   });
 }

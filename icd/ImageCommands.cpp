@@ -31,13 +31,6 @@ struct ImageBox {
   ImageCoordinates Origin{}, Region{};
 };
 
-bool overlap(const ImageBox &A, const ImageBox &B) {
-  for (size_t Axis = 0; Axis < A.Origin.size(); ++Axis)
-    if (A.Origin[Axis] >= B.Origin[Axis] + B.Region[Axis] || B.Origin[Axis] >= A.Origin[Axis] + A.Region[Axis])
-      return false;
-  return &A.Picture == &B.Picture;
-}
-
 device::Strided checkedHostPlace(const ImageBox &Box, const void *Pointer, size_t RowPitch, size_t SlicePitch) {
   const ImageLayout &Layout = Box.Picture.layout();
   require(Pointer != nullptr, CL_INVALID_VALUE, "ptr is null");
@@ -92,7 +85,8 @@ cl_int clEnqueueCopyImage(cl_command_queue QueueHandle, cl_mem SourceHandle, cl_
     const ImageBox From(Call, SourceHandle, SourceOrigin, Region), To(Call, TargetHandle, TargetOrigin, Region);
     require(From.Picture.layout().Format == To.Picture.layout().Format, CL_IMAGE_FORMAT_MISMATCH,
             "the images have different formats");
-    require(!overlap(From, To), CL_MEM_COPY_OVERLAP, "the regions overlap");
+    require(&From.Picture != &To.Picture || !device::overlap(From.place(), From.size(), To.place(), To.size()),
+            CL_MEM_COPY_OVERLAP, "the regions overlap");
     Call.submit<CopyCommand>(CL_COMMAND_COPY_IMAGE, CL_FALSE, To.place(), From.place(), To.size(), &From.Picture,
                              &To.Picture);
   });
@@ -143,10 +137,9 @@ void *clEnqueueMapImage(cl_command_queue QueueHandle, cl_mem ImageHandle, cl_boo
     const ImageLayout &Layout = Box.Picture.layout();
     require(RowPitchOut != nullptr, CL_INVALID_VALUE, "image_row_pitch is null");
     require(SlicePitchOut || !Layout.hasSlices(), CL_INVALID_VALUE, "image_slice_pitch is null");
-    requireMappable(Box.Picture, Flags);
     *RowPitchOut = Layout.RowPitch;
     if (SlicePitchOut)
       *SlicePitchOut = Layout.visibleSlicePitch();
-    return submitMap(Call, CL_COMMAND_MAP_IMAGE, Blocking, Box.Picture, Box.place().Start);
+    return submitMap(Call, CL_COMMAND_MAP_IMAGE, Blocking, Box.Picture, Flags, Box.place(), Box.size());
   });
 }

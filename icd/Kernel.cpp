@@ -30,15 +30,15 @@ MemoryObject *checkedBuffer(const Kernel &Subject, cl_mem Handle) {
   if (!Handle)
     return nullptr;
   MemoryObject &Buffer = unwrap<MemoryObject>(Handle);
-  require(Buffer.isBuffer() && &Buffer.context() == &Subject.context(), CL_INVALID_MEM_OBJECT,
-          "the argument takes a buffer of the kernel's context");
+  requireSameContext(Subject, Buffer);
+  require(Buffer.isBuffer(), CL_INVALID_MEM_OBJECT, "the argument takes a buffer");
   return &Buffer;
 }
 
 MemoryObject *checkedImage(const Kernel &Subject, const abi::ArgumentDescription &Argument, cl_mem Handle) {
   MemoryObject &Image = unwrap<MemoryObject>(Handle);
-  require(Image.type() == Argument.ImageType && &Image.context() == &Subject.context(), CL_INVALID_MEM_OBJECT,
-          "the argument takes another type of image, or one of the kernel's context");
+  requireSameContext(Subject, Image);
+  require(Image.type() == Argument.ImageType, CL_INVALID_MEM_OBJECT, "the argument takes another type of image");
   const cl_mem_flags Barred = Argument.AccessQualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY    ? CL_MEM_WRITE_ONLY
                               : Argument.AccessQualifier == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? CL_MEM_READ_ONLY
                                                                                             : 0;
@@ -63,7 +63,9 @@ void setArgument(Kernel &Subject, cl_uint Index, size_t Size, const void *Value)
   case ArgumentKind::Image:
     return Subject.setMemory(Index, checkedImage(Subject, Argument, readHandle<cl_mem>(Size, Value)));
   case ArgumentKind::Sampler:
-    const uint64_t Flags = unwrap<Sampler>(readHandle<cl_sampler>(Size, Value)).kernelFlags();
+    const Sampler &Given = unwrap<Sampler>(readHandle<cl_sampler>(Size, Value));
+    requireSameContext(Subject, Given);
+    const uint64_t Flags = Given.kernelFlags();
     return Subject.setValue(Index, &Flags);
   }
 }

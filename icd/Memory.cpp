@@ -30,7 +30,7 @@ void queryMemory(MemoryObject &Subject, cl_mem_info Name, InfoWriter Out) {
   case CL_MEM_SIZE: return Out.write<size_t>(Subject.size());
   case CL_MEM_HOST_PTR:
     return Out.write<void *>((Subject.flags() & CL_MEM_USE_HOST_PTR) != 0 ? Subject.data() : nullptr);
-  case CL_MEM_MAP_COUNT: return Out.write<cl_uint>(Subject.mappingCount());
+  case CL_MEM_MAP_COUNT: return Out.write<cl_uint>(Subject.mappings().count(Subject));
   case CL_MEM_REFERENCE_COUNT: return Out.write<cl_uint>(Subject.applicationCount());
   case CL_MEM_CONTEXT: return Out.write<cl_context>(wrap(&Subject.context()));
   case CL_MEM_ASSOCIATED_MEMOBJECT: return Out.write<cl_mem>(wrap(Subject.parent()));
@@ -89,7 +89,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue QueueHandle, cl_mem Handle, void
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
     MemoryObject &Memory = unwrap<MemoryObject>(Handle);
     requireSameContext(Call, Memory);
-    require(Memory.removeMapping(Mapped), CL_INVALID_VALUE, "mapped_ptr is not a mapping of this object");
+    require(Memory.mappings().remove(Memory, Mapped), CL_INVALID_VALUE, "mapped_ptr is not a mapping of this object");
     Call.submit<EmptyCommand>(CL_COMMAND_UNMAP_MEM_OBJECT, CL_FALSE, &Memory);
   });
 }

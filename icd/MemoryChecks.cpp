@@ -72,14 +72,6 @@ void requireValidMapFlags(cl_map_flags Flags) {
           "map_flags is not valid");
 }
 
-void requireMappable(const MemoryObject &Memory, cl_map_flags Flags) {
-  requireValidMapFlags(Flags);
-  if ((Flags & CL_MAP_READ) != 0)
-    requireHostReadable(Memory);
-  if ((Flags & ~CL_MAP_READ) != 0)
-    requireHostWritable(Memory);
-}
-
 void requireValidMigrationFlags(cl_mem_migration_flags Flags) {
   require((Flags & ~(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)) == 0, CL_INVALID_VALUE,
           "flags has an unknown bit");
@@ -99,33 +91,26 @@ std::byte *checkedRange(const MemoryObject &Memory, size_t Offset, size_t Size) 
 }
 
 void requireNoOverlap(device::Strided First, device::Strided Second, device::Extent Size) {
-  if (Size.bytes() == 0)
-    return;
-  const size_t Rows = Size.Rows * Size.Slices;
-  const auto EndsBefore = [&](device::Strided Box, size_t Row, const std::byte *Address) {
-    return rowOf(Box, Size, Row) + Size.RowBytes <= Address;
-  };
-  if (EndsBefore(First, Rows - 1, Second.Start) || EndsBefore(Second, Rows - 1, First.Start))
-    return;
-  // The rows of each box ascend, so one walk through both finds any two that meet.
-  for (size_t FirstRow = 0, SecondRow = 0; FirstRow < Rows && SecondRow < Rows;) {
-    if (EndsBefore(First, FirstRow, rowOf(Second, Size, SecondRow)))
-      ++FirstRow;
-    else
-      require(EndsBefore(Second, SecondRow++, rowOf(First, Size, FirstRow)), CL_MEM_COPY_OVERLAP,
-              "the source and the destination overlap");
-  }
+  require(!device::overlap(First, Size, Second, Size), CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
 }
 
-void *submitMap(Enqueue &Call, cl_command_type Type, cl_bool Blocking, MemoryObject &Memory, void *Address) {
-  Memory.addMapping(Address);
+void *submitMap(Enqueue &Call, cl_command_type Type, cl_bool Blocking, MemoryObject &Memory, cl_map_flags Flags,
+                device::Strided Place, device::Extent Size) {
+  requireValidMapFlags(Flags);
+  const bool ForWriting = (Flags & ~CL_MAP_READ) != 0;
+  if ((Flags & CL_MAP_READ) != 0)
+    requireHostReadable(Memory);
+  if (ForWriting)
+    requireHostWritable(Memory);
+  require(Memory.mappings().add({&Memory, Place, Size, ForWriting}), CL_INVALID_OPERATION,
+          "the region overlaps another that is mapped for writing");
   try {
     Call.submit<EmptyCommand>(Type, Blocking, &Memory);
   } catch (...) {
-    Memory.removeMapping(Address);
+    Memory.mappings().remove(Memory, Place.Start);
     throw;
   }
-  return Address;
+  return Place.Start;
 }
 
 } // namespace weft

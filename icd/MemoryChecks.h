@@ -23,8 +23,6 @@ MemoryObject &unwrapBuffer(const Enqueue &Call, cl_mem Handle);
 void requireHostReadable(const MemoryObject &Memory);
 void requireHostWritable(const MemoryObject &Memory);
 void requireValidMapFlags(cl_map_flags Flags);
-/// Checks the flags themselves too.
-void requireMappable(const MemoryObject &Memory, cl_map_flags Flags);
 void requireValidMigrationFlags(cl_mem_migration_flags Flags);
 void requireValidPattern(const void *Pattern, size_t PatternSize, size_t Start, size_t Size);
 
@@ -32,8 +30,9 @@ void requireValidPattern(const void *Pattern, size_t PatternSize, size_t Start, 
 std::byte *checkedRange(const MemoryObject &Memory, size_t Offset, size_t Size);
 void requireNoOverlap(device::Strided First, device::Strided Second, device::Extent Size);
 
-/// Submits a map command, and returns Address, which clEnqueueUnmapMemObject then accepts once.
-void *submitMap(Enqueue &Call, cl_command_type Type, cl_bool Blocking, MemoryObject &Memory, void *Address);
+/// Checks and submits a map command, and returns the box's address, which clEnqueueUnmapMemObject then accepts once.
+void *submitMap(Enqueue &Call, cl_command_type Type, cl_bool Blocking, MemoryObject &Memory, cl_map_flags Flags,
+                device::Strided Place, device::Extent Size);
 
 void requireSvm(cl_device_svm_capabilities Needed = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
 // The commands that shared virtual memory and unified shared memory both have, with their checks.

@@ -58,12 +58,14 @@ struct Conclusion {
   }
 };
 
-std::vector<abi::NamedSource> checkedHeaders(cl_uint Count, const cl_program *Headers, const char **Names) {
+std::vector<abi::NamedSource> checkedHeaders(const Program &Subject, cl_uint Count, const cl_program *Headers,
+                                             const char **Names) {
   requireListAgrees(Headers, Count);
   requireListAgrees(Names, Count);
   std::vector<abi::NamedSource> Sources;
   for (cl_uint Index = 0; Index < Count; ++Index) {
     const Program &Header = unwrap<Program>(Headers[Index]);
+    requireSameContext(Subject, Header);
     require(Names[Index] != nullptr, CL_INVALID_VALUE, "a header's name is null");
     require(Header.origin() == Program::Origin::Source, CL_INVALID_OPERATION, "a header has no source");
     Sources.push_back({Names[Index], Header.text()});
@@ -285,7 +287,7 @@ cl_int clCompileProgram(cl_program Handle, cl_uint Count, const cl_device_id *De
   return apiCall(Handle, [&] {
     Program &Subject = unwrap<Program>(Handle);
     const std::vector<size_t> Targets = checkedTargets(Subject, Count, Devices);
-    std::vector<abi::NamedSource> Sources = checkedHeaders(NumHeaders, Headers, HeaderNames);
+    std::vector<abi::NamedSource> Sources = checkedHeaders(Subject, NumHeaders, Headers, HeaderNames);
     requireCallbackForData(Notify, UserData);
     require(Subject.origin() == Program::Origin::Source || Subject.origin() == Program::Origin::Intermediate,
             CL_INVALID_OPERATION, "the program has neither source nor SPIR-V");
@@ -306,6 +308,8 @@ cl_program clLinkProgram(cl_context Handle, cl_uint Count, const cl_device_id *D
     requireCallbackForData(Notify, UserData);
     const auto Made = makeRef<Program>(Owner, Program::Origin::Link,
                                        Devices ? checkedDevices(Owner, Count, Devices) : Owner.devices());
+    for (const cl_program Input : std::span(Inputs, NumInputs))
+      requireSameContext(*Made, unwrap<Program>(Input));
     const auto [Status, Index] = linkForAllDevices(*Made, {Inputs, NumInputs}, Options ? Options : "");
     if (Status != abi::BuildStatus::InvalidOptions)
       Linked = publish(Made);

@@ -36,6 +36,26 @@ template <class Visitor> void forEachRun(const Team &Workers, Extent Size, size_
 
 } // namespace
 
+bool overlap(Strided First, Extent FirstSize, Strided Second, Extent SecondSize) {
+  if (FirstSize.bytes() == 0 || SecondSize.bytes() == 0)
+    return false;
+  const size_t FirstRows = FirstSize.Rows * FirstSize.Slices, SecondRows = SecondSize.Rows * SecondSize.Slices;
+  const auto EndsBefore = [](Strided Box, Extent Size, size_t Row, const std::byte *Address) {
+    return rowOf(Box, Size, Row) + Size.RowBytes <= Address;
+  };
+  if (EndsBefore(First, FirstSize, FirstRows - 1, Second.Start) ||
+      EndsBefore(Second, SecondSize, SecondRows - 1, First.Start))
+    return false;
+  // The rows of each box ascend, so one walk through both finds any two that meet.
+  for (size_t FirstRow = 0, SecondRow = 0; FirstRow < FirstRows && SecondRow < SecondRows;) {
+    if (EndsBefore(First, FirstSize, FirstRow, rowOf(Second, SecondSize, SecondRow)))
+      ++FirstRow;
+    else if (!EndsBefore(Second, SecondSize, SecondRow++, rowOf(First, FirstSize, FirstRow)))
+      return true;
+  }
+  return false;
+}
+
 void copy(const Team &Workers, Strided Target, Strided Source, Extent Size) {
   if (isContiguous(Target, Size) && isContiguous(Source, Size))
     Size = {Size.bytes()};

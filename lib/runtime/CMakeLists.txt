@@ -13,6 +13,7 @@ add_library(weft-runtime STATIC
   ImageFormat.cpp
   Kernel.cpp
   LaunchCommand.cpp
+  Mappings.cpp
   MemoryCommands.cpp
   MemoryObject.cpp
   Object.cpp

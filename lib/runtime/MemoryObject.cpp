@@ -27,26 +27,9 @@ MemoryObject::MemoryObject(MemoryObject &Viewed, cl_mem_object_type MemoryType, 
 
 MemoryObject::~MemoryObject() {
   Alive->store(nullptr, std::memory_order_relaxed);
+  if (Parent)
+    mappings().forget(*this);
   OnDestruction.run();
-}
-
-void MemoryObject::addMapping(void *Address) {
-  const std::lock_guard Guard(MappingsLock);
-  Mappings.insert(Address);
-}
-
-bool MemoryObject::removeMapping(void *Address) {
-  const std::lock_guard Guard(MappingsLock);
-  const auto Found = Mappings.find(Address);
-  if (Found == Mappings.end())
-    return false;
-  Mappings.erase(Found);
-  return true;
-}
-
-size_t MemoryObject::mappingCount() {
-  const std::lock_guard Guard(MappingsLock);
-  return Mappings.size();
 }
 
 } // namespace weft

@@ -14,6 +14,7 @@ weft_api_test(image ImageCommandTest.cpp ImageKernelTest.cpp ImageModel.cpp Imag
 weft_api_test(printf PrintfTest.cpp)
 weft_api_test(api
   BufferTest.cpp
+  ErrorCodeTest.cpp
   EventTest.cpp
   LaunchTest.cpp
   PlatformTest.cpp

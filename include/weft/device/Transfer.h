@@ -15,6 +15,7 @@ struct Extent {
   size_t Slices = 1;
 
   size_t bytes() const { return RowBytes * Rows * Slices; }
+  bool operator==(const Extent &) const = default;
 };
 
 /// Where a box lies. A pitch matters only if there are several rows or slices.
@@ -28,6 +29,9 @@ struct Strided {
 inline std::byte *rowOf(Strided Box, Extent Size, size_t Row) {
   return Row == 0 ? Box.Start : Box.Start + Row / Size.Rows * Box.SlicePitch + Row % Size.Rows * Box.RowPitch;
 }
+
+/// Whether two boxes have a byte in common.
+bool overlap(Strided First, Extent FirstSize, Strided Second, Extent SecondSize);
 
 inline constexpr size_t MaxPatternBytes = 128;
 

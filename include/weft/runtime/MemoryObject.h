@@ -3,9 +3,9 @@
 #include "weft/abi/Image.h"
 #include "weft/device/Allocation.h"
 #include "weft/runtime/Context.h"
+#include "weft/runtime/Mappings.h"
 
 #include <memory>
-#include <set>
 #include <vector>
 
 namespace weft {
@@ -38,10 +38,8 @@ public:
   /// What a kernel gets for an image; null for a buffer.
   virtual const abi::ImageDescriptor *imageDescriptor() const { return nullptr; }
 
-  void addMapping(void *Address);
-  /// False if that address is not mapped.
-  bool removeMapping(void *Address);
-  size_t mappingCount();
+  /// Shared with all views of the same bytes.
+  Mappings &mappings() { return Parent ? Parent->mappings() : Mapped; }
 
   /// Holds this object's address, and null once it is gone. A kernel keeps this, as it must not keep the object.
   using Witness = std::shared_ptr<std::atomic<MemoryObject *>>;
@@ -57,8 +55,7 @@ private:
   bool InSharedMemory;
   PropertyList Properties;
   Witness Alive = std::make_shared<std::atomic<MemoryObject *>>(this);
-  device::SpinLock MappingsLock;
-  std::multiset<void *> Mappings;
+  Mappings Mapped;
   DestructorCallbacks OnDestruction;
 };
 
