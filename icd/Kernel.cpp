@@ -4,6 +4,7 @@
 #include "weft/device/Profile.h"
 #include "weft/runtime/Kernel.h"
 #include "weft/runtime/Sampler.h"
+#include "weft/settings/Semantics.h"
 
 #include <cstring>
 
@@ -106,6 +107,15 @@ bool checkedExecutionInfo(cl_kernel_exec_info Name, size_t Size, const void *Val
   }
 }
 
+/// The text may end with a zero byte.
+abi::Semantics checkedVariation(size_t Size, const void *Value) {
+  require(Value || Size == 0, CL_INVALID_VALUE, "param_value is null");
+  const std::string_view Text(static_cast<const char *>(Value), Size);
+  std::optional<abi::Semantics> Parsed = parseVariation(Text.substr(0, Text.find('\0')));
+  require(Parsed.has_value(), CL_INVALID_VALUE, "param_value is not a list of changes to the reference");
+  return std::move(*Parsed);
+}
+
 cl_kernel_arg_address_qualifier addressQualifier(ArgumentKind Kind) {
   switch (Kind) {
   case ArgumentKind::GlobalPointer:
@@ -201,7 +211,9 @@ cl_int clSetKernelArgMemPointerINTEL(cl_kernel Handle, cl_uint Index, const void
 cl_int clSetKernelExecInfo(cl_kernel Handle, cl_kernel_exec_info Name, size_t Size, const void *Value) {
   return apiCall(Handle, [&] {
     Kernel &Subject = unwrap<Kernel>(Handle);
-    if (checkedExecutionInfo(Name, Size, Value))
+    if (Name == abi::VariationInfo)
+      Subject.vary(checkedVariation(Size, Value));
+    else if (checkedExecutionInfo(Name, Size, Value))
       Subject.setReachesOtherMemory();
   });
 }

@@ -3,11 +3,13 @@
 #include "weft/abi/Launch.h"
 #include "weft/device/Machine.h"
 #include "weft/process/ForkSafe.h"
+#include "weft/settings/Semantics.h"
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 #include <optional>
 #include <pthread.h>
@@ -86,6 +88,12 @@ std::byte *mapHugePages(size_t Bytes) {
   return Raw + Before;
 }
 
+/// Pages that come straight from the system are zero, and stay untouched if that will do.
+void fillIfRepeatable(std::byte *Data, size_t Bytes, bool IsZero) {
+  if (const abi::Semantics &Meaning = processSemantics(); Meaning.isRepeatable() && !(IsZero && Meaning.FreshByte == 0))
+    std::memset(Data, Meaning.FreshByte, Bytes);
+}
+
 /// It has no destructor, as those of the main thread run before the host's last launches may.
 thread_local Mapping OwnArena;
 
@@ -114,6 +122,7 @@ Allocation::Allocation(size_t Bytes, size_t Alignment) {
     Data = static_cast<std::byte *>(std::aligned_alloc(Alignment, roundUp(Bytes, Alignment)));
     if (!Data)
       throw std::bad_alloc();
+    fillIfRepeatable(Data, Bytes, false);
     return;
   }
 
@@ -121,13 +130,15 @@ Allocation::Allocation(size_t Bytes, size_t Alignment) {
   if (Length % HugePageBytes >= HugePageBytes / 2)
     Length = roundUp(Length, HugePageBytes);
   std::byte *Start = ForkSafe<SpareMappings>()->take(Length);
-  if (!Start)
+  const bool IsNew = !Start;
+  if (IsNew)
     Start = mapHugePages(Length);
   static std::atomic<size_t> Made{0};
   // Three steps at a time keeps neighbours in time well apart.
   const size_t Offset = 3 * Made.fetch_add(1, std::memory_order_relaxed) % StaggerCount * StaggerStep;
   Data = Start + Offset / Alignment * Alignment;
   MappedBytes = Length;
+  fillIfRepeatable(Data, Bytes, IsNew);
 }
 
 Allocation::~Allocation() {

@@ -2,6 +2,8 @@
 
 #include "weft/device/ParallelFor.h"
 #include "weft/device/Profile.h"
+#include "weft/settings/Semantics.h"
+#include "weft/settings/Settings.h"
 
 #include <algorithm>
 #include <bit>
@@ -40,6 +42,21 @@ uint64_t chooseRow(uint64_t Global, uint64_t Wanted, uint64_t Limit, bool MustDi
   return Short;
 }
 
+/// Each dimension in turn takes as much as it can of the room that is left; under a seed, of a part of that room.
+/// Without a seed this is the reference's rule, which never changes.
+Sizes repeatableLocalSize(const Sizes &Global, uint64_t Limit, std::optional<uint64_t> Seed) {
+  constexpr uint64_t ReferenceGroupSize = 256, LargestShuffledGroup = 1024;
+  Limit = std::min(Limit, Seed ? LargestShuffledGroup : ReferenceGroupSize);
+  Sizes Local{1, 1, 1};
+  for (const unsigned Axis : {0, 1, 2}) {
+    uint64_t Room = std::min({Limit / volume(Local), profile().MaxItemSizes[Axis], Global[Axis]});
+    if (Seed)
+      Room >>= (*Seed + Axis) % std::bit_width(Room);
+    Local[Axis] = largestDivisor(Global[Axis], Room);
+  }
+  return Local;
+}
+
 } // namespace
 
 uint64_t maxGroupSize(const abi::KernelDescription &Kernel) {
@@ -53,6 +70,8 @@ Sizes chooseLocalSize(const abi::KernelDescription &Kernel, const Sizes &Global,
   if (const auto [X, Y, Z] = Kernel.RequiredLocalSize; X != 0)
     return {X, Y, Z};
   const uint64_t Limit = maxGroupSize(Kernel);
+  if (processSemantics().isRepeatable())
+    return repeatableLocalSize(Global, Limit, settings().ShuffleSeed);
   const Sizes &ItemLimits = profile().MaxItemSizes;
   const uint64_t Wanted = std::min({PreferredGroupSize, Limit, volume(Global) / (GroupsPerWorker * Workers)});
   const bool MustDivide = Kernel.RequiresUniformGroups || !profile().NonUniformGroups;

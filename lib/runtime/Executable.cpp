@@ -5,15 +5,18 @@
 #include "weft/device/Profile.h"
 #include "weft/runtime/Device.h"
 #include "weft/runtime/Error.h"
+#include "weft/settings/Semantics.h"
 
 #include <cstring>
 
 namespace weft {
 
-KernelCode::KernelCode(std::shared_ptr<const build::Module> Program, const abi::KernelDescription &Declared)
-    : Module(std::move(Program)), Description(Declared) {
-  if (Description.RequiredSubGroupSize == 0 && device::profile().SubGroupSize != abi::DefaultSubGroupSize)
-    Description.RequiredSubGroupSize = device::profile().SubGroupSize;
+KernelCode::KernelCode(std::shared_ptr<const build::Module> Program, const abi::KernelDescription &Declared,
+                       abi::Semantics Wanted)
+    : Module(std::move(Program)), Original(Declared), Description(Declared), Meaning(std::move(Wanted)) {
+  const uint64_t SubGroupSize = Meaning.SubGroupSize != 0 ? Meaning.SubGroupSize : device::profile().SubGroupSize;
+  if (Description.RequiredSubGroupSize == 0 && SubGroupSize != abi::DefaultSubGroupSize)
+    Description.RequiredSubGroupSize = SubGroupSize;
   for (uint32_t Index = 0; Index < Description.Arguments.size(); ++Index)
     if (const abi::ArgumentKind Kind = Description.Arguments[Index].Kind;
         Kind == abi::ArgumentKind::Image || Kind == abi::ArgumentKind::Sampler)
@@ -26,6 +29,12 @@ bool KernelCode::takesSameArguments(const KernelCode &Other) const {
                               return Own.Kind == Theirs.Kind && Own.Offset == Theirs.Offset &&
                                      Own.Size == Theirs.Size && Own.TypeName == Theirs.TypeName;
                             });
+}
+
+KernelCode &KernelCode::varied(const abi::Semantics &Wanted) {
+  const std::lock_guard Guard(Lock);
+  const auto Found = std::ranges::find(Variations, Wanted, &KernelCode::Meaning);
+  return Found != Variations.end() ? *Found : Variations.emplace_back(Module, Original, Wanted);
 }
 
 VariantFamily &KernelCode::familyFor(bool LargeIds, bool RaggedRows, const std::byte *Arguments) {
@@ -42,7 +51,7 @@ VariantFamily &KernelCode::familyFor(bool LargeIds, bool RaggedRows, const std::
   const std::lock_guard Guard(Lock);
   auto Found = std::ranges::find_if(Families, Serves);
   if (Found == Families.end()) {
-    abi::VariantKey Key{.LargeIds = LargeIds, .RaggedRows = RaggedRows};
+    abi::VariantKey Key{.LargeIds = LargeIds, .RaggedRows = RaggedRows, .Meaning = Meaning};
     for (const uint32_t Index : AlwaysFixed)
       Key.FixedArguments.push_back({Index, ValueOf(Index)});
     Found = Families.emplace(Families.end(), Module, Description, std::move(Key));
@@ -53,7 +62,7 @@ VariantFamily &KernelCode::familyFor(bool LargeIds, bool RaggedRows, const std::
 
 Executable::Executable(std::shared_ptr<const build::Module> Linked) : Module(std::move(Linked)) {
   for (const abi::KernelDescription &Declared : description().Kernels)
-    ByName[Declared.Name] = &Kernels.emplace_back(Module, Declared);
+    ByName[Declared.Name] = &Kernels.emplace_back(Module, Declared, processSemantics());
 }
 
 KernelCode *Executable::find(std::string_view Name) {
@@ -85,7 +94,7 @@ void Executable::prepare() {
 
 void Executable::runInitializer() {
   const abi::KernelDescription Initializer{.Name = abi::InitializerKernel};
-  VariantFamily Family(Module, Initializer, {});
+  VariantFamily Family(Module, Initializer, {.Meaning = processSemantics()});
   const build::Variant &Code = Family.usual();
   abi::Launch Record{.ProgramVariables = Variables.data()};
   require(device::launch(device::allWorkers(), Code.Entry, Code.Description, {.Local{1, 1, 1}}, Record, 0).has_value(),

@@ -32,6 +32,7 @@ void Kernel::checkDefinitions(std::string_view Name) {
 
 Ref<Kernel> Kernel::clone() const {
   Ref<Kernel> Copy = makeRef<Kernel>(*Home, description().Name);
+  std::ranges::copy(Devices, Copy->Devices.begin());
   Copy->Block = Block;
   Copy->Bindings = Bindings;
   Copy->ReachesOther = ReachesOther;
@@ -41,6 +42,12 @@ Ref<Kernel> Kernel::clone() const {
 const Kernel::OnDevice *Kernel::find(const Device &Target) const {
   const size_t Index = Home->indexOf(Target);
   return Index < Devices.size() && Devices[Index].Code ? &Devices[Index] : nullptr;
+}
+
+void Kernel::vary(const abi::Semantics &Meaning) {
+  for (OnDevice &Each : Devices)
+    if (Each.Code)
+      Each.Code = &Each.Linked->find(description().Name)->varied(Meaning);
 }
 
 void Kernel::bind(uint32_t Index, const void *Bytes, Binding Facts) {

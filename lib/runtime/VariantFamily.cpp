@@ -100,7 +100,7 @@ const build::Variant *VariantFamily::keep(std::shared_ptr<const build::Variant> 
 VariantFamily::Choice VariantFamily::choose(const LaunchFacts &Facts, const std::byte *Arguments, uint64_t Items) {
   const build::Variant *Plain = &usual();
   const Specialization When = settings().Specialize;
-  if (When == Specialization::Never)
+  if (When == Specialization::Never || Plain->Description.IsFinal)
     return {Plain};
   const std::lock_guard Guard(Lock);
   if (When == Specialization::Always)

@@ -1,2 +1,2 @@
-add_library(weft-settings STATIC Settings.cpp Table.cpp)
+add_library(weft-settings STATIC Semantics.cpp Settings.cpp Table.cpp)
 set_target_properties(weft-settings PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -30,6 +30,10 @@ Settings parseSettings(const char *const *Environment, std::vector<SettingProble
   return Parsed;
 }
 
+void announceSeed(uint32_t Seed) {
+  std::fprintf(stderr, "weft: shuffling with seed %u; --shuffle=%u repeats this run\n", Seed, Seed);
+}
+
 const Settings &settings() {
   // Never destroyed, as other threads may still read it while the process exits.
   static const Settings *const Current = [] {
@@ -38,6 +42,8 @@ const Settings &settings() {
     auto *Parsed = new Settings(parseSettings(getauxval(AT_SECURE) != 0 ? nullptr : environ, Problems));
     for (const SettingProblem &Problem : Problems)
       std::fprintf(stderr, "weft: %s\n", Problem.Text.c_str());
+    if (Parsed->SeedWasDrawn)
+      announceSeed(*Parsed->ShuffleSeed);
     return Parsed;
   }();
   return *Current;

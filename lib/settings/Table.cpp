@@ -2,8 +2,10 @@
 
 #include "Values.h"
 #include "weft/compiler/ir/Rules.h"
+#include "weft/settings/Semantics.h"
 
 #include <algorithm>
+#include <chrono>
 
 namespace weft {
 namespace {
@@ -33,6 +35,21 @@ bool parseRules(std::string_view Text, Settings &Into) {
   return true;
 }
 
+bool parseVaried(std::string_view Text, Settings &Into) {
+  std::optional<abi::Semantics> Parsed = parseVariation(Text);
+  if (Parsed)
+    Into.Variation = Parsed;
+  return Parsed.has_value();
+}
+
+bool parseSeed(std::string_view Text, Settings &Into) {
+  if (Text != "random")
+    return parseCount<&Settings::ShuffleSeed, 0, UINT32_MAX>(Text, Into);
+  Into.ShuffleSeed = abi::scramble(std::chrono::system_clock::now().time_since_epoch().count()) % 1'000'000;
+  Into.SeedWasDrawn = true;
+  return true;
+}
+
 // `weft settings --markdown` prints the table of docs/settings.md from these rows.
 constexpr SettingRow Rows[] = {
     {"WEFT_THREADS", "threads", "N", "a number from 1 to 4096", "one for each allowed CPU", "Threads that run kernels",
@@ -41,6 +58,12 @@ constexpr SettingRow Rows[] = {
      "Devices to show; they share the threads and the memory", parseCount<&Settings::Devices, 1, 64>},
     {"WEFT_PROFILE", "profile", "PROFILE", "a name or a path", "none",
      "Stand in for another device: gpu, minimal, or a profile's file", parseText<&Settings::Profile>},
+    {"WEFT_REFERENCE", "reference", "", "1 or 0", "0", "Give the same bits in every run and on every CPU",
+     parseSwitch<&Settings::Reference>},
+    {"WEFT_VARY", "vary", "CHANGES", "a list such as contract=1,flush=1", "none",
+     "Run the reference with these changes, to imitate another device", parseVaried},
+    {"WEFT_SHUFFLE", "shuffle", "SEED", "random, or a number from 0 to 4294967295", "none",
+     "Vary all that OpenCL leaves open, to expose hidden assumptions", parseSeed, false, "random"},
     {"WEFT_SYCL", "sycl", "", "1 or 0", "0", "Report the vendor id and driver version that DPC++ looks for",
      parseSwitch<&Settings::Sycl>},
     {"WEFT_LOG", "log", "", "1 or 0", "0", "Print each failed call, with its reason, on standard error",

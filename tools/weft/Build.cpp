@@ -6,6 +6,7 @@
 #include "weft/build/HostCode.h"
 #include "weft/build/ProgramBinary.h"
 #include "weft/device/Profile.h"
+#include "weft/settings/Semantics.h"
 #include "weft/settings/Settings.h"
 
 #include <CL/cl.h>
@@ -109,6 +110,7 @@ abi::VariantKey commonKey(const BuildCommand &Command) {
       Extent = Extent < abi::ShortExtentLimit ? Extent : 0;
   }
   Key.ZeroOffset = Key.Hot;
+  Key.Meaning = processSemantics();
   return Key;
 }
 

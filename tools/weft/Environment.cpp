@@ -77,6 +77,12 @@ void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Comma
   // Reading them reports unknown settings, even if the command never loads the driver.
   if (const std::string &Trace = settings().TraceFile; !Trace.empty())
     writeFile(Trace, ""); // Each of the command's processes appends to it.
+  if (const std::optional<uint32_t> Seed = settings().ShuffleSeed) {
+    // All of the command's processes get one seed. One that was drawn has been announced.
+    define({{"WEFT_SHUFFLE", std::to_string(*Seed)}});
+    if (!settings().SeedWasDrawn)
+      announceSeed(*Seed);
+  }
   define(loaderVariables());
   std::vector<char *> Arguments;
   Arguments.reserve(Command.size() + 1);

@@ -65,6 +65,8 @@ CLI::App &addRun(CLI::App &Weft, Choices &Chosen) {
              "  weft run -- clinfo\n"
              "  weft run --threads 4 -- ./simulation input.dat\n"
              "  weft run --profile gpu --kernel-timeout 60 -- ctest\n"
+             "  weft run --reference -- ./simulation input.dat\n"
+             "  weft run --shuffle=7 -- ctest\n"
              "  weft run --sycl -- python -m pytest");
 
   CLI::App &Env = *Weft.add_subcommand("env", "Print the variables that make one shell use Weft");
@@ -110,7 +112,7 @@ void addBuild(CLI::App &Weft, Choices &Chosen) {
           "Print each kernel as IR for one work-item, as final IR, or as assembly")
       ->check(CLI::IsMember(Stages).description(""))
       ->type_name("lowered|ir|asm");
-  addSettingFlags(Build, Chosen.Flags, {"cpu", "vector-width", "disable", "profile"});
+  addSettingFlags(Build, Chosen.Flags, {"cpu", "vector-width", "disable", "profile", "reference"});
   addVariantOptions(Build, Command);
   Build.footer("The other words are the file, or - for standard input, and OpenCL's build options.\n\n"
                "Examples:\n"

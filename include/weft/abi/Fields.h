@@ -16,10 +16,12 @@ WEFT_FIELDS(PortableModule, Kind, Bitcode, Description)
 
 WEFT_FIELDS(CodeOptions, Instructions, Tuning, ForcedWidth, DisabledRules)
 WEFT_FIELDS(FixedArgument, Index, Value)
+WEFT_FIELDS(Semantics, Reference, Contract, Flush, Round, Math, Divide, Native, Only, Filter, Sum, Order, SubGroupSize,
+            FreshByte)
 WEFT_FIELDS(VariantKey, LargeIds, RaggedRows, FixedArguments, Hot, LocalSize, ShortExtent, ZeroOffset, DisjointBuffers,
-            ExceedsCache, Checks)
+            ExceedsCache, Checks, Meaning)
 WEFT_FIELDS(VariantDescription, Width, Dimension, Flattened, NeedsWholeRows, Dissolved, Tile, FixedScratchBytes,
-            ScratchBytesPerVector)
+            ScratchBytesPerVector, GroupOrder, IsFinal, FillsLocalMemory, FreshByte, LocalVariableBytes)
 
 WEFT_FIELDS(NamedSource, Name, Text)
 WEFT_FIELDS(SpecializationConstant, Id, Bytes)

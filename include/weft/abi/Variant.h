@@ -1,6 +1,8 @@
 // A variant is one kernel's machine code, for one CPU and a few facts about its launches.
 #pragma once
 
+#include "weft/abi/Semantics.h"
+
 #include <array>
 #include <cstdint>
 #include <string>
@@ -56,6 +58,8 @@ struct VariantKey {
   bool ExceedsCache = false;    ///< The buffers together are larger than the last-level cache.
 
   uint32_t Checks = 0; ///< See Checks.h. Code with any needs a CheckedLaunch.
+
+  Semantics Meaning; ///< The one part that changes results.
   bool operator==(const VariantKey &) const = default;
 };
 
@@ -72,6 +76,14 @@ struct VariantDescription {
   std::array<uint32_t, 3> Tile{};
   uint64_t FixedScratchBytes = 0;
   uint64_t ScratchBytesPerVector = 0;
+
+  /// Unless 0, one thread must run the groups in this Semantics::Order.
+  uint64_t GroupOrder = 0;
+  bool IsFinal = false; ///< A hot variant might do things in another order, so none may replace this one.
+  /// Each group must find FreshByte in its `local` arguments, and in the first LocalVariableBytes of Scratch.
+  bool FillsLocalMemory = false;
+  uint8_t FreshByte = 0;
+  uint64_t LocalVariableBytes = 0;
 
   uint64_t scratchBytes(const uint64_t (&LocalSize)[3]) const {
     const uint64_t Items = LocalSize[0] * LocalSize[1] * LocalSize[2];

@@ -5,8 +5,8 @@
 
 namespace weft::device {
 
-/// Memory for kernels, with undefined contents. Large blocks lie on huge pages that nobody has touched yet, or that an
-/// earlier block of the same size has used.
+/// Memory for kernels, whose contents only the reference and shuffling define. Large blocks lie on huge pages that
+/// nobody has touched yet, or that an earlier block of the same size has used.
 class Allocation {
 public:
   Allocation() = default;

@@ -27,7 +27,7 @@ inline constexpr uint64_t MaxPrivateBytes = uint64_t{64} << 20;
 
 uint64_t maxGroupSize(const abi::KernelDescription &Kernel);
 
-/// The local size of a launch that gives none. Nothing but these arguments and the profile decides it.
+/// The local size of a launch that gives none. Nothing but these arguments and the settings decides it.
 Sizes chooseLocalSize(const abi::KernelDescription &Kernel, const Sizes &Global, uint32_t Workers);
 
 /// The groups for a variant that cannot tell them apart: as few as still share out well among the workers.

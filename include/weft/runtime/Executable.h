@@ -12,25 +12,32 @@ namespace weft {
 /// All machine code of one kernel, which every cl_kernel of that name shares.
 class KernelCode {
 public:
-  KernelCode(std::shared_ptr<const build::Module> Program, const abi::KernelDescription &Declared);
+  KernelCode(std::shared_ptr<const build::Module> Program, const abi::KernelDescription &Declared,
+             abi::Semantics Wanted);
 
-  /// As the program declares it, with what the profile adds.
+  /// As the program declares it, with what the profile and the semantics add.
   const abi::KernelDescription &description() const { return Description; }
   /// The images and samplers.
   const std::vector<uint32_t> &alwaysFixed() const { return AlwaysFixed; }
 
   bool takesSameArguments(const KernelCode &Other) const;
 
+  /// The same kernel with other semantics. It lives as long as this.
+  KernelCode &varied(const abi::Semantics &Wanted);
+
   /// Arguments is read only for the arguments that are always fixed.
   VariantFamily &familyFor(bool LargeIds, bool RaggedRows, const std::byte *Arguments);
 
 private:
   std::shared_ptr<const build::Module> Module;
+  const abi::KernelDescription &Original;
   abi::KernelDescription Description;
+  abi::Semantics Meaning;
   std::vector<uint32_t> AlwaysFixed;
   std::atomic<VariantFamily *> Latest{nullptr};
   std::mutex Lock;
   std::list<VariantFamily> Families;
+  std::list<KernelCode> Variations;
 };
 
 /// A linked program on one device. Launches keep it alive, as its cl_program may be released or built again.

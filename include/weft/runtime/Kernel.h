@@ -50,6 +50,9 @@ public:
   /// With the arguments set so far. It saturates.
   uint64_t localBytes(const abi::KernelDescription &Declared) const;
 
+  /// For the launches and queries that follow.
+  void vary(const abi::Semantics &Meaning);
+
   /// The application has said that the kernel follows pointers that are not arguments.
   void setReachesOtherMemory() { ReachesOther = true; }
   bool reachesOtherMemory() const { return ReachesOther; }

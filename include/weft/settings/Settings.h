@@ -18,6 +18,10 @@ struct Settings {
   uint32_t VectorWidth = 0; ///< 0 lets the compiler choose.
   std::string DisabledRules;
   Specialization Specialize = Specialization::Hot;
+  bool Reference = false;
+  std::optional<abi::Semantics> Variation;
+  std::optional<uint32_t> ShuffleSeed;
+  bool SeedWasDrawn = false;
   bool Sycl = false;
   std::string Profile; ///< The name of a shipped profile, or the path of a file.
   uint32_t Devices = 1;
@@ -37,5 +41,8 @@ struct Settings {
 /// This process's settings, read from the environment on first use. Each unknown or bad one is reported on standard
 /// error then, and leaves the default in place.
 const Settings &settings();
+
+/// Tells standard error how to repeat a shuffled run.
+void announceSeed(uint32_t Seed);
 
 } // namespace weft

@@ -26,6 +26,7 @@ public:
   Target::Costs Costs;
 
   bool allows(Rule R) const { return !Disabled[static_cast<size_t>(R)]; }
+  void forbid(Rule R) { Disabled.set(static_cast<size_t>(R)); }
 
   /// Notes a decision about the kernel as a whole.
   void remark(const llvm::Twine &Text);
