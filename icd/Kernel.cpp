@@ -63,6 +63,8 @@ void setArgument(Kernel &Subject, cl_uint Index, size_t Size, const void *Value)
     return Subject.setLocal(Index, Size);
   case ArgumentKind::Image:
     return Subject.setMemory(Index, checkedImage(Subject, Argument, readHandle<cl_mem>(Size, Value)));
+  case ArgumentKind::Pipe:
+  case ArgumentKind::DeviceQueue: refuse(CL_INVALID_ARG_VALUE, "the device has no pipes or device-side queues");
   case ArgumentKind::Sampler:
     const Sampler &Given = unwrap<Sampler>(readHandle<cl_sampler>(Size, Value));
     requireSameContext(Subject, Given);
@@ -123,6 +125,8 @@ cl_kernel_arg_address_qualifier addressQualifier(ArgumentKind Kind) {
   case ArgumentKind::ConstantPointer: return CL_KERNEL_ARG_ADDRESS_CONSTANT;
   case ArgumentKind::LocalPointer: return CL_KERNEL_ARG_ADDRESS_LOCAL;
   case ArgumentKind::Value:
+  case ArgumentKind::Pipe:
+  case ArgumentKind::DeviceQueue:
   case ArgumentKind::Sampler: break;
   }
   return CL_KERNEL_ARG_ADDRESS_PRIVATE;

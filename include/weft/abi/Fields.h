@@ -9,9 +9,10 @@ namespace weft::abi {
 WEFT_FIELDS(ArgumentDescription, Kind, Offset, Size, IsInteger, Name, TypeName, AccessQualifier, TypeQualifiers,
             ImageType)
 WEFT_FIELDS(KernelDescription, Name, Attributes, Arguments, ArgumentBytes, RequiredLocalSize, RequiredSubGroupSize,
-            LocalBytes, PrivateBytes, RequiresUniformGroups, UsesPrintf)
+            LocalBytes, PrivateBytes, RequiresUniformGroups, UsesPrintf, EnqueuesKernels)
 WEFT_FIELDS(HostVariable, Name, Offset, Size)
-WEFT_FIELDS(ProgramDescription, Kernels, VariableBytes, HasInitializer, HasArgumentInfo, HostVariables)
+WEFT_FIELDS(ProgramDescription, Kernels, VariableBytes, HasInitializer, HasArgumentInfo, HostVariables, Blocks,
+            HasConstructors, HasDestructors, HasDebugInfo)
 WEFT_FIELDS(PortableModule, Kind, Bitcode, Description)
 
 WEFT_FIELDS(CodeOptions, Instructions, Tuning, ForcedWidth, DisabledRules)

@@ -20,6 +20,10 @@ struct Launch;
 using PrintFunction = int32_t (*)(const Launch *, const char *Format, const PrintArgument *Arguments, uint32_t Count,
                                   const void *Values);
 
+/// Does one abi::Service for one work-item. Runs on any worker.
+using ServiceFunction = uint64_t (*)(const Launch *, uint32_t What, uint64_t Handle, uint64_t Value, uint32_t Index,
+                                     uint32_t Bytes, void *Data);
+
 /// One launch. Dimensions that it does not use have size 1 and offset 0.
 struct Launch {
   const void *Arguments; ///< Laid out as the kernel's ArgumentDescriptions say; aligned to MemoryAlignment.
@@ -32,6 +36,8 @@ struct Launch {
   void *ProgramVariables;      ///< The program's own ProgramDescription::VariableBytes.
   PrintFunction Print;
   void *PrintState; ///< For Print alone.
+  ServiceFunction Serve;
+  void *ServiceState; ///< For Serve alone.
   uint32_t WorkDim;
 };
 

@@ -19,6 +19,8 @@ enum class ArgumentKind : uint8_t {
   LocalPointer,    ///< A 64-bit offset into the entry's LocalArguments, a multiple of MemoryAlignment.
   Image,           ///< The address of an ImageDescriptor.
   Sampler,         ///< 64 bits of flags.
+  Pipe,            ///< An address that only the runtime follows.
+  DeviceQueue,     ///< 64 bits that only the runtime reads.
 };
 
 struct ArgumentDescription {
@@ -44,6 +46,7 @@ struct KernelDescription {
   uint64_t PrivateBytes = 0; ///< For each work-item; an upper bound.
   bool RequiresUniformGroups = true;
   bool UsesPrintf = false;
+  bool EnqueuesKernels = false; ///< Or uses any other part of device-side enqueue.
 };
 
 /// A program-scope variable that the host may read and write: a device_global of SYCL.
@@ -59,10 +62,16 @@ struct ProgramDescription {
   bool HasInitializer = false; ///< InitializerKernel must run once, as one work-item, before any other.
   bool HasArgumentInfo = false;
   std::vector<HostVariable> HostVariables;
+  /// What kernels enqueue. The first argument of each is a value, the block's variables, and the others are `local`.
+  std::vector<KernelDescription> Blocks;
+  bool HasConstructors = false; ///< InitializerKernel calls them.
+  bool HasDestructors = false;  ///< FinalizerKernel must run once, as one work-item, after all others.
+  bool HasDebugInfo = false;
 };
 
-/// Takes no arguments, and is not among the program's Kernels.
+// These take no arguments, and are not among the program's Kernels.
 inline constexpr char InitializerKernel[] = "weft.initialize";
+inline constexpr char FinalizerKernel[] = "weft.finalize";
 
 enum class ModuleKind : uint8_t { Object, Library, Executable };
 
