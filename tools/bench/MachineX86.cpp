@@ -6,8 +6,10 @@
 #include <barrier>
 #include <fstream>
 #include <functional>
+#include <memory>
 #include <thread>
 
+#include <sys/mman.h>
 #include <unistd.h>
 #include <xmmintrin.h>
 
@@ -46,15 +48,29 @@ double bestTime(unsigned Threads, double Seconds, const std::function<std::funct
   return Best;
 }
 
-/// Two arrays in and one out, past the caches, which is the most that the memory gives to a streaming kernel.
-double measureBandwidth(unsigned Threads, double Seconds) {
+/// In huge pages, as a good driver's buffers are.
+std::shared_ptr<float[]> allocateOnes(size_t Count) {
+  constexpr size_t HugePage = 2 << 20;
+  const size_t Bytes = (Count * sizeof(float) + HugePage - 1) / HugePage * HugePage;
+  const std::shared_ptr<float[]> Array(static_cast<float *>(std::aligned_alloc(HugePage, Bytes)), std::free);
+  madvise(Array.get(), Bytes, MADV_HUGEPAGE);
+  std::fill_n(Array.get(), Count, 1.0f);
+  return Array;
+}
+
+/// Two arrays in and one out, past the caches. The sum goes to a third array by streaming stores, or back to the first.
+double measureBandwidth(unsigned Threads, double Seconds, bool InPlace) {
   const size_t ArrayBytes = std::max<long>(64 << 20, sysconf(_SC_LEVEL3_CACHE_SIZE));
   const size_t Count = ArrayBytes / Threads / sizeof(__m128) * 4;
   const auto MakeTask = [&] {
-    return [Count, Arrays = std::vector<float>(3 * Count, 1)]() mutable {
-      float *A = Arrays.data(), *B = A + Count, *Sum = B + Count;
+    return [Count, InPlace, Arrays = allocateOnes(3 * Count)] {
+      float *A = Arrays.get(), *B = A + Count, *Sum = B + Count;
+#pragma GCC unroll 4
       for (size_t I = 0; I < Count; I += 4)
-        _mm_stream_ps(Sum + I, _mm_load_ps(A + I) + _mm_load_ps(B + I));
+        if (const __m128 Four = _mm_load_ps(A + I) + _mm_load_ps(B + I); InPlace)
+          _mm_store_ps(A + I, Four);
+        else
+          _mm_stream_ps(Sum + I, Four);
       _mm_sfence();
     };
   };
@@ -97,7 +113,9 @@ double measureArithmetic(unsigned Threads, double Seconds) {
 
 Machine measureMachine(double Seconds) {
   const unsigned Threads = std::thread::hardware_concurrency();
-  return {processorName(), Threads, measureBandwidth(Threads, Seconds), measureArithmetic(Threads, Seconds)};
+  const double Bandwidth =
+      std::max(measureBandwidth(Threads, Seconds / 2, false), measureBandwidth(Threads, Seconds / 2, true));
+  return {processorName(), Threads, Bandwidth, measureArithmetic(Threads, Seconds)};
 }
 
 } // namespace weft::bench

@@ -100,9 +100,12 @@ Cuts placeCuts(Structure &Graph, const ShapeAnalysis &InGroup, bool OnlyAtBarrie
   const SmallVector<Instruction *> Barriers = findSynchronization(Graph.F);
   Cuts Result;
   Result.Starts.insert(&Graph.F.getEntryBlock());
-  Result.ItemsMayLeaveEarly = any_of(Barriers, [&](Instruction *I) { return !InGroup.isConvergent(I->getParent()); });
-  // A work-item that leaves early must run to its end, and not stop where the others would meet it later.
-  if (!OnlyAtBarriers && !Result.ItemsMayLeaveEarly)
+  const size_t Doubtful = count_if(Barriers, [&](Instruction *I) { return !InGroup.isConvergent(I->getParent()); });
+  Result.ItemsMayLeaveEarly = Doubtful > 0;
+  // A work-item that goes around a barrier, against the rules, must run to its end, and not stop where the others would
+  // meet it later. But that courtesy puts all later code into each region, which is too much with many such barriers.
+  constexpr size_t MostDoubtful = 8;
+  if (!OnlyAtBarriers && (Doubtful == 0 || Doubtful > MostDoubtful))
     for (BasicBlock *Block : findGroupControl(Graph, InGroup, Barriers))
       Result.Starts.insert(Block->splitBasicBlock(Block->getFirstNonPHIIt()));
   // From the last, so that no split moves what an earlier one has moved.

@@ -1,14 +1,13 @@
 // A loop that strides far in each round, but densely from one work-item to the next, wastes most of each page and
 // defeats the prefetcher. Letting all work-items of a tile take a few rounds in turn makes it a walk along rows.
 #include "weft/compiler/entry/Plan.h"
+#include "weft/compiler/ir/Evolution.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Queries.h"
 #include "weft/compiler/vectorizer/Address.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -89,13 +88,10 @@ bool interchangeLoop(Function &Kernel, Plan &Chosen, Job &Work) {
   if (Graph.Loops.empty())
     return false;
   const ShapeAnalysis Shapes(Graph, Chosen.Lanes);
-  const TargetLibraryInfoImpl Libraries(Kernel.getParent()->getTargetTriple());
-  TargetLibraryInfo Library(Libraries);
-  AssumptionCache Assumptions(Kernel);
-  ScalarEvolution Evolution(Kernel, Library, Assumptions, Graph.Dominators, Graph.Loops);
+  LoopEvolution Evolution(Kernel, Graph.Dominators, Graph.Loops);
   // Only one loop: work-items that are not in it then run to their end, and need no place to wait.
   for (Loop *L : Graph.Loops) {
-    const unsigned Rounds = roundsInTurn(*L, Shapes, Chosen.Lanes.Width, Evolution);
+    const unsigned Rounds = roundsInTurn(*L, Shapes, Chosen.Lanes.Width, Evolution.Values);
     if (Rounds == 0)
       continue;
     Work.remark(*L->getHeader()->getTerminator(),

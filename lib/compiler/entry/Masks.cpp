@@ -17,7 +17,6 @@ bool isMask(const Value *V) { return V->getType()->isVectorTy() && V->getType()-
 
 /// SimplifyCFG joins the tests for all lanes and for none into a switch.
 void splitIntoTests(SwitchInst &Switch) {
-
   for (const SwitchInst::CaseHandle &Case : Switch.cases()) {
     BasicBlock *Testing = Switch.getParent(), *Rest = Testing->splitBasicBlock(&Switch);
     Testing->getTerminator()->eraseFromParent();
@@ -33,6 +32,10 @@ void splitIntoTests(SwitchInst &Switch) {
 class MaskRewriter {
 public:
   MaskRewriter(Function &F, unsigned RegisterLanes) : B(F.getContext()), RegisterLanes(RegisterLanes) {
+    B.SetInsertPoint(F.getEntryBlock().begin());
+    for (Argument &Parameter : F.args())
+      if (isMask(&Parameter))
+        Wide[&Parameter] = B.CreateSExt(&Parameter, wideType(&Parameter));
     for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
       for (Instruction &I : *Block)
         if (isMask(&I))

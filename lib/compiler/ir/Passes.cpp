@@ -152,6 +152,8 @@ void Passes::scalarize(Function &F) { State->run(F, ScalarizerPass(), EarlyCSEPa
 
 void Passes::tidy(Function &F) { State->run(F, EarlyCSEPass(), ADCEPass()); }
 
+void Passes::prune(Function &F) { State->run(F, ADCEPass()); }
+
 void Passes::normalize(Function &F) {
   State->run(F, LowerSwitchPass());
   unifyExits(F);

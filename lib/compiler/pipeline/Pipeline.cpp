@@ -54,6 +54,13 @@ void splitOpenClVectors(Function &Kernel, Passes &Run) {
   Run.simplify(Kernel);
 }
 
+void finish(Function &Widened, Passes &Run, const Job &Work) {
+  Run.finish(Widened);
+  storeIndexedVectorsOnce(Widened, Work.Costs.RegisterBits);
+  if (!Work.Costs.HasMaskRegisters)
+    carryMasksAsIntegers(Widened, Work.Costs.RegisterBits);
+}
+
 void explain(const Plan &Chosen, Job &Work) {
   const Packing &Lanes = Chosen.Lanes;
   if (Lanes.Flattened)
@@ -113,10 +120,9 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
   std::string Faults;
   if (raw_string_ostream Out(Faults); verifyFunction(Groups, &Out))
     return createStringError("internal error: the vectorizer made invalid code:\n" + Faults);
-  Run.finish(Groups);
-  storeIndexedVectorsOnce(Groups, Work.Costs.RegisterBits);
-  if (!Work.Costs.HasMaskRegisters)
-    carryMasksAsIntegers(Groups, Work.Costs.RegisterBits);
+  for (Function *Piece : outlinePieces(Groups, Run, Work))
+    finish(*Piece, Run, Work);
+  finish(Groups, Run, Work);
   Log += Work.explanation();
   return Description;
 }

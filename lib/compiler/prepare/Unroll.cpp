@@ -1,12 +1,10 @@
+#include "weft/compiler/ir/Evolution.h"
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/prepare/Prepare.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
@@ -65,23 +63,21 @@ bool unrollConstantLoops(Function &Kernel, const Job &Work) {
   LoopInfo Loops(Dominators);
   if (Loops.empty() || !Work.allows(Rule::Unroll))
     return false;
-  const TargetLibraryInfoImpl Libraries(Kernel.getParent()->getTargetTriple());
-  TargetLibraryInfo Library(Libraries);
-  AssumptionCache Assumptions(Kernel);
-  ScalarEvolution Evolution(Kernel, Library, Assumptions, Dominators, Loops);
+  LoopEvolution Evolution(Kernel, Dominators, Loops);
   const TargetTransformInfo Costs(Kernel.getDataLayout());
 
   uint64_t KernelSize = Kernel.getInstructionCount();
   bool Changed = false;
   const SmallVector<Loop *, 4> Preorder = Loops.getLoopsInPreorder();
   for (Loop *L : reverse(Preorder)) {
-    const unsigned Trips = L->isLoopSimplifyForm() ? Evolution.getSmallConstantTripCount(L) : 0;
+    const unsigned Trips = L->isLoopSimplifyForm() ? Evolution.Values.getSmallConstantTripCount(L) : 0;
     const uint64_t Size = Trips ? sizeOf(*L) * Trips : 0;
     if (!Trips || (Trips > 1 && (Size > budgetFor(*L, Work) || KernelSize + Size > KernelBudget)))
       continue;
     KernelSize += Size;
-    Changed |= UnrollLoop(L, {.Count = Trips, .Force = true}, &Loops, &Evolution, &Dominators, &Assumptions, &Costs,
-                          nullptr, /*PreserveLCSSA=*/true) != LoopUnrollResult::Unmodified;
+    Changed |=
+        UnrollLoop(L, {.Count = Trips, .Force = true}, &Loops, &Evolution.Values, &Dominators, &Evolution.Assumptions,
+                   &Costs, nullptr, /*PreserveLCSSA=*/true) != LoopUnrollResult::Unmodified;
   }
   return Changed;
 }

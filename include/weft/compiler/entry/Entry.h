@@ -2,6 +2,8 @@
 
 #include "weft/abi/Variant.h"
 
+#include <llvm/ADT/SmallVector.h>
+
 namespace llvm {
 class Function;
 } // namespace llvm
@@ -9,6 +11,7 @@ class Function;
 namespace weft::compiler {
 
 class Job;
+class Passes;
 struct Plan;
 struct RegionGraph;
 
@@ -16,6 +19,10 @@ struct RegionGraph;
 /// function that it calls, which this returns. That function still has its variables in allocas.
 llvm::Function &emitEntry(const RegionGraph &Graph, const Plan &Chosen, Job &Work,
                           abi::VariantDescription &Description);
+
+/// Moves the code of a large function into functions of bounded size, which it returns, so that the time to compile
+/// it grows linearly. Leaves a small function as it is.
+llvm::SmallVector<llvm::Function *> outlinePieces(llvm::Function &F, Passes &Run, Job &Work);
 
 /// Carries masks from block to block as vectors of 32-bit integers. Without mask registers, LLVM would pack and unpack
 /// them at each branch.

@@ -26,6 +26,8 @@ public:
   void scalarize(llvm::Function &F);
   /// Removes repeated and dead instructions, and changes no others.
   void tidy(llvm::Function &F);
+  /// Removes dead instructions.
+  void prune(llvm::Function &F);
   /// Ensures: two-way branches only, one return, and reducible loops in simplified and LCSSA form.
   void normalize(llvm::Function &F);
   /// Cleans up after widening.

@@ -19,7 +19,7 @@ enum class Rule {
   InterleavePrivate,
   Narrow,
   NoAlias,
-
+  Outline,
   ShortOffsets,
   SplitLoops,
   Stream,
@@ -27,11 +27,10 @@ enum class Rule {
   Width,
 };
 
-inline constexpr std::array<std::string_view, 17> RuleNames = {
-    "all-lanes-on",   "combine-atomics", "cpu-costs",   "dimension",   "dissolve",
-    "group-accesses", "group-control",   "guess-dense", "interchange", "interleave-private",
-    "narrow",         "no-alias",
-
-    "short-offsets",  "split-loops",     "stream",      "unroll",      "width"};
+inline constexpr std::array<std::string_view, 18> RuleNames = {
+    "all-lanes-on",   "combine-atomics", "cpu-costs",   "dimension",     "dissolve",
+    "group-accesses", "group-control",   "guess-dense", "interchange",   "interleave-private",
+    "narrow",         "no-alias",        "outline",     "short-offsets", "split-loops",
+    "stream",         "unroll",          "width"};
 
 } // namespace weft::compiler
