@@ -75,6 +75,39 @@ double idleFactor(const Structure &Graph, const ShapeAnalysis &Shapes, const Bas
   return 1;
 }
 
+/// In cycles, roughly.
+unsigned latencyOf(const Instruction &I) {
+  return isa<FPMathOperator>(I) || I.getOpcode() == Instruction::Mul ? 4 : isa<BinaryOperator>(I);
+}
+
+/// The instructions that would fit into the longest chain of operations in these blocks, at two in a cycle. The chain
+/// starts at a phi of Header, if there is one.
+unsigned slotsOfLongestChain(ArrayRef<BasicBlock *> Blocks, const BasicBlock *Header) {
+  DenseMap<const Value *, unsigned> Cycles;
+  unsigned Longest = 0;
+  for (const BasicBlock *Block : Blocks)
+    for (const Instruction &I : *Block) {
+      if (!Header || (Block == Header && isa<PHINode>(I)))
+        Cycles[&I] = 0;
+      for (const Value *Operand : I.operands())
+        if (!isa<PHINode>(I) && Cycles.contains(Operand)) {
+          const unsigned Through = Cycles[Operand] + latencyOf(I);
+          Cycles[&I] = std::max(Cycles.lookup(&I), Through);
+          Longest = std::max(Longest, Through);
+        }
+    }
+  return 2 * Longest;
+}
+
+/// The same for the rounds of all inner loops, weighted by depth.
+double slotsOfLoopChains(const LoopInfo &Loops) {
+  double Slots = 0;
+  for (const Loop *L : Loops.getLoopsInPreorder())
+    if (L->isInnermost())
+      Slots += weightOf(Loops, *L->getHeader()) * slotsOfLongestChain(L->getBlocks(), L->getHeader());
+  return Slots;
+}
+
 Profile profile(const Structure &Graph, const Packing &Lanes) {
   const ShapeAnalysis Shapes(Graph, Lanes);
   const DataLayout &Layout = Graph.F.getDataLayout();
@@ -118,24 +151,6 @@ Profile profile(const Structure &Graph, const Packing &Lanes) {
       Result.Carried = std::max(Result.Carried, registersKept(*L, Shapes));
     }
   return Result;
-}
-
-/// The most floating-point operations that follow each other in these blocks: from a phi of Header, if there is one.
-unsigned longestFloatChain(ArrayRef<BasicBlock *> Blocks, const BasicBlock *Header) {
-  DenseMap<const Value *, unsigned> Length;
-  unsigned Longest = 0;
-  for (const BasicBlock *Block : Blocks)
-    for (const Instruction &I : *Block) {
-      if (I.getType()->isFPOrFPVectorTy() && (!Header || (Block == Header && isa<PHINode>(I))))
-        Length[&I] = 0;
-      for (const Value *Operand : I.operands())
-        if (!isa<PHINode>(I) && Length.contains(Operand)) {
-          const unsigned Through = Length[Operand] + isa<FPMathOperator>(I);
-          Length[&I] = std::max(Length.lookup(&I), Through);
-          Longest = std::max(Longest, Through);
-        }
-    }
-  return Longest;
 }
 
 /// The work-items in a row, or 0 where that is not known.
@@ -227,13 +242,10 @@ bool keepsOwnVectors(Function &Kernel, const Plan &Start, const Job &Work) {
     else if (!isa<ShuffleVectorInst, InsertElementInst, ExtractElementInst>(I))
       Widened += Weight * Components / Lanes * (Components > 4 ? 1.5 : 1);
   }
-  // One work-item cannot run faster than its longest chain, in each step of which eight instructions would fit.
-  // Outside loops, the next work-item's instructions fill the waits of a short chain.
-  constexpr double HiddenSteps = 32;
-  double Waiting = 8 * std::max(longestFloatChain(to_vector(make_pointer_range(Kernel)), nullptr) - HiddenSteps, 0.0);
-  for (const Loop *L : Loops.getLoopsInPreorder())
-    if (L->isInnermost())
-      Waiting += weightOf(Loops, *L->getHeader()) * 8 * longestFloatChain(L->getBlocks(), L->getHeader());
+  // One work-item cannot run faster than its longest chain. Outside loops, the next one fills the waits of a short one.
+  constexpr double HiddenSlots = 256;
+  const double Straight = slotsOfLongestChain(to_vector(make_pointer_range(Kernel)), nullptr);
+  const double Waiting = std::max(Straight - HiddenSlots, 0.0) + slotsOfLoopChains(Loops);
   return std::max(Alone, Waiting) < Widened;
 }
 
@@ -250,13 +262,15 @@ void choosePacking(Function &Kernel, Plan &Result, Job &Work) {
     const Profile Chosen = chooseDimension(Graph, Result, Work);
     const unsigned Row = rowLength(Result, Work, Lanes.Dimension);
     const bool KnowsRows = Result.LocalSize[0] || (Result.Dissolved && (Work.Key.Hot || Chosen.HasLoops));
+    // Where loops mostly wait, more registers cost no time, even if a short row leaves them idle.
+    const bool MostlyWaits = slotsOfLoopChains(Graph.Loops) > 3 * Chosen.Instructions;
     if (waitsForOtherLanes(Graph)) {
       Work.remark("one work-item at a time, as they wait for each other");
       Lanes.Width = 1;
     } else if (!Forced && Work.allows(Rule::Width) && Chosen.CostAlone < 0.8 * Chosen.CostInVector) {
       Work.remark("one work-item at a time costs less than gathers in idle lanes");
       Lanes.Width = 1;
-    } else if (!Forced && KnowsRows && Work.allows(Rule::Width)) {
+    } else if (!Forced && (KnowsRows || MostlyWaits) && Work.allows(Rule::Width)) {
       Lanes.Width = std::min(widthInFlight(Chosen, Lanes.Width, Work.Costs.Registers, Work.Key.Hot), MaxWidth);
       while (Row && Lanes.Width > 4 && alignTo(Row, Lanes.Width) > 1.2 * alignTo(Row, Lanes.Width / 2))
         Lanes.Width /= 2;

@@ -32,10 +32,13 @@ uint64_t budgetFor(const Loop &L, const Job &Work) {
   if (hasUnrollTransformation(&L) & TM_Disable)
     return 0;
   bool FreesArray = false, Synchronizes = false;
+  unsigned Quads = 1; // Of the longest OpenCL vector.
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block) {
       FreesArray |= indexesSmallPrivateArray(I);
       Synchronizes |= synchronizesGroup(I);
+      if (const auto *Vector = dyn_cast<FixedVectorType>(I.getType()))
+        Quads = std::max(Quads, Vector->getNumElements() / 4);
     }
   // Each barrier more is a loop over the group more.
   if (Synchronizes)
@@ -45,7 +48,10 @@ uint64_t budgetFor(const Loop &L, const Job &Work) {
     return Requested ? 12000 : Work.Key.Hot ? 2400 : 600;
   if (Requested && L.isInnermost())
     return 1200;
-  return !L.isInnermost() ? (FreesArray ? 400 : 0) : Work.Key.Hot ? 400 : 100;
+  if (!L.isInnermost())
+    return FreesArray ? 400 : 0;
+  // In long code on many components, LLVM would save registers by running one component's chain after the other.
+  return (Work.Key.Hot ? 400 : 100) / Quads;
 }
 
 uint64_t sizeOf(const Loop &L) {
