@@ -3,6 +3,7 @@
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Passes.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -120,6 +121,30 @@ private:
   DenseMap<const BasicBlock *, const BasicBlock *> Owners; ///< The start of each block's piece.
 };
 
+/// LLVM walks all uses of each value that enters a piece, so one that is used all over gets a stand-in meanwhile.
+Function *extract(const Piece &Blocks, const CodeExtractorAnalysisCache &Cache) {
+  constexpr unsigned ManyUses = 32;
+  const SmallPtrSet<const BasicBlock *, 32> Inside(from_range, Blocks);
+  BasicBlock &Entry = Blocks.front()->getParent()->getEntryBlock();
+  MapVector<Value *, Instruction *> StandIns;
+  for (BasicBlock *Block : Blocks)
+    for (Instruction &I : *Block)
+      for (Use &Operand : I.operands()) {
+        const auto *Source = dyn_cast<Instruction>(Operand);
+        const bool Enters = Source ? !Inside.contains(Source->getParent()) : isa<Argument>(Operand);
+        if (Enters && !StandIns.contains(Operand) && Operand->hasNUsesOrMore(ManyUses))
+          StandIns[Operand] = new FreezeInst(Operand, "", Entry.getTerminator()->getIterator());
+        if (Instruction *StandIn = StandIns.lookup(Operand))
+          Operand = StandIn;
+      }
+  Function *Body = CodeExtractor(Blocks).extractCodeRegion(Cache);
+  for (auto [Original, StandIn] : StandIns) {
+    StandIn->replaceAllUsesWith(Original);
+    StandIn->eraseFromParent();
+  }
+  return Body;
+}
+
 /// A debugger must find all of a kernel's variables in one frame.
 bool describesVariables(const Function &F) {
   return F.getSubprogram() && F.getSubprogram()->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
@@ -142,7 +167,7 @@ SmallVector<Function *> outlinePieces(Function &F, Passes &Run, Job &Work) {
   SmallVector<Function *> Pieces;
   const CodeExtractorAnalysisCache Cache(F);
   for (const Piece &Blocks : Partition(F, Size).pieces())
-    if (Function *Body = CodeExtractor(Blocks).extractCodeRegion(Cache)) {
+    if (Function *Body = extract(Blocks, Cache)) {
       Body->setName(F.getName() + "." + Twine(Pieces.size()));
       Pieces.push_back(Body);
     }
