@@ -80,6 +80,7 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
   Passes Run(Work);
 
   Function &Kernel = passQueriesAsParameters(Lowered, Work);
+  dropVolatileOfIndices(Kernel);
   Run.promote(Kernel);
   lowerAddressSpaceTests(Kernel);
   recognizeGlobalIds(Kernel, Work);

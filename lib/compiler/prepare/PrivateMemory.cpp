@@ -57,6 +57,29 @@ void interleave(const ArrayUses &Uses, unsigned Width) {
 
 } // namespace
 
+void dropVolatileOfIndices(Function &Kernel) {
+  for (Instruction &Variable : Kernel.getEntryBlock()) {
+    if (!isa<AllocaInst>(Variable) || !cast<AllocaInst>(Variable).getAllocatedType()->isIntegerTy())
+      continue;
+    SmallVector<LoadInst *> Loads;
+    SmallVector<StoreInst *> Stores;
+    bool Escapes = false;
+    for (Use &U : Variable.uses()) {
+      if (auto *Load = dyn_cast<LoadInst>(U.getUser()))
+        Loads.push_back(Load);
+      else if (isa<StoreInst>(U.getUser()) && U.getOperandNo() == StoreInst::getPointerOperandIndex())
+        Stores.push_back(cast<StoreInst>(U.getUser()));
+      else
+        Escapes |= !cast<Instruction>(U.getUser())->isLifetimeStartOrEnd();
+    }
+    if (Escapes || Loads.empty() || Stores.size() != 1 || isa<Constant>(Stores.front()->getValueOperand()))
+      continue;
+    Stores.front()->setVolatile(false);
+    for (LoadInst *Load : Loads)
+      Load->setVolatile(false);
+  }
+}
+
 uint64_t layOutPrivateMemory(Function &Kernel, unsigned Width, Job &Work) {
   SmallVector<AllocaInst *> Arrays;
   for (Instruction &I : instructions(Kernel))

@@ -48,6 +48,10 @@ void carryOffsetsNotPointers(llvm::Function &Kernel);
 /// Requires: a normalised kernel.
 bool splitAccumulatingLoops(llvm::Function &Kernel, const Packing &Lanes, Job &Work);
 
+/// Frees the private `volatile` integers that are computed once and then only read. Code for GPUs declares ids so to
+/// save registers, which would hide their strides here. Counters of delay loops stay as they are.
+void dropVolatileOfIndices(llvm::Function &Kernel);
+
 /// Moves private arrays into the frame: interleaved by lane where all accesses have one size, so that a uniform index
 /// is one dense access, and else a slab for each lane. Returns the bytes of a vector's frame that they take.
 uint64_t layOutPrivateMemory(llvm::Function &Kernel, unsigned Width, Job &Work);
