@@ -2,6 +2,12 @@
 #include "sampling.h"
 #include "srgb.h"
 
+// These change nothing, but mark the values that a variation of the reference moves.
+float filter_weight(float) __asm__("weft.filter.weight");
+float filter_weight(float weight) { return weight; }
+float4 normalized_channels(float4) __asm__("weft.normalized.channels");
+float4 normalized_channels(float4 channels) { return channels; }
+
 // Levels are channels as floats, in their stored order. Those of a normalized format are not yet divided by their
 // limit: filtering whole numbers first saves multiplications, and leaves an even area exactly even.
 HELPER float4 to_levels(uint format, uint4 words) {
@@ -22,12 +28,13 @@ HELPER float4 to_color(uint format, float4 levels) {
   if (is_srgb(format))
     levels.w *= 1 / 255.0f;
   else if (!is_floating(format))
-    levels *= 1 / CONVERT(float4, 4, channel_limits(format));
+    levels = normalized_channels(levels * (1 / CONVERT(float4, 4, channel_limits(format))));
   return AS(float4, to_color_order(format, AS(uint4, levels), AS(uint, 1.0f)));
 }
 
 HELPER float4 blend(uint format, float4 low, float4 high, float weight) {
 #pragma OPENCL FP_CONTRACT ON
+  weight = filter_weight(weight);
   // The difference of two arbitrary floats could overflow, or swallow the smaller one.
   if (is_floating(format))
     return low * (1 - weight) + high * weight;

@@ -1,5 +1,7 @@
 #include "Arithmetic.h"
 
+#include "weft/compiler/ir/Fusion.h"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -36,16 +38,9 @@ bool canFuse(const Type *T, bool HasFma) { return HasFma && !T->getScalarType()-
 Value *fuseProduct(IRBuilder<> &Builder, Instruction &Sum) {
   for (const unsigned Side : {0, 1}) {
     auto *Product = dyn_cast<BinaryOperator>(Sum.getOperand(Side));
-    if (!Product || Product->getOpcode() != Instruction::FMul || !Product->hasAllowContract() ||
-        !Product->hasOneUse() || Product->getParent() != Sum.getParent())
-      continue;
-    Value *Factor = Product->getOperand(0);
-    Value *Addend = Sum.getOperand(1 - Side);
-    if (Sum.getOpcode() == Instruction::FSub) {
-      Value *&Negated = Side == 0 ? Addend : Factor;
-      Negated = Builder.CreateFNeg(Negated);
-    }
-    return Builder.CreateFMA(Factor, Product->getOperand(1), Addend);
+    if (Product && Product->getOpcode() == Instruction::FMul && Product->hasAllowContract() && Product->hasOneUse() &&
+        Product->getParent() == Sum.getParent())
+      return fuseOperand(Builder, Sum, Side);
   }
   return nullptr;
 }

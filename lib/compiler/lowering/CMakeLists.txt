@@ -1,4 +1,4 @@
 weft_compiler_library(
   weft-lowering
   SOURCES Arithmetic.cpp Inliner.cpp IntrinsicCalls.cpp Lowering.cpp Symbols.cpp
-  USES weft-builtins)
+  USES weft-builtins weft-reference)

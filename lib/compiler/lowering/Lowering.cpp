@@ -108,7 +108,7 @@ Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMCon
   auto M = std::make_unique<Module>(Request.Kernel.Name, Context);
   M->setDataLayout((*Program)->getDataLayout());
   const bool HasFma = Request.Options.Instructions != abi::InstructionSet::Sse42;
-  Symbols Names(**Program, *M, HasFma);
+  Symbols Names(**Program, *M, HasFma, Request.Key.Meaning);
   Expected<const Body *> KernelBody = Names.bodyOf(*Source);
   if (!KernelBody)
     return KernelBody.takeError();

@@ -2,6 +2,7 @@
 
 #include "Arithmetic.h"
 #include "weft/compiler/builtins/Builtins.h"
+#include "weft/compiler/reference/Values.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -28,8 +29,8 @@ void promoteVariables(Function &F, DominatorTree &Dominators) {
 
 } // namespace
 
-Symbols::Symbols(Module &Program, Module &Lowered, bool HasFma)
-    : Program(Program), Lowered(Lowered), HasFma(HasFma), Mapper(Constants, RF_None, nullptr, this) {}
+Symbols::Symbols(Module &Program, Module &Lowered, bool HasFma, const abi::Semantics &Meaning)
+    : Program(Program), Lowered(Lowered), HasFma(HasFma), Meaning(Meaning), Mapper(Constants, RF_None, nullptr, this) {}
 
 Symbols::~Symbols() = default;
 
@@ -52,9 +53,15 @@ Body Symbols::prepare(Function &F) const {
   Prepared.Source = &F;
   Prepared.IsBuiltin = F.getParent() != &Program;
   DominatorTree Dominators(F);
+  if (!Prepared.IsBuiltin && Meaning.isRepeatable())
+    fillVariables(F, Meaning.FreshByte);
   if (!Prepared.IsBuiltin)
     promoteVariables(F, Dominators);
+  if (Meaning.Reference)
+    settleContraction(F, Meaning, Prepared.IsBuiltin);
   defineArithmetic(F, HasFma);
+  if (Meaning.Reference)
+    pinValues(F, Meaning, Prepared.IsBuiltin);
 
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
     Prepared.Position[Block] = Prepared.Order.size();

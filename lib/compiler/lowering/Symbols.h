@@ -1,5 +1,7 @@
 #pragma once
 
+#include "weft/abi/Semantics.h"
+
 #include <llvm/Support/Error.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
@@ -28,7 +30,7 @@ struct Body {
 /// gives them their counterparts in the lowered module. This takes the place of linking.
 class Symbols final : llvm::ValueMaterializer {
 public:
-  Symbols(llvm::Module &Program, llvm::Module &Lowered, bool HasFma);
+  Symbols(llvm::Module &Program, llvm::Module &Lowered, bool HasFma, const abi::Semantics &Meaning);
   ~Symbols();
 
   /// Gives null for one that neither defines.
@@ -46,6 +48,7 @@ private:
   llvm::Module &Program;
   llvm::Module &Lowered;
   bool HasFma;
+  const abi::Semantics &Meaning;
   llvm::DenseMap<const char *, std::unique_ptr<llvm::Module>> LibraryPieces;
   std::map<const llvm::Function *, Body> Bodies;
   llvm::DenseMap<const llvm::GlobalObject *, llvm::GlobalObject *> Definitions;

@@ -8,6 +8,8 @@
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Passes.h"
 #include "weft/compiler/prepare/Prepare.h"
+#include "weft/compiler/reference/Turns.h"
+#include "weft/compiler/reference/Values.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/DebugInfo.h>
@@ -85,9 +87,13 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
   lowerAddressSpaceTests(Kernel);
   recognizeGlobalIds(Kernel, Work);
   Run.tidy(Kernel);
+  Turns Order(Kernel, Work);
   describeBuffers(Kernel, Work);
   Plan Chosen = startPlan(Kernel, Work);
+  Order.permuteItems(Chosen);
   optimizeScalarCode(Kernel, Run, Work);
+  if (Work.Key.Meaning.Reference)
+    resolveNans(Kernel, Run);
 
   if (keepsOwnVectors(Kernel, Chosen, Work)) {
     Chosen.Tile = {0, 1, 1};
@@ -97,6 +103,7 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
     carryOffsetsNotPointers(Kernel);
     Run.normalize(Kernel);
     choosePacking(Kernel, Chosen, Work);
+    Order.limitWidth(Chosen);
     if (interchangeLoop(Kernel, Chosen, Work) ||
         (Chosen.Lanes.Width > 1 && splitAccumulatingLoops(Kernel, Chosen.Lanes, Work))) {
       Run.tidy(Kernel);
@@ -115,6 +122,9 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
   const RegionGraph Regions =
       cutAtBarriers(Kernel, {Chosen.Lanes, PrivateBytes, /*OnlyAtBarriers=*/Chosen.Dissolved}, Run, Work);
   Function &Groups = emitEntry(Regions, Chosen, Work, Description);
+  Order.describe(Description);
+  if (Work.Key.Meaning.Reference)
+    expandFloatAtomics(Groups, Work.Key.Meaning);
   Work.Cpu.adopt(M);
 
   // LLVM's passes assume valid input, and a wrong result is worse than none.

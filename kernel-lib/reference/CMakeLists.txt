@@ -1,0 +1,1 @@
+weft_builtins(reference-float.cl reference-double.cl)

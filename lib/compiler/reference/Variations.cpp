@@ -1,0 +1,163 @@
+// Departures from the reference that OpenCL allows a device.
+#include "Variations.h"
+
+#include "Operations.h"
+#include "weft/compiler/frontend/PortableForm.h"
+#include "weft/compiler/ir/Intrinsics.h"
+
+#include <llvm/IR/InstIterator.h>
+
+#include <cfloat>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+struct Bound {
+  double Ulps = 0;
+  double UlpsPerArgument = 0; ///< For each unit of the first argument.
+  double Absolute = 0;
+};
+
+struct MathFunction {
+  std::string_view Names; ///< Each has a space on both sides.
+  double Ulps;
+  Bound Relaxed; ///< For float under -cl-unsafe-math-optimizations, if it is wider.
+};
+
+/// The bound of the half_ functions. It also stands in where the specification sets none.
+constexpr double LowAccuracy = 8192;
+constexpr Bound LowAccuracyNearZero{LowAccuracy, 0, 0x1p-11};
+
+/// From "Relative Error as ULPs" in the specification of OpenCL C, rounded up.
+constexpr MathFunction MathFunctions[] = {{" fdim fma fmod ldexp mad remainder remquo sqrt ", 0},
+                                          {" cbrt log1p rsqrt ", 2},
+                                          {" exp exp2 exp10 ", 3, {3, 2}},
+                                          {" expm1 length ", 3},
+                                          {" log log2 log10 ", 3, {3, 0, 0x1p-21}},
+                                          {" cos cospi sin sincos sinpi ", 4, {0, 0, 0x1p-11}},
+                                          {" acos acosh asin asinh cosh sinh ", 4, {LowAccuracy / 2}},
+                                          {" hypot ", 4},
+                                          {" acospi asinpi atan atanh atanpi ", 5, {LowAccuracy / 2}},
+                                          {" tan tanh ", 5, LowAccuracyNearZero},
+                                          {" atan2 atan2pi tanpi ", 6, {LowAccuracy}},
+                                          {" normalize ", 6},
+                                          {" distance ", 11},
+                                          {" erf erfc lgamma lgamma_r tgamma ", 16},
+                                          {" pow pown powr rootn ", 16, {LowAccuracy}},
+                                          {" fast_distance fast_length fast_normalize ", LowAccuracy}};
+
+/// Of single-precision division and square root.
+constexpr double DivisionUlps = 3;
+
+const MathFunction *findFunction(StringRef Name) {
+  const std::string Word = (" " + Name + " ").str();
+  const auto *Found = find_if(MathFunctions, [&](const MathFunction &F) { return StringRef(F.Names).contains(Word); });
+  return Found == std::end(MathFunctions) ? nullptr : Found;
+}
+
+bool isReduced(StringRef Name) { return Name.starts_with("native_") || Name.starts_with("half_"); }
+
+StringRef builtinCalledBy(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && Call->getCalledFunction()->isDeclaration() ? sourceName(calleeName(I)) : "";
+}
+
+bool isFloat(const Value *V) { return V->getType()->getScalarType()->isFloatTy(); }
+
+/// The error that the semantics add to this result, and its direction, which is 0 for none.
+std::pair<Bound, uint64_t> errorOf(const Instruction &I, const abi::Semantics &Meaning) {
+  const StringRef Name = builtinCalledBy(I);
+  if (I.getOpcode() == Instruction::FDiv || Name == "sqrt")
+    return {{DivisionUlps}, isFloat(&I) ? Meaning.Divide : 0};
+  if (!Meaning.Only.empty() && Name != Meaning.Only)
+    return {};
+  if (isReduced(Name)) {
+    const StringRef Precise = Name.split('_').second;
+    const bool CrossesZero = is_contained({"cos", "log", "log10", "log2", "sin", "tan"}, Precise);
+    return {CrossesZero && Name.starts_with("native_") ? LowAccuracyNearZero : Bound{LowAccuracy}, Meaning.Native};
+  }
+  const MathFunction *Known = findFunction(Name);
+  if (!Known)
+    return {};
+  Bound Allowed = isFloat(&I) && I.getFunction()->hasFnAttribute(RelaxedMathAttribute) ? Known->Relaxed : Bound();
+  Allowed.Ulps = std::max(Allowed.Ulps, Known->Ulps);
+  if (I.getType()->getScalarType()->isHalfTy())
+    Allowed.Ulps = std::min(Allowed.Ulps, Allowed.Ulps < 16 ? 2.0 : 4.0);
+  return {Allowed, Meaning.Math};
+}
+
+Value *addError(IRBuilder<> &B, Instruction &I, const Bound &Allowed, uint64_t Direction) {
+  const auto Number = [&](double X) { return ConstantFP::get(I.getType(), X); };
+  Value *Ulps = Number(Allowed.Ulps);
+  if (Allowed.UlpsPerArgument != 0) {
+    Value *Size = B.CreateUnaryIntrinsic(Intrinsic::fabs, I.getOperand(0));
+    Ulps = B.CreateFAdd(Ulps, B.CreateFMul(Size, Number(Allowed.UlpsPerArgument)));
+  }
+  return moveBy(B, &I, extremum(B, false, B.CreateFMul(Ulps, unitInLastPlace(B, &I)), Number(Allowed.Absolute)),
+                Direction);
+}
+
+Value *flushed(IRBuilder<> &B, Value *X) {
+  if (!isFloat(X))
+    return X;
+  Value *IsDenormal =
+      B.CreateFCmpOLT(B.CreateUnaryIntrinsic(Intrinsic::fabs, X), ConstantFP::get(X->getType(), FLT_MIN));
+  return B.CreateSelect(IsDenormal, B.CreateCopySign(ConstantFP::getZero(X->getType()), X), X);
+}
+
+/// Besides the math functions, the builtins that compute with their arguments and do not just move them.
+bool computes(StringRef Name) {
+  return isMathFunction(Name) || is_contained({"ceil", "clamp", "cross", "degrees", "dot", "floor", "fmax", "fmin",
+                                               "fract", "max", "min", "mix", "radians", "sign", "smoothstep", "step"},
+                                              Name);
+}
+
+} // namespace
+
+StringRef sourceName(StringRef Symbol) {
+  unsigned Length = 0;
+  return Symbol.consume_front("_Z") && !Symbol.consumeInteger(10, Length) ? Symbol.take_front(Length) : "";
+}
+
+bool isMathFunction(StringRef Name) { return isReduced(Name) || findFunction(Name); }
+
+void varyResults(Function &F, const abi::Semantics &Meaning) {
+  for (Instruction *I : to_vector(make_pointer_range(instructions(F)))) {
+    if (!ignoresNanBits(*I) && !computes(builtinCalledBy(*I)))
+      continue;
+    IRBuilder<> B(I);
+    for (Use &Operand : I->operands())
+      Operand = Meaning.Flush != 0 ? flushed(B, Operand) : Operand.get();
+    if (!I->getType()->isFPOrFPVectorTy())
+      continue;
+    B.SetInsertPoint(I->getParent(), std::next(I->getIterator()));
+    const SmallVector<Use *> Uses(make_pointer_range(I->uses()));
+    const auto [Allowed, Direction] = errorOf(*I, Meaning);
+    Value *Result = Direction != 0 ? addError(B, *I, Allowed, Direction) : I;
+    Result = Meaning.Flush != 0 ? flushed(B, Result) : Result;
+    for (Use *Each : Uses)
+      *Each = Result;
+  }
+}
+
+void varyFilters(Function &Builtin, uint64_t Filter) {
+  // GPUs keep a weight in eight fractional bits. A normalized channel may be off by 1.5 ULP.
+  constexpr double Steps = 256, ChannelUlps = 2;
+  for (Instruction &I : instructions(Builtin)) {
+    IRBuilder<> B(&I);
+    const auto Number = [&](double X) { return ConstantFP::get(I.getType(), X); };
+    if (calleeName(I) == "weft.filter.weight") {
+      Value *Scaled = B.CreateFMul(I.getOperand(0), Number(Steps));
+      Scaled = Filter >= abi::FirstSeed ? B.CreateUnaryIntrinsic(Intrinsic::roundeven, Scaled)
+                                        : moveBy(B, Scaled, Number(1), Filter);
+      I.setOperand(0, B.CreateFDiv(Scaled, Number(Steps)));
+    } else if (calleeName(I) == "weft.normalized.channels" && Filter < abi::FirstSeed) {
+      Value *Error = B.CreateFMul(unitInLastPlace(B, I.getOperand(0)), Number(ChannelUlps));
+      I.setOperand(0, moveBy(B, I.getOperand(0), Error, Filter));
+    }
+  }
+}
+
+} // namespace weft::compiler
