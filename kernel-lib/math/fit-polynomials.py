@@ -152,6 +152,7 @@ FITS = [
     Fit("erfc", "erfc(x) = exp(-x^2) P((x - 4) / (x + 4)) / (1 + 2 x)", -1, 0.75, scaled_erfc(4), one, 0, 22),
     Fit("native_exp2", "exp2(x) = 1 + x P(x)", 0, 1, *tail_of(exp2, one, 1), 5),
     Fit("native_log2", "log2(1 + x) = x P(x)", -0.293, 0.4143, *tail_of(lambda x: (1 + x).ln() / LN2, zero, 1), 7),
+    Fit("half_log2", "log2(1 + x) = x P(x)", -0.293, 0.4143, *tail_of(lambda x: (1 + x).ln() / LN2, zero, 1), 4),
     Fit("native_sinpi", "sinpi(x) = x P(x^2)", 0, 0.25,
         *exact_at(0.25, *odd_tail_of(lambda x: sin(PI * x), Decimal(0), 1)), 4),
 ]

@@ -14,14 +14,30 @@ BUILTIN float native_exp2(float x) {
 BUILTIN float native_exp(float x) { return native_exp2(x * M_LOG2E_F); }
 BUILTIN float native_exp10(float x) { return native_exp2(x * (float)(M_LN10 / M_LN2)); }
 
-BUILTIN float native_log2(float x) {
-  factored parts = factor(x);
-  return multiply_add(native_log2_polynomial(parts.excess), parts.excess, parts.exponent);
+// Like `factor`, with no branch. The estimate is zero, infinite or NaN just where x is not positive and normal.
+INLINE factored factor_flushing(float x) {
+  factored parts = factor_normal(x);
+  float estimate = weft_rsqrt_estimate(x);
+  parts.exponent = estimate + estimate > estimate ? parts.exponent : x - magnitude(estimate);
+  return parts;
 }
 
-BUILTIN float native_log(float x) { return native_log2(x) * M_LN2_F; }
-BUILTIN float native_log10(float x) { return native_log2(x) * (float)(M_LN2 / M_LN10); }
-BUILTIN float native_powr(float x, float y) { return native_exp2(y * native_log2(x)); }
+#define LOG2_BY(POLYNOMIAL, PARTS) multiply_add(POLYNOMIAL(PARTS.excess), PARTS.excess, PARTS.exponent)
+#define DEFINE_LOGARITHMS(PREFIX)                                                                                      \
+  BUILTIN float PREFIX##_log2(float x) {                                                                               \
+    factored parts = factor_flushing(x);                                                                               \
+    return LOG2_BY(PREFIX##_log2_polynomial, parts);                                                                   \
+  }                                                                                                                    \
+  BUILTIN float PREFIX##_log(float x) { return PREFIX##_log2(x) * M_LN2_F; }                                           \
+  BUILTIN float PREFIX##_log10(float x) { return PREFIX##_log2(x) * (float)(M_LN2 / M_LN10); }
+DEFINE_LOGARITHMS(native)
+DEFINE_LOGARITHMS(half)
+
+// Relaxed math uses this too, and must keep a denormal base.
+BUILTIN float native_powr(float x, float y) {
+  factored parts = factor(x);
+  return native_exp2(y * LOG2_BY(native_log2_polynomial, parts));
+}
 
 // The sine of `rest` half turns, from -1/2 to 1/2, plus `whole` more.
 INLINE float native_sine(float rest, float whole) {
@@ -40,38 +56,45 @@ BUILTIN float native_cos(float x) {
 
 BUILTIN float native_tan(float x) { return native_sin(x) / native_cos(x); }
 
-// One step of Newton's method. The bound replaces the NaN that zero and infinity give.
+// These take one step of Newton's method. The bound replaces the NaN that zero and infinity give.
 BUILTIN float native_rsqrt(float x) {
   float estimate = weft_rsqrt_estimate(x);
   float correction = multiply_add(x * estimate, -0.5f * estimate, 1.5f);
   return estimate * (correction > 0.5f ? correction : 0.5f);
 }
 
-// Programs expect nearly full accuracy of these, as GPUs give it, and refining an estimate that far gains nothing.
-BUILTIN float native_sqrt(float x) { return square_root(x); }
-BUILTIN float native_recip(float x) { return 1 / x; }
-BUILTIN float native_divide(float x, float y) { return x / y; }
+BUILTIN float native_recip(float x) {
+  float estimate = weft_reciprocal_estimate(x), correction = multiply_add(-x, estimate, 2);
+  return estimate * (correction > 0.5f ? correction : 0.5f);
+}
 
+BUILTIN float native_divide(float x, float y) { return x * native_recip(y); }
+
+// Programs expect nearly full accuracy of this, as GPUs give it, and refining an estimate that far gains nothing.
+BUILTIN float native_sqrt(float x) { return square_root(x); }
+
+// Zero and infinity, whose estimates are each other, are their own roots.
+BUILTIN float half_sqrt(float x) {
+  float estimate = weft_rsqrt_estimate(x), root = x * estimate;
+  return estimate + estimate == estimate ? x : root;
+}
+
+// Its bound holds even where the reciprocal would underflow.
+BUILTIN float half_divide(float x, float y) { return x / y; }
+
+BUILTIN float half_powr(float x, float y) { return native_powr(x, y); }
 BUILTIN float half_recip(float x) { return weft_reciprocal_estimate(x); }
 BUILTIN float half_rsqrt(float x) { return weft_rsqrt_estimate(x); }
 
-#define SAME_AS_1(NAME, OTHER)                                                                                         \
+#define SAME_AS(NAME, OTHER)                                                                                           \
   BUILTIN float NAME(float x) { return OTHER(x); }
-#define SAME_AS_2(NAME, OTHER)                                                                                         \
-  BUILTIN float NAME(float x, float y) { return OTHER(x, y); }
-SAME_AS_1(half_exp, native_exp)
-SAME_AS_1(half_exp2, native_exp2)
-SAME_AS_1(half_exp10, native_exp10)
-SAME_AS_1(half_log, native_log)
-SAME_AS_1(half_log2, native_log2)
-SAME_AS_1(half_log10, native_log10)
-SAME_AS_1(half_sqrt, native_sqrt)
-SAME_AS_2(half_divide, native_divide)
-SAME_AS_2(half_powr, native_powr)
+SAME_AS(half_exp, native_exp)
+SAME_AS(half_exp2, native_exp2)
+SAME_AS(half_exp10, native_exp10)
 // Their bound is on the relative error, which near a zero takes the full reduction.
-SAME_AS_1(half_sin, sin)
-SAME_AS_1(half_cos, cos)
-SAME_AS_1(half_tan, tan)
+SAME_AS(half_sin, sin)
+SAME_AS(half_cos, cos)
+SAME_AS(half_tan, tan)
 
 #define REDUCED_FORMS(PREFIX)                                                                                          \
   FORMS_1(LARGE, PREFIX##_cos, float)                                                                                  \

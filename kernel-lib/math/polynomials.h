@@ -175,6 +175,15 @@ INLINE float native_log2_polynomial(float x) {
   return multiply_add(multiply_add(even, x, odd), x, 0x1.71548ep+0f);
 }
 
+// log2(1 + x) = x P(x), where P takes -0.293 to 0.4143. The weighted error is 2^-11.5.
+INLINE float half_log2_polynomial(float x) {
+  float sum = -0x1.4f9afp-2f;
+  sum = multiply_add(sum, x, 0x1.05c6b6p-1f);
+  sum = multiply_add(sum, x, -0x1.72d7c8p-1f);
+  sum = multiply_add(sum, x, 0x1.7138a4p+0f);
+  return sum;
+}
+
 // sinpi(x) = x P(x^2), where P takes 0 to 0.25. The weighted error is 2^-19.5.
 INLINE float native_sinpi_polynomial(float x) {
   float sum = -0x1.1c99fap-1f;

@@ -35,10 +35,10 @@ std::ostream &operator<<(std::ostream &Out, const Reduced &R) {
 }
 
 std::vector<Reduced> reducedFunctions() {
-  std::vector<Reduced> All{{"native_", "divide", ulps(0.5)}, {"native_", "recip", ulps(0.5)},
-                           {"native_", "sqrt", ulps(0.5)},   {"native_", "rsqrt", ulps(8)},
-                           {"native_", "log", ulps(32)},     {"native_", "log2", ulps(32)},
-                           {"native_", "log10", ulps(32)},   {"", "pow", ulps(4096)}};
+  std::vector<Reduced> All{{"native_", "divide", ulps(6)}, {"native_", "recip", ulps(5)},
+                           {"native_", "sqrt", ulps(0.5)}, {"native_", "rsqrt", ulps(8)},
+                           {"native_", "log", ulps(32)},   {"native_", "log2", ulps(32)},
+                           {"native_", "log10", ulps(32)}, {"", "pow", ulps(4096)}};
   for (const char *Prefix : {"native_", ""})
     All.insert(All.end(), {{Prefix, "exp", ulps(3, 2)},
                            {Prefix, "exp2", ulps(3)},
@@ -68,6 +68,9 @@ bool isAcceptable(const Reduced &R, const std::vector<Column> &Arguments, size_t
     if ((Size > 0 && Size < FLT_MIN) || (FiniteOnly && !std::isfinite(Size)))
       return true;
   }
+  // The reciprocal of such a divisor is flushed.
+  if (R.Prefix + R.Name == "native_divide" && std::abs(Arguments[1].Values[Row]) > 0x1p125L)
+    return true;
   if (!std::isfinite(Float.round(Exact)))
     return FiniteOnly || identical(Actual, Float.round(Exact)) || std::abs(Actual) > 0.999 * FLT_MAX;
   if (Actual == Exact)
