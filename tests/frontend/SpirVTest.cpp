@@ -1,4 +1,6 @@
 // SPIR-V modules, assembled here and run through the ICD loader.
+#include "weft/abi/Semantics.h"
+
 #include <CL/cl.h>
 #include <gmock/gmock.h>
 #include <spirv-tools/libspirv.hpp>
@@ -104,6 +106,8 @@ protected:
     std::vector<cl_uint> Values{1, 2, 3};
     const size_t Items = Values.size();
     cl_kernel Kernel = clCreateKernel(Program, "k", nullptr);
+    if (OnReference)
+      EXPECT_EQ(clSetKernelExecInfo(Kernel, weft::abi::VariationInfo, 0, nullptr), CL_SUCCESS);
     EXPECT_EQ(clSetKernelArgSVMPointer(Kernel, 0, Values.data()), CL_SUCCESS);
     EXPECT_EQ(clEnqueueNDRangeKernel(Queue, Kernel, 1, nullptr, &Items, nullptr, 0, nullptr, nullptr), CL_SUCCESS);
     EXPECT_EQ(clFinish(Queue), Outcome);
@@ -116,6 +120,7 @@ protected:
   cl_context Context = nullptr;
   cl_command_queue Queue = nullptr;
   std::vector<cl_program> Programs;
+  bool OnReference = false;
 };
 
 Parts square() { return {.Body = "%result = OpIMul %uint %value %value"}; }
@@ -124,6 +129,17 @@ TEST_F(SpirV, RunsEveryVersion) {
   for (const spv_target_env Version : {SPV_ENV_UNIVERSAL_1_0, SPV_ENV_UNIVERSAL_1_1, SPV_ENV_UNIVERSAL_1_2,
                                        SPV_ENV_UNIVERSAL_1_3, SPV_ENV_UNIVERSAL_1_4})
     EXPECT_THAT(run(build(create(assemble(square(), Version)))), ElementsAre(1, 4, 9));
+}
+
+TEST_F(SpirV, TheReferenceIgnoresFastMathAndContraction) {
+  OnReference = true;
+  const Parts Fast{.Decorations = "OpDecorate %third FPFastMathMode Fast OpDecorate %whole FPFastMathMode Fast "
+                                  "OpDecorate %lost FPFastMathMode Fast",
+                   .Constants = "%float = OpTypeFloat 32 %three = OpConstant %float 3",
+                   .Body = "%x = OpConvertUToF %float %value %third = OpFDiv %float %x %three "
+                           "%whole = OpFMul %float %third %three %lost = OpFSub %float %whole %x "
+                           "%result = OpBitcast %uint %lost"};
+  EXPECT_THAT(run(build(Fast)), ElementsAre(0, 0, 0));
 }
 
 TEST_F(SpirV, TakesEitherByteOrder) {

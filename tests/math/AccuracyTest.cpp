@@ -5,10 +5,13 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <cstdlib>
 #include <numbers>
 
 namespace weft::test {
 namespace {
+
+bool isReference() { return std::getenv("WEFT_REFERENCE") != nullptr; }
 
 /// The error in ULP; or, where the specification prescribes the result, zero if it is that and else infinity.
 double errorOf(const Function &F, const std::vector<Column> &Arguments, size_t Row, Number Actual, Number Exact) {
@@ -19,37 +22,71 @@ double errorOf(const Function &F, const std::vector<Column> &Arguments, size_t R
   if (F.Bound == 0 || (Special && Result.round(Exact) == Exact))
     return identical(Actual, Result.round(Exact)) ? 0 : HUGE_VAL;
   // lgamma has no bound, as it cancels near its negative zeros. Below 1, this measures its absolute error.
-  if (std::isinf(F.Bound) && std::abs(Exact) < 1)
+  if (std::isinf(F.Bound) && std::abs(Exact) < 1 && !isReference())
     return static_cast<double>(std::abs(Actual - Exact) / T.unitAt(1));
   return ulpError(T, Actual, Exact);
+}
+
+void expectWithinBound(const Function &F, const std::vector<Column> &Arguments) {
+  const Type &T = Arguments[0].ElementType;
+  const Numbers Actual = evaluate({{F.expression()}, F.resultType(T)}, Arguments)[0];
+  const Numbers Exact = F.exactValues(Arguments);
+  double Largest = 0;
+  size_t Worst = 0;
+  for (size_t Row = 0; Row < Actual.size(); ++Row) {
+    const double Error = errorOf(F, Arguments, Row, Actual[Row], Exact[Row]);
+    if (!(Error <= Largest)) {
+      Largest = std::isnan(Error) ? HUGE_VAL : Error;
+      Worst = Row;
+    }
+  }
+  testing::Test::RecordProperty(T.name(), std::to_string(Largest));
+  constexpr double BoundOfLgamma = 16, BoundOfReference = 1;
+  EXPECT_LE(Largest,
+            std::min(T.name() == "half" ? F.HalfBound : F.Bound, isReference() ? BoundOfReference : BoundOfLgamma))
+      << T.name() << ": got " << show(Actual[Worst]) << " and not " << show(Exact[Worst]) << " for "
+      << showArguments(Arguments, Worst);
 }
 
 class Accuracy : public testing::TestWithParam<Function> {};
 
 TEST_P(Accuracy, IsWithinTheBound) {
-  const Function &F = GetParam();
-  for (const Type &T : {Half, Float, Double}) {
-    const std::vector<Column> Arguments = F.arguments(T, sampleCount());
-    const Numbers Actual = evaluate({{F.expression()}, F.resultType(T)}, Arguments)[0];
-    const Numbers Exact = F.exactValues(Arguments);
-    double Largest = 0;
-    size_t Worst = 0;
-    for (size_t Row = 0; Row < Actual.size(); ++Row) {
-      const double Error = errorOf(F, Arguments, Row, Actual[Row], Exact[Row]);
-      if (!(Error <= Largest)) {
-        Largest = std::isnan(Error) ? HUGE_VAL : Error;
-        Worst = Row;
-      }
-    }
-    RecordProperty(T.name(), std::to_string(Largest));
-    constexpr double BoundOfLgamma = 16;
-    EXPECT_LE(Largest, std::min(T.name() == "half" ? F.HalfBound : F.Bound, BoundOfLgamma))
-        << T.name() << ": got " << show(Actual[Worst]) << " and not " << show(Exact[Worst]) << " for "
-        << showArguments(Arguments, Worst);
-  }
+  for (const Type &T : {Half, Float, Double})
+    expectWithinBound(GetParam(), GetParam().arguments(T, sampleCount()));
 }
 
 INSTANTIATE_TEST_SUITE_P(, Accuracy, testing::ValuesIn(mathFunctions()), testing::PrintToStringParamName());
+
+TEST(Cancellation, OfLgammaBesideItsZeros) {
+  for (const Type &T : {Float, Double}) {
+    std::vector<Column> Arguments{{T, {}}};
+    Numbers Zeros{1, 2};
+    // From -2 down, lgamma falls below zero between each pole and the middle of the interval on either side.
+    for (int Side = 4; Side < 36; ++Side) {
+      Number Above = -std::ceil(Side / 2.0L), Below = -std::floor(Side / 2.0L) - 0.5L;
+      for (int Step = 0; Step < 64; ++Step)
+        (std::lgamma((Above + Below) / 2) > 0 ? Above : Below) = (Above + Below) / 2;
+      Zeros.push_back(Below);
+    }
+    for (const Number Zero : Zeros)
+      for (int Step = 0; Step < 96; ++Step)
+        Arguments[0].Values.push_back(
+            T.round(Zero + (Step % 2 == 0 ? 1 : -1) * std::ldexp(T.unitAt(Zero), Step / 2 - 2)));
+    expectWithinBound(mathFunction("lgamma"), Arguments);
+  }
+}
+
+TEST(Cancellation, OfSinesBesideMultiplesOfPi) {
+  // These come closer to a multiple of pi / 2 than any other number of their type.
+  for (const auto &[T, Closest] :
+       {std::pair{Float, std::ldexp(16367173.0L, 72)}, {Double, std::ldexp(6381956970095103.0L, 797)}}) {
+    std::vector<Column> Arguments{{T, {Closest}}};
+    for (Number Multiple = 1; Arguments[0].Values.size() < 10 * ColumnGranule; Multiple = std::ceil(Multiple * 1.03L))
+      Arguments[0].Values.push_back(T.round(Multiple * std::numbers::pi_v<Number> / 2));
+    for (const char *Name : {"sin", "cos", "tan"})
+      expectWithinBound(mathFunction(Name), Arguments);
+  }
+}
 
 TEST(Exactness, SinesNeverExceedOne) {
   for (const Type &T : {Float, Double}) {

@@ -1,0 +1,23 @@
+add_executable(reference-tests DefinitionTest.cpp DigestTest.cpp ShuffleTest.cpp VariationTest.cpp)
+target_link_libraries(reference-tests PRIVATE weft-test-rig)
+target_compile_definitions(reference-tests PRIVATE PROGRAMS="${CMAKE_CURRENT_SOURCE_DIR}/programs")
+
+# Runs the tests that match a filter, with the given settings.
+function(weft_reference_test name filter)
+  add_test(NAME reference/${name} COMMAND reference-tests --gtest_brief=1 --gtest_filter=${filter})
+  set_property(TEST reference/${name} PROPERTY ENVIRONMENT ${WEFT_TEST_ENVIRONMENT} ${ARGN})
+endfunction()
+
+weft_reference_test(shuffle Shuffle.*)
+weft_reference_test(variations Variation.*)
+weft_reference_test(usual Definition.*:Digest.* WEFT_REFERENCE=1 WEFT_THREADS=2)
+foreach(settings
+        "WEFT_THREADS=1"
+        "WEFT_VECTOR_WIDTH=1"
+        "WEFT_CPU=sse4.2"
+        "WEFT_CPU=avx2;WEFT_VECTOR_WIDTH=16;WEFT_DISABLE=cpu-costs"
+        "WEFT_SPECIALIZE=always")
+  string(REGEX REPLACE "WEFT_|;.*" "" name "${settings}")
+  string(TOLOWER ${name} name)
+  weft_reference_test(${name} Digest.* WEFT_REFERENCE=1 ${settings})
+endforeach()

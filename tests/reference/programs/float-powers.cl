@@ -1,0 +1,3 @@
+#include "inputs.h"
+
+kernel void k(BUFFERS) { POWERS(float); }
