@@ -1,4 +1,7 @@
 # Khronos's translator is optional. weftc runs it from its own folder, and the device has an IL only while it is there.
+if(NOT EXISTS "${WEFT_SPIRV_TRANSLATOR}")
+  unset(WEFT_SPIRV_TRANSLATOR CACHE) # It may have been removed since the last time.
+endif()
 find_program(WEFT_SPIRV_TRANSLATOR NAMES llvm-spirv-19 llvm-spirv-15)
 
 set(WEFT_SPIRV_TRANSLATOR_VERSION 0)
