@@ -23,6 +23,7 @@ class InstalledTree(Case):
         (self.folder / "link").symlink_to(weft)
         self.call("./link", "run", HOST, "run:2", PATH="")
         self.assertEqual(json.loads(self.call(weft, "info", "--json", PATH="").stdout)["self_test"], "passed")
+        self.call(weft.with_name("weft-bench"), "--help")
         self.call("spirv-as", "--target-env", "spv1.0", SOURCE / "tests/cli/samples/stores-42.spvasm", "-o", "k.spv")
         self.call(weft, "build", "k.spv", PATH="")
 
@@ -32,6 +33,7 @@ class InstalledTree(Case):
         report = json.loads(self.call(weft, "info", "--json").stdout)
         self.assertIsNone(report["device"]["spirv"])
         self.assertIn("weft-spirv", " ".join(report["advice"]))
+        self.assertIn("weft-spirv", self.call(weft, "run", "--sycl", "true").stderr)
 
         in_tree = {"OCL_ICD_VENDORS": tree / "lib/libweft.so"}
         self.host("run:1", **in_tree)

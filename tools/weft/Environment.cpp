@@ -3,8 +3,10 @@
 #include "Failure.h"
 #include "Registration.h"
 #include "WholeFile.h"
+#include "weft/abi/SpirV.h"
 #include "weft/compiler/ir/Rules.h"
 #include "weft/device/Profile.h"
+#include "weft/process/Installation.h"
 #include "weft/settings/Table.h"
 
 #include <fmt/format.h>
@@ -68,6 +70,9 @@ void applySettings(const SettingFlags &Flags) {
       throw Failure(Problem.Text, ExitCode::BadUsage);
   if (std::string Problem; !Parsed.Profile.empty() && !device::loadProfile(Parsed.Profile, Problem))
     throw Failure(Problem, ExitCode::BadUsage);
+  // SYCL's runtime would only say "invalid operation", at the first kernel.
+  if (Parsed.Sycl && !std::filesystem::exists(privateFile(abi::SpirVTranslator)))
+    fmt::print(stderr, "weft: SYCL kernels need the SPIR-V translator; install the weft-spirv package\n");
 }
 
 void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Command) {
