@@ -305,12 +305,13 @@ TEST_F(ImageKernels, QueriesDescribeTheImage) {
       out[6] = get_image_array_size(stack);
       out[7] = get_image_channel_order(stack);
       out[8] = get_image_channel_data_type(stack);
+      vstore3((int3)(get_image_width(volume), get_image_height(volume), get_image_depth(volume)), 3, out);
     })");
-  cl_mem Out = upload(std::vector<int>(9));
+  cl_mem Out = upload(std::vector<int>(12));
   setArguments(Kernel, image(Rgba8, {CL_MEM_OBJECT_IMAGE3D, 2, 3, 4}),
                image({CL_RG, CL_FLOAT}, {CL_MEM_OBJECT_IMAGE2D_ARRAY, 1, 6, 0, 7}), Out);
   check(launch(Kernel, {1}));
-  EXPECT_EQ(download<int>(Out), (std::vector<int>{2, 3, 4, 0, 1, 6, 7, CL_RG, CL_FLOAT}));
+  EXPECT_EQ(download<int>(Out), (std::vector<int>{2, 3, 4, 0, 1, 6, 7, CL_RG, CL_FLOAT, 2, 3, 4}));
 }
 
 TEST_F(ImageKernels, BlockReadsClampAndBlockWritesAreCut) {

@@ -42,6 +42,9 @@ TEST(nothing_constant) {
   EXPECT(expected, id ^ 1);
   atomic_store_explicit(mine, 3, order, scope);
   EXPECT(atomic_load_explicit(mine, order, scope), 3);
+  EXPECT(atomic_fetch_or(mine, 6), 3);
+  EXPECT(atomic_fetch_and(mine, 13), 7);
+  EXPECT(atomic_load(mine), 5);
   atomic_flag_clear_explicit((atomic_flag *)mine, order, scope);
   EXPECT_TRUE(!atomic_flag_test_and_set_explicit((atomic_flag *)mine, order, scope));
   EXPECT_TRUE(atomic_flag_test_and_set((atomic_flag *)mine));

@@ -22,4 +22,11 @@ TEST(dot_products) {
   EXPECT(dot_acc_sat(VARYING(uchar4, 1), (uchar4)1, UINT_MAX - 3), UINT_MAX);
   EXPECT(dot_acc_sat(VARYING(char4, -1), (uchar4)1, INT_MIN + 3), INT_MIN);
   EXPECT(dot_acc_sat_4x8packed_ss_int(VARYING(uint, 0x01FF0203), 0x01010101, 10), 15);
+  const uint packed = VARYING(uint, 0xFF000002);
+  EXPECT(dot_4x8packed_uu_uint(packed, 0xFE000003), 255 * 254 + 6);
+  EXPECT(dot_4x8packed_ss_int(packed, 0xFE000003), 2 + 6);
+  EXPECT(dot_4x8packed_us_int(packed, 0xFE000003), -510 + 6);
+  EXPECT(dot_acc_sat_4x8packed_uu_uint(packed, 0xFE000003, UINT_MAX - 9), UINT_MAX);
+  EXPECT(dot_acc_sat_4x8packed_us_int(packed, 0xFE000003, INT_MIN + 9), INT_MIN);
+  EXPECT(dot_acc_sat_4x8packed_su_int(packed, 0xFE000003, 9), -254 + 6 + 9);
 }

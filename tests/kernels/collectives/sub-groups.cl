@@ -45,6 +45,7 @@ TEST(ballots) {
   EXPECT_TRUE(sub_group_inverse_ballot(odd) && !sub_group_ballot_bit_extract(odd, LANE - 1));
   EXPECT(sub_group_elect() != 0, LANE == 1);
   EXPECT(sub_group_broadcast_first(LANE * 1.5), 1.5);
+  EXPECT(sub_group_non_uniform_broadcast(LANE * 3, 1), 3);
   EXPECT_TRUE(sub_group_non_uniform_all(LANE % 2) && !sub_group_non_uniform_any(LANE == 0));
   EXPECT_TRUE(sub_group_non_uniform_all_equal((half)(LANE % 2)));
   EXPECT(sub_group_non_uniform_all_equal(LANE) != 0, SIZE < 4);
@@ -75,6 +76,8 @@ TEST(shuffles) {
   CHECK_SHUFFLE(ulong)
   EXPECT(sub_group_broadcast((short3)(LANE, 1, -LANE), SIZE - 1), SIZE - 1, 1, 1 - SIZE);
   EXPECT_FROM(LANE ^ 3, sub_group_shuffle_xor(LANE, 3), LANE ^ 3)
+  EXPECT_FROM(LANE ^ 2, intel_sub_group_shuffle_xor(LANE, 2), LANE ^ 2)
+  EXPECT(intel_sub_group_broadcast((char)LANE, SIZE - 1), SIZE - 1);
   EXPECT_FROM(LANE - 2, sub_group_shuffle_up(LANE, 2), LANE - 2)
   EXPECT_FROM(LANE + 1, sub_group_shuffle_down(LANE, counting[1]), LANE + 1)
   if (SIZE < SUB_GROUP_SIZE)
