@@ -44,11 +44,12 @@ uint64_t Job::lead(uint32_t OwnNumber, const Loop &Work) {
   Gate.store(Claimed | Open, std::memory_order_release);
   invite();
 
-  Started = now();
+  const uint64_t Start = now(); // Once the helpers have left, the job may be another leader's.
+  Started = Start;
   const uint64_t Done = work(shareOfRank(Work.LeaderRank));
-  const uint64_t Busy = now() - Started;
+  const uint64_t Busy = now() - Start;
   awaitHelpers();
-  return Done == 0 ? (now() - Started) * (Work.Threads - 1) : scaled(Busy, Work.End - Work.First, Done);
+  return Done == 0 ? (now() - Start) * (Work.Threads - 1) : scaled(Busy, Work.End - Work.First, Done);
 }
 
 void Job::help(uint32_t Worker) {
