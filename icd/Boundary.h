@@ -52,6 +52,9 @@ WEFT_HANDLE(Memory, cl_mem, CL_INVALID_MEM_OBJECT);
 WEFT_HANDLE(Sampler, cl_sampler, CL_INVALID_SAMPLER);
 WEFT_HANDLE(Program, cl_program, CL_INVALID_PROGRAM);
 WEFT_HANDLE(Kernel, cl_kernel, CL_INVALID_KERNEL);
+WEFT_HANDLE(DeviceQueue, cl_command_queue, CL_INVALID_COMMAND_QUEUE);
+WEFT_HANDLE(CommandBuffer, cl_command_buffer_khr, CL_INVALID_COMMAND_BUFFER_KHR);
+WEFT_HANDLE(MutableLaunch, cl_mutable_command_khr, CL_INVALID_MUTABLE_COMMAND_KHR);
 #undef WEFT_HANDLE
 
 template <class T> using HandleOf = typename HandleTraits<T::Kind>::Handle;
@@ -64,11 +67,15 @@ inline Object *objectOf(const void *Handle) {
   return static_cast<Object *>(Header);
 }
 
+template <class T> bool isHandleOf(const void *Handle) {
+  const Object *Found = objectOf(Handle);
+  return Found && Found->Tag == T::Kind;
+}
+
 /// T is the class that declares Kind, not one derived from it.
 template <class T> T &unwrap(HandleOf<T> Handle, cl_int Code = HandleTraits<T::Kind>::Invalid) {
-  Object *Found = objectOf(Handle);
-  require(Found && Found->Tag == T::Kind, Code, HandleTraits<T::Kind>::Reason);
-  return static_cast<T &>(*Found);
+  require(isHandleOf<T>(Handle), Code, HandleTraits<T::Kind>::Reason);
+  return static_cast<T &>(*objectOf(Handle));
 }
 
 template <class T> HandleOf<T> wrap(T *Target) {
@@ -111,6 +118,11 @@ template <class A, class B> void requireSameContext(const A &First, const B &Sec
 /// A list and its length must both be given, or neither.
 template <class T> void requireListAgrees(const T *List, size_t Count, cl_int Code = CL_INVALID_VALUE) {
   require((List == nullptr) == (Count == 0), Code, "a list is null but its length is not zero, or the reverse");
+}
+
+template <class T> void writeIfAsked(T *Target, std::type_identity_t<T> Value) {
+  if (Target)
+    *Target = Value;
 }
 
 template <class Function> void requireCallbackForData(Function Callback, const void *UserData) {

@@ -1,4 +1,5 @@
 #include "MemoryChecks.h"
+#include "Recordable.h"
 
 #include "weft/runtime/MemoryCommands.h"
 
@@ -124,16 +125,36 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue QueueHandle, cl_mem Handle, cl_
   });
 }
 
+void weft::copyBuffer(Enqueue &Call, cl_mem SourceHandle, cl_mem TargetHandle, size_t SourceOffset, size_t TargetOffset,
+                      size_t Size) {
+  MemoryObject &Source = unwrapBuffer(Call, SourceHandle), &Target = unwrapBuffer(Call, TargetHandle);
+  requireMutable(Target);
+  const device::Strided From{checkedRange(Source, SourceOffset, Size)}, To{checkedRange(Target, TargetOffset, Size)};
+  requireNoOverlap(From, To, {Size});
+  Call.submit<CopyCommand>(CL_COMMAND_COPY_BUFFER, CL_FALSE, To, From, device::Extent{Size}, &Source, &Target);
+}
+
 cl_int clEnqueueCopyBuffer(cl_command_queue QueueHandle, cl_mem SourceHandle, cl_mem TargetHandle, size_t SourceOffset,
                            size_t TargetOffset, size_t Size, cl_uint NumEvents, const cl_event *Events,
                            cl_event *EventOut) {
   return apiCall(QueueHandle, [&] {
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
-    MemoryObject &Source = unwrapBuffer(Call, SourceHandle), &Target = unwrapBuffer(Call, TargetHandle);
-    const device::Strided From{checkedRange(Source, SourceOffset, Size)}, To{checkedRange(Target, TargetOffset, Size)};
-    requireNoOverlap(From, To, {Size});
-    Call.submit<CopyCommand>(CL_COMMAND_COPY_BUFFER, CL_FALSE, To, From, device::Extent{Size}, &Source, &Target);
+    copyBuffer(Call, SourceHandle, TargetHandle, SourceOffset, TargetOffset, Size);
   });
+}
+
+void weft::copyBufferRect(Enqueue &Call, cl_mem SourceHandle, cl_mem TargetHandle, const size_t *SourceOrigin,
+                          const size_t *TargetOrigin, const size_t *Region, size_t SourceRowPitch,
+                          size_t SourceSlicePitch, size_t TargetRowPitch, size_t TargetSlicePitch) {
+  MemoryObject &Source = unwrapBuffer(Call, SourceHandle), &Target = unwrapBuffer(Call, TargetHandle);
+  requireMutable(Target);
+  const device::Extent Size = checkedRegion(Region);
+  const device::Strided From = inBuffer(Source, {SourceOrigin, SourceRowPitch, SourceSlicePitch}, Size);
+  const device::Strided To = inBuffer(Target, {TargetOrigin, TargetRowPitch, TargetSlicePitch}, Size);
+  require(&Source != &Target || (From.RowPitch == To.RowPitch && From.SlicePitch == To.SlicePitch), CL_INVALID_VALUE,
+          "a copy within one buffer has different pitches on its two sides");
+  requireNoOverlap(From, To, Size);
+  Call.submit<CopyCommand>(CL_COMMAND_COPY_BUFFER_RECT, CL_FALSE, To, From, Size, &Source, &Target);
 }
 
 cl_int clEnqueueCopyBufferRect(cl_command_queue QueueHandle, cl_mem SourceHandle, cl_mem TargetHandle,
@@ -142,25 +163,25 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue QueueHandle, cl_mem SourceHandle
                                size_t TargetSlicePitch, cl_uint NumEvents, const cl_event *Events, cl_event *EventOut) {
   return apiCall(QueueHandle, [&] {
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
-    MemoryObject &Source = unwrapBuffer(Call, SourceHandle), &Target = unwrapBuffer(Call, TargetHandle);
-    const device::Extent Size = checkedRegion(Region);
-    const device::Strided From = inBuffer(Source, {SourceOrigin, SourceRowPitch, SourceSlicePitch}, Size);
-    const device::Strided To = inBuffer(Target, {TargetOrigin, TargetRowPitch, TargetSlicePitch}, Size);
-    require(&Source != &Target || (From.RowPitch == To.RowPitch && From.SlicePitch == To.SlicePitch), CL_INVALID_VALUE,
-            "a copy within one buffer has different pitches on its two sides");
-    requireNoOverlap(From, To, Size);
-    Call.submit<CopyCommand>(CL_COMMAND_COPY_BUFFER_RECT, CL_FALSE, To, From, Size, &Source, &Target);
+    copyBufferRect(Call, SourceHandle, TargetHandle, SourceOrigin, TargetOrigin, Region, SourceRowPitch,
+                   SourceSlicePitch, TargetRowPitch, TargetSlicePitch);
   });
+}
+
+void weft::fillBuffer(Enqueue &Call, cl_mem Handle, const void *Pattern, size_t PatternSize, size_t Offset,
+                      size_t Size) {
+  MemoryObject &Target = unwrapBuffer(Call, Handle);
+  requireMutable(Target);
+  requireValidPattern(Pattern, PatternSize, Offset, Size);
+  Call.submit<FillCommand>(CL_COMMAND_FILL_BUFFER, CL_FALSE, device::Strided{checkedRange(Target, Offset, Size)},
+                           device::Extent{Size}, Pattern, PatternSize, &Target);
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue QueueHandle, cl_mem Handle, const void *Pattern, size_t PatternSize,
                            size_t Offset, size_t Size, cl_uint NumEvents, const cl_event *Events, cl_event *EventOut) {
   return apiCall(QueueHandle, [&] {
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
-    MemoryObject &Target = unwrapBuffer(Call, Handle);
-    requireValidPattern(Pattern, PatternSize, Offset, Size);
-    Call.submit<FillCommand>(CL_COMMAND_FILL_BUFFER, CL_FALSE, device::Strided{checkedRange(Target, Offset, Size)},
-                             device::Extent{Size}, Pattern, PatternSize, &Target);
+    fillBuffer(Call, Handle, Pattern, PatternSize, Offset, Size);
   });
 }
 

@@ -1,7 +1,7 @@
 add_library(weft-icd MODULE
-  Absent.cpp
   Boundary.cpp
   BufferCommands.cpp
+  CommandBuffer.cpp
   Context.cpp
   Device.cpp
   DeviceInfo.cpp
@@ -16,9 +16,12 @@ add_library(weft-icd MODULE
   Launch.cpp
   Memory.cpp
   MemoryChecks.cpp
+  MutableDispatch.cpp
+  Pipe.cpp
   Platform.cpp
   Program.cpp
   Queue.cpp
+  Recording.cpp
   Sampler.cpp
   Svm.cpp
   Usm.cpp)

@@ -1,3 +1,4 @@
+#include "CommandBuffer.h"
 #include "Platform.h"
 
 #include "weft/abi/Launch.h"
@@ -7,6 +8,8 @@
 #include "weft/device/Machine.h"
 #include "weft/device/Processor.h"
 #include "weft/device/Profile.h"
+#include "weft/runtime/DeviceQueue.h"
+#include "weft/runtime/Pipe.h"
 #include "weft/runtime/PrintBuffer.h"
 #include "weft/settings/Semantics.h"
 #include "weft/settings/Settings.h"
@@ -27,11 +30,16 @@ constexpr char SyclDriverVersion[] = "2025.20.10.0.21_160000";
 /// The format is fixed, and has no way to say that no submission has been made.
 constexpr char NoConformanceVersion[] = "v0000-01-01-00";
 
+// More of each work too.
+constexpr cl_uint PipeArguments = 32, PipeReservations = 16, DeviceQueues = 16;
+
 constexpr size_t SubGroupSizes[] = {4, 8, 16, 32, 64};
 constexpr cl_device_fp_config FullFloatConfig =
     CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
 
 uint64_t ifFeature(std::string_view Feature, uint64_t Value) { return profile().has(Feature) ? Value : 0; }
+uint64_t ifPipes(uint64_t Value) { return ifFeature("__opencl_c_pipes", Value); }
+uint64_t ifEnqueue(uint64_t Value) { return ifFeature("__opencl_c_device_enqueue", Value); }
 uint64_t ifImages(uint64_t Value) { return profile().hasImages() ? Value : 0; }
 
 /// For the queries of an extension, which a device without it does not know.
@@ -73,11 +81,24 @@ cl_uint nativeWidth(size_t ElementBytes) {
   return std::min<cl_uint>(RegisterBytes / ElementBytes, 16);
 }
 
+/// The newest OpenCL C that the device has all of, with all that is older.
+cl_version wholeLanguageVersion() {
+  const Profile &Offered = profile();
+  const auto Has = [&](const char *Feature) { return Offered.has(std::string("__opencl_c_") + Feature); };
+  // Each of these brings the features that it needs.
+  const bool Is2 = Has("pipes") && Has("device_enqueue") && Has("atomic_order_seq_cst") &&
+                   Has("atomic_scope_all_devices") && Has("work_group_collective_functions") &&
+                   Offered.NonUniformGroups &&
+                   (!Offered.hasImages() || (Has("3d_image_writes") && Has("read_write_images")));
+  return Is2 ? CL_MAKE_VERSION(2, 0, 0) : CL_MAKE_VERSION(1, 2, 0);
+}
+
 std::vector<cl_name_version> languageVersions() {
   std::vector<cl_name_version> Versions;
-  for (const cl_version Version :
-       {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 1, 0), CL_MAKE_VERSION(1, 2, 0), CL_MAKE_VERSION(3, 0, 0)})
-    Versions.push_back(namedVersion("OpenCL C", Version));
+  for (const cl_version Version : {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 1, 0), CL_MAKE_VERSION(1, 2, 0),
+                                   CL_MAKE_VERSION(2, 0, 0), CL_MAKE_VERSION(3, 0, 0)})
+    if (CL_VERSION_MAJOR(Version) != 2 || Version == wholeLanguageVersion())
+      Versions.push_back(namedVersion("OpenCL C", Version));
   return Versions;
 }
 
@@ -151,6 +172,26 @@ void queryExtensions(const Device &Subject, cl_device_info Name, InfoWriter Out)
   case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL:
     return onlyWith("cl_intel_unified_shared_memory", Out)
         .write<cl_bitfield>((profile().SvmCapabilities & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0 ? FullSharing : 0);
+  case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:
+    return onlyWith("cl_khr_command_buffer", Out)
+        .write<cl_bitfield>(CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
+                            ifEnqueue(CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR) |
+                            ifFeature(MutableDispatch, CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR));
+  case CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR:
+    return onlyWith("cl_khr_command_buffer", Out).write<cl_command_queue_properties>(Device::queueProperties());
+  case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR:
+    return onlyWith("cl_khr_command_buffer", Out).write<cl_command_queue_properties>(0);
+  case CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR:
+    return onlyWith(MutableDispatch, Out).write<cl_bitfield>(UpdatableFields);
+  case CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR:
+    return onlyWith("cl_khr_kernel_clock", Out)
+        .write<cl_bitfield>(
+            ifFeature("__opencl_c_kernel_clock_scope_device", CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR) |
+            ifFeature("__opencl_c_kernel_clock_scope_work_group", CL_DEVICE_KERNEL_CLOCK_SCOPE_WORK_GROUP_KHR) |
+            ifFeature("__opencl_c_kernel_clock_scope_sub_group", CL_DEVICE_KERNEL_CLOCK_SCOPE_SUB_GROUP_KHR));
+  // The version that -cl-std=CLC++ means. 2021 does not fit in a cl_version.
+  case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT:
+    return onlyWith("cl_ext_cxx_for_opencl", Out).write<cl_version>(CL_MAKE_VERSION(1, 0, 0));
   case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR:
     return onlyWith("cl_khr_spirv_queries", Out).writeArray<const char *>(Spirv().InstructionSets);
   case CL_DEVICE_SPIRV_EXTENSIONS_KHR:
@@ -164,9 +205,10 @@ void queryExtensions(const Device &Subject, cl_device_info Name, InfoWriter Out)
 void queryLanguage(const Device &Subject, cl_device_info Name, InfoWriter Out) {
   const Profile &Limits = profile();
   switch (Name) {
-  case CL_DEVICE_OPENCL_C_VERSION: return Out.writeString("OpenCL C 1.2 Weft");
+  case CL_DEVICE_OPENCL_C_VERSION:
+    return Out.writeString(CL_VERSION_MAJOR(wholeLanguageVersion()) == 2 ? "OpenCL C 2.0 Weft" : "OpenCL C 1.2 Weft");
   case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return Out.writeArray<cl_name_version>(languageVersions());
-  case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: return Out.write<cl_version>(CL_MAKE_VERSION(1, 2, 0));
+  case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: return Out.write<cl_version>(wholeLanguageVersion());
   case CL_DEVICE_OPENCL_C_FEATURES: return Out.writeArray<cl_name_version>(listFeatures(true));
   case CL_DEVICE_IL_VERSION: return writeNames(Out, intermediateLanguages(true));
   case CL_DEVICE_ILS_WITH_VERSION: return Out.writeArray<cl_name_version>(intermediateLanguages(false));
@@ -209,16 +251,20 @@ void queryLanguage(const Device &Subject, cl_device_info Name, InfoWriter Out) {
   case CL_DEVICE_MAX_NUM_SUB_GROUPS:
     return Out.write<cl_uint>(
         ifFeature("__opencl_c_subgroups", std::max<uint64_t>(Limits.MaxGroupSize / SubGroupSizes[0], 1)));
-  case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
-  case CL_DEVICE_PIPE_SUPPORT: return Out.write<cl_bool>(CL_FALSE);
+  case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return Out.write<cl_bool>(CL_FALSE);
   case CL_DEVICE_PRINTF_BUFFER_SIZE: return Out.write<size_t>(PrintBuffer::Capacity);
-  case CL_DEVICE_MAX_PIPE_ARGS:
-  case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
-  case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
-  case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
-  case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
-  case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
-  case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return Out.write<cl_uint>(0);
+  case CL_DEVICE_PIPE_SUPPORT: return Out.write<cl_bool>(ifPipes(CL_TRUE));
+  case CL_DEVICE_MAX_PIPE_ARGS: return Out.write<cl_uint>(ifPipes(PipeArguments));
+  case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: return Out.write<cl_uint>(ifPipes(PipeReservations));
+  case CL_DEVICE_PIPE_MAX_PACKET_SIZE: return Out.write<cl_uint>(ifPipes(Pipe::MaxPacketBytes));
+  case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
+    return Out.write<cl_bitfield>(ifEnqueue(CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT));
+  case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
+    return Out.write<cl_bitfield>(ifEnqueue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE));
+  case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE: return Out.write<cl_uint>(ifEnqueue(DeviceQueue::PreferredBytes));
+  case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: return Out.write<cl_uint>(ifEnqueue(DeviceQueue::MaxBytes));
+  case CL_DEVICE_MAX_ON_DEVICE_QUEUES: return Out.write<cl_uint>(ifEnqueue(DeviceQueues));
+  case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return Out.write<cl_uint>(ifEnqueue(DeviceQueue::MaxEvents));
   default: return queryExtensions(Subject, Name, Out);
   }
 }
@@ -295,8 +341,6 @@ void queryDevice(const Device &Subject, cl_device_info Name, InfoWriter Out) {
     return Out.write<cl_device_exec_capabilities>(CL_EXEC_KERNEL |
                                                   (profile().NativeKernels ? CL_EXEC_NATIVE_KERNEL : 0));
   case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES: return Out.write<cl_command_queue_properties>(Device::queueProperties());
-  case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
-  case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES: return Out.write<cl_bitfield>(0);
   case CL_DEVICE_PARENT_DEVICE: return Out.write<cl_device_id>(wrap(Subject.parent()));
   case CL_DEVICE_PARTITION_MAX_SUB_DEVICES: return Out.write<cl_uint>(Units > 1 ? Units : 0);
   case CL_DEVICE_PARTITION_PROPERTIES: return Out.writeArray<cl_device_partition_property>(partitionKinds(Subject));

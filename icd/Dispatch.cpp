@@ -1,4 +1,5 @@
 // How a loader and an application find the entry points.
+#include "CommandBuffer.h"
 #include "Platform.h"
 
 #include "weft/device/Profile.h"
@@ -175,8 +176,10 @@ struct ExtensionFunction {
 
 void *findExtensionFunction(std::string_view Name) {
   constexpr std::string_view Usm = "cl_intel_unified_shared_memory";
+  constexpr std::string_view Recording = "cl_khr_command_buffer";
 #define ALIAS(EXTENSION, NAME, FUNCTION) {EXTENSION, #NAME, reinterpret_cast<void *>(FUNCTION)}
 #define OWN(EXTENSION, NAME) ALIAS(EXTENSION, NAME, NAME)
+#define NEWER(EXTENSION, NAME) ALIAS(EXTENSION, NAME, api::NAME)
   const ExtensionFunction Functions[] = {
       OWN("cl_khr_icd", clIcdGetPlatformIDsKHR),
       OWN("cl_khr_icd", clGetPlatformInfo),
@@ -184,9 +187,9 @@ void *findExtensionFunction(std::string_view Name) {
       ALIAS("cl_khr_il_program", clCreateProgramWithILKHR, clCreateProgramWithIL),
       ALIAS("__opencl_c_subgroups", clGetKernelSubGroupInfoKHR, clGetKernelSubGroupInfo),
       OWN("cl_khr_suggested_local_work_size", clGetKernelSuggestedLocalWorkSizeKHR),
-      OWN("cl_intel_global_variable_access", clGetDeviceGlobalVariablePointerINTEL),
-      OWN("cl_intel_global_variable_access", clEnqueueReadGlobalVariableINTEL),
-      OWN("cl_intel_global_variable_access", clEnqueueWriteGlobalVariableINTEL),
+      NEWER("cl_intel_global_variable_access", clGetDeviceGlobalVariablePointerINTEL),
+      NEWER("cl_intel_global_variable_access", clEnqueueReadGlobalVariableINTEL),
+      NEWER("cl_intel_global_variable_access", clEnqueueWriteGlobalVariableINTEL),
       OWN(Usm, clHostMemAllocINTEL),
       OWN(Usm, clDeviceMemAllocINTEL),
       OWN(Usm, clSharedMemAllocINTEL),
@@ -199,7 +202,28 @@ void *findExtensionFunction(std::string_view Name) {
       OWN(Usm, clEnqueueMemcpyINTEL),
       OWN(Usm, clEnqueueMigrateMemINTEL),
       OWN(Usm, clEnqueueMemAdviseINTEL),
+      NEWER("cl_ext_buffer_device_address", clSetKernelArgDevicePointerEXT),
+      NEWER(Recording, clCreateCommandBufferKHR),
+      NEWER(Recording, clRetainCommandBufferKHR),
+      NEWER(Recording, clReleaseCommandBufferKHR),
+      NEWER(Recording, clFinalizeCommandBufferKHR),
+      NEWER(Recording, clEnqueueCommandBufferKHR),
+      NEWER(Recording, clGetCommandBufferInfoKHR),
+      NEWER(Recording, clCommandBarrierWithWaitListKHR),
+      NEWER(Recording, clCommandCopyBufferKHR),
+      NEWER(Recording, clCommandCopyBufferRectKHR),
+      NEWER(Recording, clCommandCopyBufferToImageKHR),
+      NEWER(Recording, clCommandCopyImageKHR),
+      NEWER(Recording, clCommandCopyImageToBufferKHR),
+      NEWER(Recording, clCommandFillBufferKHR),
+      NEWER(Recording, clCommandFillImageKHR),
+      NEWER(Recording, clCommandNDRangeKernelKHR),
+      NEWER(Recording, clCommandSVMMemcpyKHR),
+      NEWER(Recording, clCommandSVMMemFillKHR),
+      NEWER(MutableDispatch, clUpdateMutableCommandsKHR),
+      NEWER(MutableDispatch, clGetMutableCommandInfoKHR),
   };
+#undef NEWER
 #undef OWN
 #undef ALIAS
   for (const ExtensionFunction &Each : Functions)
@@ -221,6 +245,5 @@ WEFT_EXPORT void *clGetExtensionFunctionAddress(const char *Name) {
 }
 
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id Handle, const char *Name) {
-  const Object *Given = objectOf(Handle);
-  return Given && Given->Tag == Platform::Kind ? clGetExtensionFunctionAddress(Name) : nullptr;
+  return isHandleOf<Platform>(Handle) ? clGetExtensionFunctionAddress(Name) : nullptr;
 }

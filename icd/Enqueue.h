@@ -9,10 +9,14 @@
 
 namespace weft {
 
+class CommandBuffer;
+
 /// The queue, the wait list and the event of a clEnqueue* call. Making one checks the first two.
 class Enqueue {
 public:
   Enqueue(cl_command_queue QueueHandle, cl_uint NumEvents, const cl_event *Events, cl_event *EventOut);
+  /// Its command is recorded instead.
+  Enqueue(CommandBuffer &Into, cl_sync_point_khr *PointOut);
 
   Queue &queue() const { return Target; }
   Context &context() const { return Target.context(); }
@@ -27,8 +31,10 @@ private:
   std::span<Event *> waits();
 
   Queue &Target;
-  cl_event *Result;
-  size_t WaitCount;
+  cl_event *Result = nullptr;
+  CommandBuffer *Recording = nullptr;
+  cl_sync_point_khr *Point = nullptr;
+  size_t WaitCount = 0;
   std::array<Event *, 8> FewWaits;
   std::vector<Event *> ManyWaits;
 };

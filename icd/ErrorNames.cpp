@@ -1,5 +1,7 @@
 #include "ErrorNames.h"
 
+#include "Declarations.h"
+
 namespace weft {
 
 std::string errorName(cl_int Code) {
@@ -63,6 +65,11 @@ std::string errorName(cl_int Code) {
     NAME(INVALID_LINKER_OPTIONS);
     NAME(INVALID_DEVICE_PARTITION_COUNT);
     NAME(INVALID_SPEC_ID);
+    NAME(INVALID_PIPE_SIZE);
+    NAME(INVALID_DEVICE_QUEUE);
+    NAME(INVALID_COMMAND_BUFFER_KHR);
+    NAME(INVALID_SYNC_POINT_WAIT_LIST_KHR);
+    NAME(INVALID_MUTABLE_COMMAND_KHR);
   default: return std::to_string(Code);
   }
 #undef NAME

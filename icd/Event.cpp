@@ -29,8 +29,8 @@ void queryTimes(const Command::Timestamps &Times, cl_profiling_info Name, InfoWr
   case CL_PROFILING_COMMAND_QUEUED: return Out.write<cl_ulong>(Times.Queued);
   case CL_PROFILING_COMMAND_SUBMIT: return Out.write<cl_ulong>(Times.Submitted);
   case CL_PROFILING_COMMAND_START: return Out.write<cl_ulong>(Times.Started);
-  case CL_PROFILING_COMMAND_END:
-  case CL_PROFILING_COMMAND_COMPLETE: return Out.write<cl_ulong>(Times.Ended);
+  case CL_PROFILING_COMMAND_END: return Out.write<cl_ulong>(Times.Ended);
+  case CL_PROFILING_COMMAND_COMPLETE: return Out.write<cl_ulong>(Times.Completed);
   default: refuseQuery();
   }
 }

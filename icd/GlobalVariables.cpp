@@ -41,8 +41,8 @@ std::shared_ptr<std::byte> findBytes(const Enqueue &Call, cl_program Handle, con
 
 using namespace weft;
 
-cl_int clGetDeviceGlobalVariablePointerINTEL(cl_device_id DeviceHandle, cl_program Handle, const char *Name,
-                                             size_t *SizeOut, void **AddressOut) {
+cl_int api::clGetDeviceGlobalVariablePointerINTEL(cl_device_id DeviceHandle, cl_program Handle, const char *Name,
+                                                  size_t *SizeOut, void **AddressOut) {
   return apiCall(Handle, [&] {
     const Variable Found = findVariable(unwrap<Program>(Handle), unwrap<Device>(DeviceHandle), Name);
     require(AddressOut != nullptr, CL_INVALID_VALUE, "there is nowhere to put the address");
@@ -52,9 +52,9 @@ cl_int clGetDeviceGlobalVariablePointerINTEL(cl_device_id DeviceHandle, cl_progr
   });
 }
 
-cl_int clEnqueueReadGlobalVariableINTEL(cl_command_queue QueueHandle, cl_program Handle, const char *Name,
-                                        cl_bool Blocking, size_t Size, size_t Offset, void *Target, cl_uint NumEvents,
-                                        const cl_event *Events, cl_event *EventOut) {
+cl_int api::clEnqueueReadGlobalVariableINTEL(cl_command_queue QueueHandle, cl_program Handle, const char *Name,
+                                             cl_bool Blocking, size_t Size, size_t Offset, void *Target,
+                                             cl_uint NumEvents, const cl_event *Events, cl_event *EventOut) {
   return apiCall(QueueHandle, [&] {
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
     require(Target != nullptr, CL_INVALID_VALUE, "ptr is null");
@@ -63,9 +63,9 @@ cl_int clEnqueueReadGlobalVariableINTEL(cl_command_queue QueueHandle, cl_program
   });
 }
 
-cl_int clEnqueueWriteGlobalVariableINTEL(cl_command_queue QueueHandle, cl_program Handle, const char *Name,
-                                         cl_bool Blocking, size_t Size, size_t Offset, const void *Source,
-                                         cl_uint NumEvents, const cl_event *Events, cl_event *EventOut) {
+cl_int api::clEnqueueWriteGlobalVariableINTEL(cl_command_queue QueueHandle, cl_program Handle, const char *Name,
+                                              cl_bool Blocking, size_t Size, size_t Offset, const void *Source,
+                                              cl_uint NumEvents, const cl_event *Events, cl_event *EventOut) {
   return apiCall(QueueHandle, [&] {
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
     require(Source != nullptr, CL_INVALID_VALUE, "ptr is null");

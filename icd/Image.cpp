@@ -86,15 +86,18 @@ cl_mem createImage(cl_context ContextHandle, const cl_mem_properties *Properties
                    const cl_image_format *Format, const cl_image_desc *Desc, void *HostPointer, cl_int BadPitch) {
   Context &Owner = unwrap<Context>(ContextHandle);
   require(device::profile().hasImages(), CL_INVALID_OPERATION, "the device has no images");
-  MemoryObject::PropertyList Given = checkedMemoryProperties(Properties);
+  MemoryObject::PropertyList Given = checkedMemoryProperties(Properties, false);
   const cl_mem_flags OwnFlags = checkedMemoryFlags(Flags);
   ImageLayout Layout = checkedShape(Format, Desc);
 
   if (Desc->mem_object || Layout.Type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
     MemoryObject &Viewed = unwrap<MemoryObject>(Desc->mem_object, CL_INVALID_IMAGE_DESCRIPTOR);
     require(&Viewed.context() == &Owner, CL_INVALID_IMAGE_DESCRIPTOR, "mem_object belongs to another context");
+    require(Viewed.isBuffer() || Viewed.isImage(), CL_INVALID_IMAGE_DESCRIPTOR, "mem_object is a pipe");
+    require((Viewed.flags() & ~Flags & CL_MEM_IMMUTABLE_EXT) == 0, CL_INVALID_VALUE,
+            "mem_object is immutable, and flags does not say so");
     const cl_mem_flags ViewFlags = checkedViewFlags(Viewed, Flags);
-    requireHostPointerAgrees(Flags, HostPointer);
+    requireHostPointerAgrees(Flags & ~CL_MEM_IMMUTABLE_EXT, HostPointer);
     if (Viewed.isBuffer())
       layOutInBuffer(Layout, *Desc, Viewed);
     else
@@ -173,7 +176,7 @@ cl_int clGetSupportedImageFormats(cl_context ContextHandle, cl_mem_flags Flags, 
     const cl_mem_flags Access = checkedMemoryFlags(Flags & ~CL_MEM_KERNEL_READ_AND_WRITE);
     require(isImageType(Type), CL_INVALID_VALUE, "image_type is no image type");
     require(Room != 0 || !FormatsOut, CL_INVALID_VALUE, "num_entries is 0 but image_formats is not null");
-    const bool Written = !(Access & CL_MEM_READ_ONLY) || Flags & CL_MEM_KERNEL_READ_AND_WRITE;
+    const bool Written = !(Access & (CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT)) || Flags & CL_MEM_KERNEL_READ_AND_WRITE;
     std::vector<cl_image_format> Formats = supportedFormats(Type, Written);
     if (Flags & CL_MEM_KERNEL_READ_AND_WRITE && !device::profile().has("__opencl_c_read_write_images"))
       Formats.clear();

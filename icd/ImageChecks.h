@@ -8,7 +8,7 @@ namespace weft {
 
 inline Image &unwrapImage(cl_mem Handle) {
   MemoryObject &Memory = unwrap<MemoryObject>(Handle);
-  require(!Memory.isBuffer(), CL_INVALID_MEM_OBJECT, "the memory object is a buffer, not an image");
+  require(Memory.isImage(), CL_INVALID_MEM_OBJECT, "the memory object is not an image");
   return static_cast<Image &>(Memory);
 }
 

@@ -1,6 +1,7 @@
 // Reading, writing, copying, filling and mapping images.
 #include "ImageChecks.h"
 #include "MemoryChecks.h"
+#include "Recordable.h"
 
 #include "weft/runtime/MemoryCommands.h"
 
@@ -77,19 +78,34 @@ cl_int clEnqueueWriteImage(cl_command_queue QueueHandle, cl_mem ImageHandle, cl_
   });
 }
 
+void weft::copyImage(Enqueue &Call, cl_mem SourceHandle, cl_mem TargetHandle, const size_t *SourceOrigin,
+                     const size_t *TargetOrigin, const size_t *Region) {
+  const ImageBox From(Call, SourceHandle, SourceOrigin, Region), To(Call, TargetHandle, TargetOrigin, Region);
+  requireMutable(To.Picture);
+  require(From.Picture.layout().Format == To.Picture.layout().Format, CL_IMAGE_FORMAT_MISMATCH,
+          "the images have different formats");
+  require(&From.Picture != &To.Picture || !device::overlap(From.place(), From.size(), To.place(), To.size()),
+          CL_MEM_COPY_OVERLAP, "the regions overlap");
+  Call.submit<CopyCommand>(CL_COMMAND_COPY_IMAGE, CL_FALSE, To.place(), From.place(), To.size(), &From.Picture,
+                           &To.Picture);
+}
+
 cl_int clEnqueueCopyImage(cl_command_queue QueueHandle, cl_mem SourceHandle, cl_mem TargetHandle,
                           const size_t *SourceOrigin, const size_t *TargetOrigin, const size_t *Region,
                           cl_uint NumEvents, const cl_event *Events, cl_event *EventOut) {
   return apiCall(QueueHandle, [&] {
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
-    const ImageBox From(Call, SourceHandle, SourceOrigin, Region), To(Call, TargetHandle, TargetOrigin, Region);
-    require(From.Picture.layout().Format == To.Picture.layout().Format, CL_IMAGE_FORMAT_MISMATCH,
-            "the images have different formats");
-    require(&From.Picture != &To.Picture || !device::overlap(From.place(), From.size(), To.place(), To.size()),
-            CL_MEM_COPY_OVERLAP, "the regions overlap");
-    Call.submit<CopyCommand>(CL_COMMAND_COPY_IMAGE, CL_FALSE, To.place(), From.place(), To.size(), &From.Picture,
-                             &To.Picture);
+    copyImage(Call, SourceHandle, TargetHandle, SourceOrigin, TargetOrigin, Region);
   });
+}
+
+void weft::copyImageToBuffer(Enqueue &Call, cl_mem ImageHandle, cl_mem BufferHandle, const size_t *Origin,
+                             const size_t *Region, size_t Offset) {
+  MemoryObject &Buffer = unwrapBuffer(Call, BufferHandle);
+  const ImageBox From(Call, ImageHandle, Origin, Region);
+  requireMutable(Buffer);
+  Call.submit<CopyCommand>(CL_COMMAND_COPY_IMAGE_TO_BUFFER, CL_FALSE, checkedBufferPlace(From, Buffer, Offset),
+                           From.place(), From.size(), &From.Picture, &Buffer);
 }
 
 cl_int clEnqueueCopyImageToBuffer(cl_command_queue QueueHandle, cl_mem ImageHandle, cl_mem BufferHandle,
@@ -97,11 +113,17 @@ cl_int clEnqueueCopyImageToBuffer(cl_command_queue QueueHandle, cl_mem ImageHand
                                   const cl_event *Events, cl_event *EventOut) {
   return apiCall(QueueHandle, [&] {
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
-    MemoryObject &Buffer = unwrapBuffer(Call, BufferHandle);
-    const ImageBox From(Call, ImageHandle, Origin, Region);
-    Call.submit<CopyCommand>(CL_COMMAND_COPY_IMAGE_TO_BUFFER, CL_FALSE, checkedBufferPlace(From, Buffer, Offset),
-                             From.place(), From.size(), &From.Picture, &Buffer);
+    copyImageToBuffer(Call, ImageHandle, BufferHandle, Origin, Region, Offset);
   });
+}
+
+void weft::copyBufferToImage(Enqueue &Call, cl_mem BufferHandle, cl_mem ImageHandle, size_t Offset,
+                             const size_t *Origin, const size_t *Region) {
+  MemoryObject &Buffer = unwrapBuffer(Call, BufferHandle);
+  const ImageBox To(Call, ImageHandle, Origin, Region);
+  requireMutable(To.Picture);
+  Call.submit<CopyCommand>(CL_COMMAND_COPY_BUFFER_TO_IMAGE, CL_FALSE, To.place(),
+                           checkedBufferPlace(To, Buffer, Offset), To.size(), &Buffer, &To.Picture);
 }
 
 cl_int clEnqueueCopyBufferToImage(cl_command_queue QueueHandle, cl_mem BufferHandle, cl_mem ImageHandle, size_t Offset,
@@ -109,22 +131,24 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue QueueHandle, cl_mem BufferHan
                                   cl_event *EventOut) {
   return apiCall(QueueHandle, [&] {
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
-    MemoryObject &Buffer = unwrapBuffer(Call, BufferHandle);
-    const ImageBox To(Call, ImageHandle, Origin, Region);
-    Call.submit<CopyCommand>(CL_COMMAND_COPY_BUFFER_TO_IMAGE, CL_FALSE, To.place(),
-                             checkedBufferPlace(To, Buffer, Offset), To.size(), &Buffer, &To.Picture);
+    copyBufferToImage(Call, BufferHandle, ImageHandle, Offset, Origin, Region);
   });
+}
+
+void weft::fillImage(Enqueue &Call, cl_mem ImageHandle, const void *Color, const size_t *Origin, const size_t *Region) {
+  const ImageBox To(Call, ImageHandle, Origin, Region);
+  requireMutable(To.Picture);
+  require(Color != nullptr, CL_INVALID_VALUE, "fill_color is null");
+  const cl_image_format Format = To.Picture.layout().Format;
+  Call.submit<FillCommand>(CL_COMMAND_FILL_IMAGE, CL_FALSE, To.place(), To.size(), encodePixel(Format, Color).data(),
+                           pixelBytes(Format), &To.Picture);
 }
 
 cl_int clEnqueueFillImage(cl_command_queue QueueHandle, cl_mem ImageHandle, const void *Color, const size_t *Origin,
                           const size_t *Region, cl_uint NumEvents, const cl_event *Events, cl_event *EventOut) {
   return apiCall(QueueHandle, [&] {
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
-    const ImageBox To(Call, ImageHandle, Origin, Region);
-    require(Color != nullptr, CL_INVALID_VALUE, "fill_color is null");
-    const cl_image_format Format = To.Picture.layout().Format;
-    Call.submit<FillCommand>(CL_COMMAND_FILL_IMAGE, CL_FALSE, To.place(), To.size(), encodePixel(Format, Color).data(),
-                             pixelBytes(Format), &To.Picture);
+    fillImage(Call, ImageHandle, Color, Origin, Region);
   });
 }
 
@@ -135,6 +159,8 @@ void *clEnqueueMapImage(cl_command_queue QueueHandle, cl_mem ImageHandle, cl_boo
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
     const ImageBox Box(Call, ImageHandle, Origin, Region);
     const ImageLayout &Layout = Box.Picture.layout();
+    if ((Flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0)
+      requireMutable(Box.Picture);
     require(RowPitchOut != nullptr, CL_INVALID_VALUE, "image_row_pitch is null");
     require(SlicePitchOut || !Layout.hasSlices(), CL_INVALID_VALUE, "image_slice_pitch is null");
     *RowPitchOut = Layout.RowPitch;

@@ -1,8 +1,9 @@
 #include "InfoWriter.h"
 #include "MemoryChecks.h"
+#include "Recordable.h"
 
 #include "weft/device/Profile.h"
-#include "weft/runtime/Kernel.h"
+#include "weft/runtime/DeviceQueue.h"
 #include "weft/runtime/Sampler.h"
 #include "weft/settings/Semantics.h"
 
@@ -27,12 +28,14 @@ template <class Handle> Handle readHandle(size_t Size, const void *Value) {
   return Given;
 }
 
-MemoryObject *checkedBuffer(const Kernel &Subject, cl_mem Handle) {
+MemoryObject *checkedBuffer(const Kernel &Subject, const abi::ArgumentDescription &Argument, cl_mem Handle) {
   if (!Handle)
     return nullptr;
   MemoryObject &Buffer = unwrap<MemoryObject>(Handle);
   requireSameContext(Subject, Buffer);
   require(Buffer.isBuffer(), CL_INVALID_MEM_OBJECT, "the argument takes a buffer");
+  require((Buffer.flags() & CL_MEM_IMMUTABLE_EXT) == 0 || (Argument.TypeQualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0,
+          CL_INVALID_ARG_VALUE, "the buffer is immutable, and the argument does not point to const");
   return &Buffer;
 }
 
@@ -40,37 +43,19 @@ MemoryObject *checkedImage(const Kernel &Subject, const abi::ArgumentDescription
   MemoryObject &Image = unwrap<MemoryObject>(Handle);
   requireSameContext(Subject, Image);
   require(Image.type() == Argument.ImageType, CL_INVALID_MEM_OBJECT, "the argument takes another type of image");
-  const cl_mem_flags Barred = Argument.AccessQualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY    ? CL_MEM_WRITE_ONLY
-                              : Argument.AccessQualifier == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? CL_MEM_READ_ONLY
-                                                                                            : 0;
+  const cl_mem_flags Barred = Argument.AccessQualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY ? CL_MEM_WRITE_ONLY
+                              : Argument.AccessQualifier == CL_KERNEL_ARG_ACCESS_WRITE_ONLY
+                                  ? CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT
+                                  : CL_MEM_IMMUTABLE_EXT;
   require((Image.flags() & Barred) == 0, CL_INVALID_ARG_VALUE, "the image's flags bar the argument's access");
   return &Image;
 }
 
-void setArgument(Kernel &Subject, cl_uint Index, size_t Size, const void *Value) {
-  const abi::ArgumentDescription &Argument = checkedArgument(Subject, Index);
-  switch (Argument.Kind) {
-  case ArgumentKind::Value:
-    require(Size == Argument.Size, CL_INVALID_ARG_SIZE, "arg_size is not the size of the argument's type");
-    require(Value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is null");
-    return Subject.setValue(Index, Value);
-  case ArgumentKind::GlobalPointer:
-  case ArgumentKind::ConstantPointer:
-    return Subject.setMemory(Index, checkedBuffer(Subject, readHandle<cl_mem>(Size, Value)));
-  case ArgumentKind::LocalPointer:
-    require(Size != 0, CL_INVALID_ARG_SIZE, "arg_size is zero for local memory");
-    require(Value == nullptr, CL_INVALID_ARG_VALUE, "arg_value must be null for local memory");
-    return Subject.setLocal(Index, Size);
-  case ArgumentKind::Image:
-    return Subject.setMemory(Index, checkedImage(Subject, Argument, readHandle<cl_mem>(Size, Value)));
-  case ArgumentKind::Pipe:
-  case ArgumentKind::DeviceQueue: refuse(CL_INVALID_ARG_VALUE, "the device has no pipes or device-side queues");
-  case ArgumentKind::Sampler:
-    const Sampler &Given = unwrap<Sampler>(readHandle<cl_sampler>(Size, Value));
-    requireSameContext(Subject, Given);
-    const uint64_t Flags = Given.kernelFlags();
-    return Subject.setValue(Index, &Flags);
-  }
+MemoryObject *checkedPipe(const Kernel &Subject, cl_mem Handle) {
+  MemoryObject &Pipe = unwrap<MemoryObject>(Handle);
+  require(Pipe.type() == CL_MEM_OBJECT_PIPE && &Pipe.context() == &Subject.context(), CL_INVALID_MEM_OBJECT,
+          "the argument takes a pipe of the kernel's context");
+  return &Pipe;
 }
 
 void setAddressArgument(Kernel &Subject, cl_uint Index, const void *Address) {
@@ -101,6 +86,7 @@ bool checkedExecutionInfo(cl_kernel_exec_info Name, size_t Size, const void *Val
   case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
     requireSvm(SwitchIsOn() ? CL_DEVICE_SVM_FINE_GRAIN_SYSTEM : CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
     return SwitchIsOn();
+  case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT: requireDeviceAddresses(); return ListIsFilled();
   case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL: requireUsm(); return ListIsFilled();
   case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
   case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
@@ -121,11 +107,11 @@ abi::Semantics checkedVariation(size_t Size, const void *Value) {
 cl_kernel_arg_address_qualifier addressQualifier(ArgumentKind Kind) {
   switch (Kind) {
   case ArgumentKind::GlobalPointer:
+  case ArgumentKind::Pipe:
   case ArgumentKind::Image: return CL_KERNEL_ARG_ADDRESS_GLOBAL;
   case ArgumentKind::ConstantPointer: return CL_KERNEL_ARG_ADDRESS_CONSTANT;
   case ArgumentKind::LocalPointer: return CL_KERNEL_ARG_ADDRESS_LOCAL;
   case ArgumentKind::Value:
-  case ArgumentKind::Pipe:
   case ArgumentKind::DeviceQueue:
   case ArgumentKind::Sampler: break;
   }
@@ -157,6 +143,44 @@ void queryKernel(const Kernel &Subject, cl_kernel_info Name, InfoWriter Out) {
 }
 
 } // namespace
+
+void setKernelArgument(Kernel &Subject, cl_uint Index, size_t Size, const void *Value) {
+  const abi::ArgumentDescription &Argument = checkedArgument(Subject, Index);
+  const auto SetBits = [&](uint64_t Bits) { Subject.setValue(Index, &Bits); };
+  switch (Argument.Kind) {
+  case ArgumentKind::Value:
+    require(Size == Argument.Size, CL_INVALID_ARG_SIZE, "arg_size is not the size of the argument's type");
+    require(Value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is null");
+    return Subject.setValue(Index, Value);
+  case ArgumentKind::GlobalPointer:
+  case ArgumentKind::ConstantPointer:
+    return Subject.setMemory(Index, checkedBuffer(Subject, Argument, readHandle<cl_mem>(Size, Value)));
+  case ArgumentKind::LocalPointer:
+    require(Size != 0, CL_INVALID_ARG_SIZE, "arg_size is zero for local memory");
+    require(Value == nullptr, CL_INVALID_ARG_VALUE, "arg_value must be null for local memory");
+    return Subject.setLocal(Index, Size);
+  case ArgumentKind::Image:
+    return Subject.setMemory(Index, checkedImage(Subject, Argument, readHandle<cl_mem>(Size, Value)));
+  case ArgumentKind::Pipe: return Subject.setMemory(Index, checkedPipe(Subject, readHandle<cl_mem>(Size, Value)));
+  case ArgumentKind::Sampler: return SetBits(unwrap<Sampler>(readHandle<cl_sampler>(Size, Value)).kernelFlags());
+  case ArgumentKind::DeviceQueue:
+    return SetBits(
+        unwrap<DeviceQueue>(readHandle<cl_command_queue>(Size, Value), CL_INVALID_DEVICE_QUEUE).kernelValue());
+  }
+}
+
+void setKernelSvmArgument(Kernel &Subject, cl_uint Index, const void *Address) {
+  requireSvm();
+  setAddressArgument(Subject, Index, Address);
+}
+
+void setKernelExecutionInfo(Kernel &Subject, cl_kernel_exec_info Name, size_t Size, const void *Value) {
+  if (Name == abi::VariationInfo)
+    Subject.vary(checkedVariation(Size, Value));
+  else if (checkedExecutionInfo(Name, Size, Value))
+    Subject.setReachesOtherMemory();
+}
+
 } // namespace weft
 
 using namespace weft;
@@ -197,29 +221,28 @@ cl_int clRetainKernel(cl_kernel Handle) { return retainHandle<Kernel>(Handle); }
 cl_int clReleaseKernel(cl_kernel Handle) { return releaseHandle<Kernel>(Handle); }
 
 cl_int clSetKernelArg(cl_kernel Handle, cl_uint Index, size_t Size, const void *Value) {
-  return apiCall(Handle, [&] { setArgument(unwrap<Kernel>(Handle), Index, Size, Value); });
+  return apiCall(Handle, [&] { setKernelArgument(unwrap<Kernel>(Handle), Index, Size, Value); });
 }
 
 cl_int clSetKernelArgSVMPointer(cl_kernel Handle, cl_uint Index, const void *Address) {
-  return apiCall(Handle, [&] {
-    Kernel &Subject = unwrap<Kernel>(Handle);
-    requireSvm();
-    setAddressArgument(Subject, Index, Address);
-  });
+  return apiCall(Handle, [&] { setKernelSvmArgument(unwrap<Kernel>(Handle), Index, Address); });
 }
 
 cl_int clSetKernelArgMemPointerINTEL(cl_kernel Handle, cl_uint Index, const void *Address) {
   return apiCall(Handle, [&] { setAddressArgument(unwrap<Kernel>(Handle), Index, Address); });
 }
 
-cl_int clSetKernelExecInfo(cl_kernel Handle, cl_kernel_exec_info Name, size_t Size, const void *Value) {
+cl_int api::clSetKernelArgDevicePointerEXT(cl_kernel Handle, cl_uint Index, cl_ulong Address) {
   return apiCall(Handle, [&] {
     Kernel &Subject = unwrap<Kernel>(Handle);
-    if (Name == abi::VariationInfo)
-      Subject.vary(checkedVariation(Size, Value));
-    else if (checkedExecutionInfo(Name, Size, Value))
-      Subject.setReachesOtherMemory();
+    require(checkedArgument(Subject, Index).Kind == ArgumentKind::GlobalPointer, CL_INVALID_ARG_INDEX,
+            "the argument is not a pointer to global memory");
+    Subject.setAddress(Index, reinterpret_cast<const void *>(Address));
   });
+}
+
+cl_int clSetKernelExecInfo(cl_kernel Handle, cl_kernel_exec_info Name, size_t Size, const void *Value) {
+  return apiCall(Handle, [&] { setKernelExecutionInfo(unwrap<Kernel>(Handle), Name, Size, Value); });
 }
 
 cl_int clGetKernelInfo(cl_kernel Handle, cl_kernel_info Name, size_t Room, void *Value, size_t *SizeOut) {

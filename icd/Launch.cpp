@@ -1,8 +1,10 @@
 #include "MemoryChecks.h"
+#include "Recordable.h"
 
 #include "weft/device/Profile.h"
-#include "weft/runtime/LaunchCommand.h"
+#include "weft/runtime/LaunchChecks.h"
 #include "weft/runtime/MemoryCommands.h"
+#include "weft/runtime/ParentLaunch.h"
 
 #include <cstring>
 
@@ -17,9 +19,7 @@ using device::profile;
 
 /// The kernel as it is on the queue's device, once all its arguments are seen to be set.
 const abi::KernelDescription &checkedKernel(const Queue &Target, const Kernel &Launched) {
-  requireSameContext(Target, Launched);
-  const Kernel::OnDevice *Built = Launched.find(Target.device());
-  require(Built != nullptr, CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built for the queue's device");
+  const abi::KernelDescription &Declared = builtKernel(Target, Launched);
   for (size_t Index = 0; const Kernel::Binding &Bound : Launched.bindings()) {
     if (!Bound.IsSet)
       refuseArgument(Launched, Index, " has not been set");
@@ -27,52 +27,7 @@ const abi::KernelDescription &checkedKernel(const Queue &Target, const Kernel &L
       refuseArgument(Launched, Index, " has been released");
     ++Index;
   }
-  return Built->Code->description();
-}
-
-/// A null global size gives an empty range.
-device::NdRange checkedGlobalRange(cl_uint Dimensions, const size_t *Offset, const size_t *Global) {
-  require(Dimensions >= 1 && Dimensions <= 3, CL_INVALID_WORK_DIMENSION, "work_dim is not 1, 2 or 3");
-  device::NdRange Range{.Dimensions = Dimensions};
-  uint64_t Items = 1;
-  bool TooMany = false;
-  for (cl_uint Axis = 0; Axis < Dimensions; ++Axis) {
-    Range.Global[Axis] = Global ? Global[Axis] : 0;
-    Range.Offset[Axis] = Offset ? Offset[Axis] : 0;
-    require(Range.Offset[Axis] <= SIZE_MAX - Range.Global[Axis], CL_INVALID_GLOBAL_OFFSET,
-            "an offset and its global size together exceed size_t");
-    TooMany |= __builtin_mul_overflow(Items, Range.Global[Axis], &Items);
-  }
-  require(!TooMany || std::ranges::count(Range.Global, 0) != 0, CL_INVALID_GLOBAL_WORK_SIZE,
-          "the number of work-items exceeds size_t");
-  return Range;
-}
-
-void checkLocalSize(const abi::KernelDescription &Declared, const size_t *Local, device::NdRange &Range) {
-  const auto [X, Y, Z] = Declared.RequiredLocalSize;
-  if (!Local && X == 0)
-    return;
-  Range.Local = {1, 1, 1};
-  std::copy_n(Local ? Local : device::Sizes{X, Y, Z}.data(), Range.Dimensions, Range.Local.begin());
-  require(X == 0 || Range.Local == device::Sizes{X, Y, Z}, CL_INVALID_WORK_GROUP_SIZE,
-          "the local size is not the kernel's reqd_work_group_size");
-  const bool MustDivide = Declared.RequiresUniformGroups || !profile().NonUniformGroups;
-  const uint64_t Limit = device::maxGroupSize(Declared);
-  for (const unsigned Axis : {0, 1, 2}) {
-    require(Range.Local[Axis] != 0, CL_INVALID_WORK_GROUP_SIZE, "a local size is zero");
-    require(Range.Local[Axis] <= profile().MaxItemSizes[Axis], CL_INVALID_WORK_ITEM_SIZE,
-            "a local size exceeds CL_DEVICE_MAX_WORK_ITEM_SIZES");
-    require(!MustDivide || Range.Global[Axis] % Range.Local[Axis] == 0, CL_INVALID_WORK_GROUP_SIZE,
-            "the local size does not divide the global size, and the kernel needs uniform groups");
-  }
-  require(device::volume(Range.Local) <= Limit, CL_INVALID_WORK_GROUP_SIZE,
-          "the group exceeds CL_KERNEL_WORK_GROUP_SIZE");
-}
-
-void requireWithin(uint64_t Used, uint64_t Limit, const char *What) {
-  if (Used > Limit)
-    refuse(CL_OUT_OF_RESOURCES,
-           "the kernel uses " + std::to_string(Used) + " " + What + ", and the device allows " + std::to_string(Limit));
+  return Declared;
 }
 
 /// Weft itself has no trouble with more than it reports of these. The device that it stands in for would.
@@ -81,7 +36,8 @@ void requireStandInLimits(const Kernel &Launched, const abi::KernelDescription &
   for (size_t Index = 0; const abi::ArgumentDescription &Argument : Declared.Arguments) {
     const Kernel::Binding &Bound = Launched.bindings()[Index++];
     Parameters += Argument.Size;
-    if (Bound.Bytes == Kernel::UnknownBytes && !profile().has("cl_intel_unified_shared_memory"))
+    if (Bound.Bytes == Kernel::UnknownBytes && !profile().has("cl_intel_unified_shared_memory") &&
+        !profile().has("cl_ext_buffer_device_address"))
       requireSvm(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
     if (Argument.Kind == abi::ArgumentKind::ConstantPointer) {
       ++Constants;
@@ -101,16 +57,8 @@ void requireStandInLimits(const Kernel &Launched, const abi::KernelDescription &
 void launch(Enqueue &Call, cl_command_type Type, cl_kernel Handle, cl_uint Dimensions, const size_t *Offset,
             const size_t *Global, const size_t *Local) {
   const Kernel &Launched = unwrap<Kernel>(Handle);
-  const abi::KernelDescription &Declared = checkedKernel(Call.queue(), Launched);
-  device::NdRange Range = checkedGlobalRange(Dimensions, Offset, Global);
-  if (device::volume(Range.Global) == 0)
-    return Call.submit<EmptyCommand>(Type, CL_FALSE);
-  checkLocalSize(Declared, Local, Range);
-  requireWithin(Launched.localBytes(Declared), profile().LocalBytes, "bytes of local memory");
-  requireWithin(Declared.PrivateBytes, device::MaxPrivateBytes, "bytes of private memory");
-  if (!profile().Name.empty())
-    requireStandInLimits(Launched, Declared);
-  Call.submit(*LaunchCommand::create(Call.queue(), Launched, Range), Type, CL_FALSE);
+  Call.submit(*createLaunch(Call.queue(), Launched, checkedGlobalRange(Dimensions, Offset, Global), Local), Type,
+              CL_FALSE);
 }
 
 /// A native kernel with its own copy of its arguments.
@@ -123,6 +71,28 @@ struct NativeCall {
 };
 
 } // namespace
+
+const abi::KernelDescription &builtKernel(const Queue &Target, const Kernel &Launched) {
+  requireSameContext(Target, Launched);
+  const Kernel::OnDevice *Built = Launched.find(Target.device());
+  require(Built != nullptr, CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built for the queue's device");
+  return Built->Code->description();
+}
+
+Ref<Command> createLaunch(Queue &Target, const Kernel &Launched, device::NdRange Range, const size_t *Local) {
+  const abi::KernelDescription &Declared = checkedKernel(Target, Launched);
+  if (device::volume(Range.Global) == 0)
+    return Target.create<EmptyCommand>(0);
+  checkLocalSize(Declared, Local, Range);
+  requireWithin(Launched.localBytes(Declared), profile().LocalBytes, "bytes of local memory");
+  requireWithin(Declared.PrivateBytes, device::MaxPrivateBytes, "bytes of private memory");
+  if (!profile().Name.empty())
+    requireStandInLimits(Launched, Declared);
+  if (Declared.EnqueuesKernels)
+    return Target.create<ParentLaunch>(0, Target, Launched, Range);
+  return LaunchCommand::create(Target, Launched, Range);
+}
+
 } // namespace weft
 
 using namespace weft;
@@ -153,8 +123,7 @@ cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue QueueHandle, cl_ker
     const device::NdRange Range = checkedGlobalRange(Dimensions, Offset, Global);
     require(device::volume(Range.Global) != 0, CL_INVALID_GLOBAL_WORK_SIZE, "global_work_size is null or holds a zero");
     require(Suggested != nullptr, CL_INVALID_VALUE, "suggested_local_work_size is null");
-    std::copy_n(device::chooseLocalSize(Declared, Range.Global, Target.device().team().size()).begin(), Dimensions,
-                Suggested);
+    std::copy_n(device::chooseLocalSize(Declared, Range.Global, Target.team().size()).begin(), Dimensions, Suggested);
   });
 }
 

@@ -10,7 +10,7 @@ namespace {
 cl_mem createBuffer(cl_context Handle, const cl_mem_properties *Properties, cl_mem_flags GivenFlags, size_t Size,
                     void *HostPointer) {
   Context &Owner = unwrap<Context>(Handle);
-  MemoryObject::PropertyList Given = checkedMemoryProperties(Properties);
+  MemoryObject::PropertyList Given = checkedMemoryProperties(Properties, true);
   const cl_mem_flags Flags = checkedMemoryFlags(GivenFlags);
   requireAllocatable(Size);
   requireHostPointerAgrees(Flags, HostPointer);
@@ -37,8 +37,18 @@ void queryMemory(MemoryObject &Subject, cl_mem_info Name, InfoWriter Out) {
   case CL_MEM_OFFSET: return Out.write<size_t>(Subject.offset());
   case CL_MEM_USES_SVM_POINTER: return Out.write<cl_bool>(Subject.usesSharedMemory());
   case CL_MEM_PROPERTIES: return Out.writeArray<cl_mem_properties>(Subject.properties());
+  case CL_MEM_DEVICE_ADDRESS_EXT:
+    require(Subject.isBuffer() && Subject.hasDeviceAddress(), CL_INVALID_OPERATION,
+            "the buffer was made without CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
+    return Out.writeArray<void *>(std::vector<void *>(Subject.context().devices().size(), Subject.data()));
   default: refuseQuery();
   }
+}
+
+/// Kernels may reach the buffer by its address alone, so it stays until all that has been enqueued so far has ended.
+void keepForOutstandingCommands(MemoryObject &Buffer) {
+  for (const Ref<Command> &Outstanding : Buffer.context().outstandingCommands())
+    Outstanding->addCallback(CL_COMPLETE, [Kept = Ref(Buffer)](Event &, cl_int) {});
 }
 
 } // namespace
@@ -59,7 +69,8 @@ cl_mem clCreateSubBuffer(cl_mem Handle, cl_mem_flags GivenFlags, cl_buffer_creat
                          cl_int *CodeOut) {
   return apiCreate(Handle, CodeOut, [&] {
     MemoryObject &Parent = unwrap<MemoryObject>(Handle);
-    require(Parent.isBuffer() && !Parent.parent(), CL_INVALID_MEM_OBJECT, "the parent is an image or a sub-buffer");
+    require(Parent.isBuffer() && !Parent.parent(), CL_INVALID_MEM_OBJECT,
+            "the parent is no buffer, or is a sub-buffer");
     const cl_mem_flags Flags = checkedViewFlags(Parent, GivenFlags);
     require(Type == CL_BUFFER_CREATE_TYPE_REGION && Info, CL_INVALID_VALUE, "no region is given");
     const auto [Origin, Size] = *static_cast<const cl_buffer_region *>(Info);
@@ -73,7 +84,14 @@ cl_mem clCreateSubBuffer(cl_mem Handle, cl_mem_flags GivenFlags, cl_buffer_creat
 
 cl_int clRetainMemObject(cl_mem Handle) { return retainHandle<MemoryObject>(Handle); }
 
-cl_int clReleaseMemObject(cl_mem Handle) { return releaseHandle<MemoryObject>(Handle); }
+cl_int clReleaseMemObject(cl_mem Handle) {
+  const cl_int Code = apiCall(Handle, [&] {
+    if (MemoryObject &Subject = unwrap<MemoryObject>(Handle);
+        Subject.hasDeviceAddress() && Subject.applicationCount() == 1)
+      keepForOutstandingCommands(Subject);
+  });
+  return Code == CL_SUCCESS ? releaseHandle<MemoryObject>(Handle) : Code;
+}
 
 cl_int clGetMemObjectInfo(cl_mem Handle, cl_mem_info Name, size_t Room, void *Value, size_t *SizeOut) {
   return apiCall(Handle, [&] { queryMemory(unwrap<MemoryObject>(Handle), Name, {Room, Value, SizeOut}); });

@@ -1,5 +1,8 @@
 #include "MemoryChecks.h"
 
+#include "PropertyList.h"
+
+#include "weft/device/Profile.h"
 #include "weft/runtime/MemoryCommands.h"
 
 #include <bit>
@@ -10,11 +13,16 @@ namespace {
 constexpr cl_mem_flags KernelAccess = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
 constexpr cl_mem_flags HostAccess = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
 constexpr cl_mem_flags HostPointerUse = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+constexpr cl_mem_flags Writing = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_HOST_WRITE_ONLY;
 
 } // namespace
 
 cl_mem_flags checkedMemoryFlags(cl_mem_flags Flags) {
-  require((Flags & ~(KernelAccess | HostAccess | HostPointerUse)) == 0, CL_INVALID_VALUE, "flags has an unknown bit");
+  const bool Immutable =
+      (Flags & CL_MEM_IMMUTABLE_EXT) != 0 && device::profile().has("cl_ext_immutable_memory_objects");
+  require((Flags & ~(KernelAccess | HostAccess | HostPointerUse | (Immutable ? CL_MEM_IMMUTABLE_EXT : 0))) == 0,
+          CL_INVALID_VALUE, "flags has an unknown bit");
+  require(!Immutable || (Flags & Writing) == 0, CL_INVALID_VALUE, "flags allow writing to an immutable object");
   require(std::popcount(Flags & KernelAccess) <= 1 && std::popcount(Flags & HostAccess) <= 1 &&
               ((Flags & CL_MEM_USE_HOST_PTR) == 0 || (Flags & HostPointerUse) == CL_MEM_USE_HOST_PTR),
           CL_INVALID_VALUE, "flags has bits that exclude each other");
@@ -22,6 +30,7 @@ cl_mem_flags checkedMemoryFlags(cl_mem_flags Flags) {
 }
 
 cl_mem_flags checkedViewFlags(const MemoryObject &Parent, cl_mem_flags Flags) {
+  Flags |= Parent.flags() & CL_MEM_IMMUTABLE_EXT;
   checkedMemoryFlags(Flags);
   require((Flags & HostPointerUse) == 0, CL_INVALID_VALUE,
           "the use of a host pointer is inherited, and cannot be given");
@@ -31,8 +40,10 @@ cl_mem_flags checkedViewFlags(const MemoryObject &Parent, cl_mem_flags Flags) {
             "flags allow an access that the parent's do not");
     return Own != 0 ? Own : Inherited;
   };
-  return Narrow(KernelAccess, CL_MEM_READ_WRITE, 0) | Narrow(HostAccess, 0, CL_MEM_HOST_NO_ACCESS) |
-         (Parent.flags() & HostPointerUse);
+  const cl_mem_flags Result = Narrow(KernelAccess, CL_MEM_READ_WRITE, 0) |
+                              Narrow(HostAccess, 0, CL_MEM_HOST_NO_ACCESS) | (Parent.flags() & HostPointerUse) |
+                              (Flags & CL_MEM_IMMUTABLE_EXT);
+  return (Flags & CL_MEM_IMMUTABLE_EXT) != 0 ? Result & ~CL_MEM_READ_WRITE : Result;
 }
 
 void requireAllocatable(size_t Size) {
@@ -41,13 +52,24 @@ void requireAllocatable(size_t Size) {
 }
 
 void requireHostPointerAgrees(cl_mem_flags Flags, const void *HostPointer) {
-  require(((Flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0) == (HostPointer != nullptr),
-          CL_INVALID_HOST_PTR, "host_ptr must be given exactly when flags say to use or copy it");
+  const bool HasContents = (Flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0;
+  require(HasContents || (Flags & CL_MEM_IMMUTABLE_EXT) == 0, CL_INVALID_VALUE,
+          "an immutable object needs its contents");
+  require(HasContents == (HostPointer != nullptr), CL_INVALID_HOST_PTR,
+          "host_ptr must be given exactly when flags say to use or copy it");
 }
 
-MemoryObject::PropertyList checkedMemoryProperties(const cl_mem_properties *Properties) {
-  require(!Properties || Properties[0] == 0, CL_INVALID_PROPERTY, "a memory property is unknown");
-  return MemoryObject::PropertyList(Properties ? 1 : 0);
+MemoryObject::PropertyList checkedMemoryProperties(const cl_mem_properties *Properties, bool OfBuffer) {
+  return readProperties(Properties, CL_INVALID_PROPERTY, [&](cl_mem_properties Name, cl_mem_properties Value) {
+    require(OfBuffer && Name == CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT && Value <= CL_TRUE, CL_INVALID_PROPERTY,
+            "a memory property or its value is unknown");
+    requireDeviceAddresses();
+  });
+}
+
+void requireDeviceAddresses() {
+  require(device::profile().has("cl_ext_buffer_device_address"), CL_INVALID_OPERATION,
+          "the device does not tell the addresses of buffers");
 }
 
 MemoryObject &unwrapBuffer(const Enqueue &Call, cl_mem Handle) {
@@ -57,12 +79,17 @@ MemoryObject &unwrapBuffer(const Enqueue &Call, cl_mem Handle) {
   return Memory;
 }
 
+void requireMutable(const MemoryObject &Memory) {
+  require((Memory.flags() & CL_MEM_IMMUTABLE_EXT) == 0, CL_INVALID_OPERATION, "the object is immutable");
+}
+
 void requireHostReadable(const MemoryObject &Memory) {
   require((Memory.flags() & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0, CL_INVALID_OPERATION,
           "the object's flags bar the host from reading it");
 }
 
 void requireHostWritable(const MemoryObject &Memory) {
+  requireMutable(Memory);
   require((Memory.flags() & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0, CL_INVALID_OPERATION,
           "the object's flags bar the host from writing it");
 }

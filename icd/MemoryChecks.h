@@ -14,12 +14,14 @@ cl_mem_flags checkedMemoryFlags(cl_mem_flags Flags);
 cl_mem_flags checkedViewFlags(const MemoryObject &Parent, cl_mem_flags Flags);
 void requireAllocatable(size_t Size);
 void requireHostPointerAgrees(cl_mem_flags Flags, const void *HostPointer);
-/// Weft knows no property, so this gives an empty list for null, and a lone zero otherwise.
-MemoryObject::PropertyList checkedMemoryProperties(const cl_mem_properties *Properties);
+/// Gives the list as it is, which is empty for null.
+MemoryObject::PropertyList checkedMemoryProperties(const cl_mem_properties *Properties, bool OfBuffer);
+void requireDeviceAddresses();
 
 /// A buffer of the call's context.
 MemoryObject &unwrapBuffer(const Enqueue &Call, cl_mem Handle);
 
+void requireMutable(const MemoryObject &Memory);
 void requireHostReadable(const MemoryObject &Memory);
 void requireHostWritable(const MemoryObject &Memory);
 void requireValidMapFlags(cl_map_flags Flags);

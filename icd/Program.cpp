@@ -152,7 +152,9 @@ void queryProgram(const Program &Subject, cl_program_info Name, InfoWriter Out) 
   case CL_PROGRAM_NUM_KERNELS: return Out.write<size_t>(Subject.anyExecutable()->description().Kernels.size());
   case CL_PROGRAM_KERNEL_NAMES: return Out.writeString(kernelNames(Subject));
   case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
-  case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: Subject.anyExecutable(); return Out.write<cl_bool>(CL_FALSE);
+    return Out.write<cl_bool>(Subject.anyExecutable()->description().HasConstructors);
+  case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
+    return Out.write<cl_bool>(Subject.anyExecutable()->description().HasDestructors);
   default: refuseQuery();
   }
 }
@@ -329,5 +331,21 @@ cl_int clGetProgramBuildInfo(cl_program Handle, cl_device_id DeviceHandle, cl_pr
   return apiCall(Handle, [&] {
     const Program &Subject = unwrap<Program>(Handle);
     queryBuild(Subject.buildOf(checkedIndex(Subject, DeviceHandle)), Name, {Room, Value, SizeOut});
+  });
+}
+
+cl_int clSetProgramReleaseCallback(cl_program Handle, void(CL_CALLBACK *Notify)(cl_program, void *), void *UserData) {
+  return apiCall(Handle, [&] {
+    const Program &Subject = unwrap<Program>(Handle);
+    std::vector<std::shared_ptr<Executable>> Destructed;
+    for (size_t Index = 0; Index < Subject.devices().size(); ++Index)
+      if (auto Linked = Subject.buildOf(Index).Runnable; Linked && Linked->description().HasDestructors)
+        Destructed.push_back(std::move(Linked));
+    // OpenCL 3.0 lays down this error where there are no destructors to wait for.
+    require(!Destructed.empty(), CL_INVALID_OPERATION, "the program has not been built, or has no destructors");
+    require(Notify != nullptr, CL_INVALID_VALUE, "the callback is null");
+    const std::shared_ptr<void> WhenAllAreGone(nullptr, [=](void *) { Notify(Handle, UserData); });
+    for (const std::shared_ptr<Executable> &Linked : Destructed)
+      Linked->destructorCallbacks().add([WhenAllAreGone] {});
   });
 }

@@ -2,6 +2,8 @@
 // The name of an intrinsic holds its dimension, operation and type, so no optimisation can make those variable.
 #pragma once
 
+#include "weft/abi/Services.h"
+
 #define PURE __attribute__((const, nothrow))
 #define CONVERGENT __attribute__((convergent, nothrow))
 
@@ -76,6 +78,10 @@ DECLARE_COLLECTIVES(double, "f64", "f")
 
 // The number of the address space that holds an address: 0 for private, 1 for global, 3 for local.
 PURE uint weft_address_space(const generic void *address) __asm__("weft.address.space");
+
+// Calls the runtime, for one work-item after another.
+ulong weft_serve(enum Service what, ulong handle, ulong value, uint index, uint bytes,
+                 generic void *data) __asm__("weft.serve");
 
 // SLEEF's function of that name, such as sinf_u10, on floats or doubles. It is called a register at a time, so all
 // widths give the same bits.

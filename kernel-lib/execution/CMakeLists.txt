@@ -1,1 +1,1 @@
-weft_builtins(synchronization.cl work-item.cl)
+weft_builtins(clock.cl enqueue.cl pipes.cl synchronization.cl work-item.cl)

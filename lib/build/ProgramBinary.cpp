@@ -15,16 +15,16 @@ constexpr uint8_t Version = 1;
 /// The runtime copies arguments to where their descriptions say.
 bool isConsistent(const abi::KernelDescription &Kernel) {
   return std::all_of(Kernel.Arguments.begin(), Kernel.Arguments.end(), [&](const abi::ArgumentDescription &Argument) {
-    return Argument.Kind <= abi::ArgumentKind::Sampler &&
+    return Argument.Kind <= abi::ArgumentKind::DeviceQueue &&
            (Argument.Kind == abi::ArgumentKind::Value || Argument.Size == sizeof(uint64_t)) &&
            uint64_t{Argument.Offset} + Argument.Size <= Kernel.ArgumentBytes;
   });
 }
 
 bool isConsistent(const abi::PortableModule &Module) {
-  const std::vector<abi::KernelDescription> &Kernels = Module.Description.Kernels;
-  return Module.Kind <= abi::ModuleKind::Executable &&
-         std::all_of(Kernels.begin(), Kernels.end(), [](const auto &Kernel) { return isConsistent(Kernel); });
+  const auto IsSound = [](const abi::KernelDescription &Kernel) { return isConsistent(Kernel); };
+  return Module.Kind <= abi::ModuleKind::Executable && std::ranges::all_of(Module.Description.Kernels, IsSound) &&
+         std::ranges::all_of(Module.Description.Blocks, IsSound);
 }
 
 } // namespace

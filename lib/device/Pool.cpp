@@ -49,7 +49,7 @@ void Pool::post(Task &Ready, bool Brief) {
   const bool ForAnyWorker = Ready.Workers->size() == Seats.size();
   if (!ForAnyWorker && !HasSubTeams.load(std::memory_order_relaxed))
     HasSubTeams.store(true, std::memory_order_relaxed);
-  Inbox &Box = inboxOf(Ready.Stream);
+  Inbox &Box = inboxOf(Ready.Stream, Ready.Rank);
   Box.push(Ready);
   if (Brief && ForAnyWorker && HasDozer.load())
     return;
@@ -155,23 +155,33 @@ bool Pool::work(uint32_t Worker) {
       Jobs[std::countr_zero(Invitations)].help(Worker);
     return true;
   }
-  for (size_t Step = 0; Step < Inboxes.size(); ++Step) {
-    Task *Next = inboxOf(++Own.LastInbox).take([Worker](const Task &T) { return T.Workers->contains(Worker); });
-    if (!Next)
-      continue;
-    // Whoever posted another task may have counted on this worker.
-    rouseForWaitingTasks();
-    runChain(Worker, *Next);
-    return true;
-  }
-  return false;
+  Task *Next = takeTask(Worker);
+  if (!Next)
+    return false;
+  // Whoever posted another task may have counted on this worker.
+  rouseForWaitingTasks();
+  runChain(Worker, *Next);
+  return true;
 }
 
-/// A queue that is kept full must not starve the others, so the worker gives way to a task that has waited long.
+Task *Pool::takeTask(uint32_t Worker) {
+  const auto Mine = [Worker](const Task &Waiting) { return Waiting.Workers->contains(Worker); };
+  Task *Next = inboxOf(0, Priority::High).take(Mine);
+  for (uint32_t Step = 0; !Next && Step < NormalInboxes; ++Step)
+    Next = inboxOf(++Seats[Worker].LastInbox, Priority::Normal).take(Mine);
+  return Next ? Next : inboxOf(0, Priority::Low).take(Mine);
+}
+
+/// A queue that is kept full must not starve the others, so the worker gives way to a task that has waited long, and
+/// at once to one that may have a higher priority.
 void Pool::runChain(uint32_t Worker, Task &First) {
-  for (Task *Next = First.run(); Next; Next = Next->run())
-    if (!std::ranges::all_of(Inboxes, &Inbox::empty) && hasTask(Worker, now() - FairnessNanoseconds))
+  for (Task *Next = First.run(); Next; Next = Next->run()) {
+    if (std::ranges::all_of(Inboxes, &Inbox::empty))
+      continue;
+    const bool Outranked = Next->Rank == Priority::Low || !inboxOf(0, Priority::High).empty();
+    if (hasTask(Worker, Outranked ? Forever : now() - FairnessNanoseconds))
       return post(*Next, false);
+  }
 }
 
 bool Pool::spin(uint32_t Worker) {

@@ -26,7 +26,10 @@ public:
   static uint32_t seatOfThisThread();
   static bool onWorker();
 
-  Inbox &inboxOf(uint64_t Stream) { return Inboxes[Stream % Inboxes.size()]; }
+  Inbox &inboxOf(uint64_t Stream, Priority Rank) {
+    return Inboxes[Rank == Priority::Normal ? Stream % NormalInboxes
+                                            : NormalInboxes + (Rank == Priority::High ? 1 : 0)];
+  }
   Job &job(uint32_t Number) { return Jobs[Number]; }
 
   void post(Task &Ready, bool Brief);
@@ -36,6 +39,9 @@ public:
   bool isBusy(uint32_t Worker) const { return Seats[Worker].State.load(std::memory_order_relaxed) == Busy; }
 
 private:
+  /// Each of the other two priorities has one.
+  static constexpr uint32_t NormalInboxes = 8;
+
   enum Activity : uint32_t { Unstarted, Asleep, Spinning, Busy };
   struct alignas(SharingDistance) Seat {
     std::atomic<uint32_t> State{Unstarted};
@@ -52,6 +58,7 @@ private:
   bool hasTask(uint32_t Worker, uint64_t PostedBefore);
   bool hasWork(uint32_t Worker, uint64_t PostedBefore);
   bool work(uint32_t Worker);
+  Task *takeTask(uint32_t Worker);
   void runChain(uint32_t Worker, Task &First);
   bool spin(uint32_t Worker);
   void sleep(uint32_t Worker);
@@ -59,7 +66,7 @@ private:
   uint32_t countPushes() const;
 
   std::vector<Seat> Seats;
-  std::array<Inbox, 8> Inboxes;
+  std::array<Inbox, NormalInboxes + 2> Inboxes;
   std::array<Job, JobCount> Jobs;
   alignas(SharingDistance) std::atomic<bool> HasDozer{false};
   std::atomic<bool> HasSubTeams{false};

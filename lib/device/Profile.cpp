@@ -1,10 +1,9 @@
 #include "weft/device/Profile.h"
 
 #include "weft/abi/SpirV.h"
+#include "weft/api/Extensions.h"
 #include "weft/process/Installation.h"
 #include "weft/settings/Settings.h"
-
-#include <CL/cl.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -16,10 +15,16 @@ namespace {
 constexpr std::string_view OwnFeatures[] = {
     // The API.
     "cl_khr_icd",
+    "cl_khr_command_buffer",
+    "cl_khr_command_buffer_mutable_dispatch",
     "cl_khr_create_command_queue",
     "cl_khr_device_uuid",
     "cl_khr_extended_versioning",
+    "cl_khr_priority_hints",
     "cl_khr_suggested_local_work_size",
+    "cl_khr_throttle_hints",
+    "cl_ext_buffer_device_address",
+    "cl_ext_immutable_memory_objects",
     "cl_intel_unified_shared_memory",
     // Types and arithmetic.
     "cl_khr_byte_addressable_store",
@@ -55,12 +60,15 @@ constexpr std::string_view OwnFeatures[] = {
     "cl_intel_subgroups_char",
     "cl_intel_subgroups_long",
     "cl_intel_subgroups_short",
-    // OpenCL C.
+    // The languages.
+    "cl_ext_cxx_for_opencl",
+    "cl_khr_kernel_clock",
     "__opencl_c_3d_image_writes",
     "__opencl_c_atomic_order_acq_rel",
     "__opencl_c_atomic_order_seq_cst",
     "__opencl_c_atomic_scope_all_devices",
     "__opencl_c_atomic_scope_device",
+    "__opencl_c_device_enqueue",
     "__opencl_c_ext_fp16_global_atomic_add",
     "__opencl_c_ext_fp16_global_atomic_load_store",
     "__opencl_c_ext_fp16_global_atomic_min_max",
@@ -81,6 +89,10 @@ constexpr std::string_view OwnFeatures[] = {
     "__opencl_c_int64",
     "__opencl_c_integer_dot_product_input_4x8bit",
     "__opencl_c_integer_dot_product_input_4x8bit_packed",
+    "__opencl_c_kernel_clock_scope_device",
+    "__opencl_c_kernel_clock_scope_sub_group",
+    "__opencl_c_kernel_clock_scope_work_group",
+    "__opencl_c_pipes",
     "__opencl_c_program_scope_global_variables",
     "__opencl_c_read_write_images",
     "__opencl_c_subgroups",
@@ -110,6 +122,12 @@ constexpr std::pair<std::string_view, std::string_view> Needs[] = {
     {"integer_dot_product", "__opencl_c_integer_dot_product_input_4x8bit_packed"},
     {"atomic_order_seq_cst", "__opencl_c_atomic_order_acq_rel"},
     {"atomic_scope_all_devices", "__opencl_c_atomic_scope_device"},
+    {"command_buffer", "cl_khr_command_buffer"},
+    {"kernel_clock", "cl_khr_kernel_clock"},
+    {"pipes", "__opencl_c_generic_address_space"},
+    {"device_enqueue", "__opencl_c_generic_address_space"},
+    {"device_enqueue", "__opencl_c_program_scope_global_variables"},
+    {"cxx_for_opencl", "__opencl_c_generic_address_space"},
 };
 
 } // namespace
@@ -155,6 +173,12 @@ uint32_t featureVersion(std::string_view Feature) {
     return CL_MAKE_VERSION(2, 0, 0);
   if (Feature == "cl_intel_unified_shared_memory")
     return CL_MAKE_VERSION(1, 1, 0);
+  if (Feature == "cl_khr_command_buffer")
+    return api::CommandBufferRevision;
+  if (Feature == "cl_khr_command_buffer_mutable_dispatch")
+    return api::MutableDispatchRevision;
+  if (Feature == "cl_ext_buffer_device_address")
+    return CL_MAKE_VERSION(1, 0, 2);
   return CL_MAKE_VERSION(1, 0, 0);
 }
 

@@ -25,7 +25,7 @@ void flushTasks() noexcept {
 bool runOwnTasks(const Interest &Own, Task *First) noexcept {
   const auto Mine = [&](const Task &Ready) { return Own.covers(Ready) && mayRunOnCaller(Ready); };
   Pool *Workers = PerProcess<Pool>::ifMade();
-  Task *Next = First || !Workers ? First : Workers->inboxOf(Own.Stream).take(Mine, SearchDepth);
+  Task *Next = First || !Workers ? First : Workers->inboxOf(Own.Stream, Own.Rank).take(Mine, SearchDepth);
   if (!Next)
     return false;
   while (Next && Mine(*Next))

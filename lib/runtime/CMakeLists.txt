@@ -4,23 +4,30 @@ add_library(weft-runtime STATIC
   BlockPool.cpp
   CallbackThread.cpp
   Command.cpp
+  CommandBuffer.cpp
   Context.cpp
   Deadline.cpp
   Device.cpp
+  DeviceQueue.cpp
   Event.cpp
   Executable.cpp
   Image.cpp
   ImageFormat.cpp
   Kernel.cpp
+  LaunchChecks.cpp
   LaunchCommand.cpp
   Mappings.cpp
+  LaunchTree.cpp
   MemoryCommands.cpp
   MemoryObject.cpp
   Object.cpp
+  ParentLaunch.cpp
+  Pipe.cpp
   PrintBuffer.cpp
   PrintFormat.cpp
   Program.cpp
   Queue.cpp
+  Services.cpp
   SharedMemory.cpp
   Statistics.cpp
   Trace.cpp

@@ -58,7 +58,7 @@ void Command::dependOn(Event &Earlier, Dependency &Edge, bool PassesFailure) {
     DependencyFailed.store(true, std::memory_order_relaxed);
 }
 
-device::Interest Command::interest() const { return {Stream, FollowsAllOlder ? 0 : Sequence, Sequence}; }
+device::Interest Command::interest() const { return {Stream, Rank, FollowsAllOlder ? 0 : Sequence, Sequence}; }
 
 void Command::markSubmitted() {
   if (Home->Timed)
@@ -95,10 +95,8 @@ void Command::perform(ReadyCommands &Ready) noexcept {
 cl_int Command::executeCatching() noexcept try {
   try {
     execute();
-    if (Home->Timed) {
-      Times.Ended = device::now();
-      addToTrace();
-    }
+    if (Home->Timed)
+      recordEnd();
     return CL_COMPLETE;
   } catch (const ApiError &Error) {
     Context::report(&context(), "a command failed: " + Error.Reason);
@@ -108,10 +106,22 @@ cl_int Command::executeCatching() noexcept try {
   return CL_OUT_OF_HOST_MEMORY;
 }
 
-void Command::addToTrace() const {
-  if (!tracing())
+void Command::executeAsPartOf(const Command &Whole) {
+  Workers = Whole.Workers;
+  if (!Whole.Home->Traced)
+    return execute();
+  Stream = Whole.Stream;
+  Times = {.Started = device::now()};
+  execute();
+  recordEnd();
+}
+
+void Command::recordEnd() {
+  Times.Completed = device::now();
+  Times.Ended = Times.Ended != 0 ? Times.Ended : Times.Completed;
+  if (!Home->Traced)
     return;
-  TraceSpan Span{"command", commandName(commandType()), {}, Times.Started, Times.Ended, Stream};
+  TraceSpan Span{"command", commandName(commandType()), {}, Times.Started, Times.Completed, Stream};
   describe(Span);
   trace(Span);
 }

@@ -1,10 +1,13 @@
 #include "weft/runtime/Executable.h"
 
+#include "Services.h"
+
 #include "weft/device/Launcher.h"
 #include "weft/device/Machine.h"
 #include "weft/device/Profile.h"
 #include "weft/runtime/Device.h"
 #include "weft/runtime/Error.h"
+#include "weft/runtime/PrintBuffer.h"
 #include "weft/settings/Semantics.h"
 
 #include <cstring>
@@ -61,8 +64,15 @@ VariantFamily &KernelCode::familyFor(bool LargeIds, bool RaggedRows, const std::
 }
 
 Executable::Executable(std::shared_ptr<const build::Module> Linked) : Module(std::move(Linked)) {
-  for (const abi::KernelDescription &Declared : description().Kernels)
-    ByName[Declared.Name] = &Kernels.emplace_back(Module, Declared, processSemantics());
+  for (const auto *List : {&description().Kernels, &description().Blocks})
+    for (const abi::KernelDescription &Declared : *List)
+      ByName[Declared.Name] = &Kernels.emplace_back(Module, Declared, processSemantics());
+}
+
+Executable::~Executable() {
+  if (Finalizer)
+    runOnce(*Finalizer);
+  OnDestruction.run();
 }
 
 KernelCode *Executable::find(std::string_view Name) {
@@ -87,18 +97,28 @@ void Executable::prepare() {
     Variables = device::Allocation(Bytes, VariableAlignment);
     std::memset(Variables.data(), 0, Bytes);
   }
-  if (description().HasInitializer)
-    runInitializer();
+  const auto Load = [this](const char *Name) {
+    build::VariantOutcome Loaded = build::loadVariant(*Module, {.Name = Name}, {.Meaning = processSemantics()});
+    if (!Loaded.Result)
+      refuse(CL_OUT_OF_RESOURCES, "no code could be generated for the program's variables: " + Loaded.Log);
+    return std::move(Loaded.Result);
+  };
+  // It is loaded now, as no call could report a failure later.
+  auto Last = description().HasDestructors ? Load(abi::FinalizerKernel) : nullptr;
+  require(!description().HasInitializer || runOnce(*Load(abi::InitializerKernel)), CL_OUT_OF_RESOURCES,
+          "there is no memory to initialise the program's variables in");
+  Finalizer = std::move(Last);
   Prepared.store(true);
 }
 
-void Executable::runInitializer() {
-  const abi::KernelDescription Initializer{.Name = abi::InitializerKernel};
-  VariantFamily Family(Module, Initializer, {.Meaning = processSemantics()});
-  const build::Variant &Code = Family.usual();
-  abi::Launch Record{.ProgramVariables = Variables.data()};
-  require(device::launch(device::allWorkers(), Code.Entry, Code.Description, {.Local{1, 1, 1}}, Record, 0).has_value(),
-          CL_OUT_OF_RESOURCES, "there is no memory to initialise the program's variables in");
+bool Executable::runOnce(const build::Variant &Code) noexcept {
+  abi::Launch Record{.ProgramVariables = Variables.data(), .Serve = serveKernel};
+  PrintBuffer Printed;
+  Printed.attachTo(Record);
+  const bool Ran =
+      device::launch(device::allWorkers(), Code.Entry, Code.Description, {.Local{1, 1, 1}}, Record, 0).has_value();
+  Printed.flush();
+  return Ran;
 }
 
 } // namespace weft

@@ -64,9 +64,11 @@ void Kernel::setMemory(uint32_t Index, MemoryObject *Memory) {
     setAddress(Index, nullptr);
     return;
   }
-  const void *Address = Memory->isBuffer() ? static_cast<const void *>(Memory->data()) : Memory->imageDescriptor();
+  const void *Address = Memory->isImage() ? static_cast<const void *>(Memory->imageDescriptor()) : Memory->data();
   bind(Index, static_cast<const void *>(&Address),
-       {.IsAddress = Memory->usesSharedMemory(), .Bytes = Memory->size(), .Memory = Memory->witness()});
+       {.IsAddress = Memory->usesSharedMemory() || Memory->hasDeviceAddress(),
+        .Bytes = Memory->size(),
+        .Memory = Memory->witness()});
 }
 
 void Kernel::setAddress(uint32_t Index, const void *Address) {

@@ -1,6 +1,7 @@
 #include "weft/runtime/LaunchCommand.h"
 
 #include "Deadline.h"
+#include "Services.h"
 #include "Statistics.h"
 #include "Trace.h"
 
@@ -64,7 +65,7 @@ Ref<LaunchCommand> LaunchCommand::create(Queue &Target, const Kernel &Launched, 
   device::NdRange Range = Whole;
   VariantFamily *Family = &Code->familyFor(LargeIds, false, Arguments);
   if (const abi::VariantDescription &Usual = Family->usual().Description; Usual.NeedsWholeRows) {
-    settleLocalSize(Range, Code->description(), Target.device().team());
+    settleLocalSize(Range, Code->description(), Target.team());
     if (device::hasRaggedRows(Usual, Range)) {
       Family = &Code->familyFor(LargeIds, true, Arguments);
       Family->usual();
@@ -78,10 +79,8 @@ Ref<LaunchCommand> LaunchCommand::create(Queue &Target, const Kernel &Launched, 
 
 LaunchCommand::LaunchCommand(const Kernel &Launched, std::shared_ptr<Executable> Program, VariantFamily &Variants,
                              const device::NdRange &Whole)
-    : Command(Variants.expectedNanoseconds(device::volume(Whole.Global)) < device::BriefNanoseconds
-                  ? Cost::ProbablyBrief
-                  : Cost::Substantial),
-      Linked(std::move(Program)), Family(Variants), Range(Whole), MemoryOffset(memoryListOffset(Launched)),
+    : Command(costOf(Variants.expectedNanoseconds(device::volume(Whole.Global)))), Linked(std::move(Program)),
+      Family(Variants), Range(Whole), MemoryOffset(memoryListOffset(Launched)),
       ReachesOtherMemory(Launched.reachesOtherMemory()) {
   std::ranges::copy(Launched.argumentBlock(), arguments());
   const std::vector<abi::ArgumentDescription> &Declared = Family.kernel().Arguments;
@@ -144,8 +143,11 @@ void LaunchCommand::describe(TraceSpan &Span) const {
 std::optional<uint64_t> LaunchCommand::runWatched(const build::Variant &Code, const device::NdRange &Cut,
                                                   uint64_t Expected) {
   const abi::KernelDescription &Declared = Family.kernel();
-  abi::Launch Record{
-      .Arguments = arguments(), .LocalArgumentBytes = LocalArgumentBytes, .ProgramVariables = Linked->variables()};
+  abi::Launch Record{.Arguments = arguments(),
+                     .LocalArgumentBytes = LocalArgumentBytes,
+                     .ProgramVariables = Linked->variables(),
+                     .Serve = serveKernel,
+                     .ServiceState = ServiceState};
   std::optional<PrintBuffer> Printed;
   if (Declared.UsesPrintf)
     Printed.emplace().attachTo(Record);

@@ -6,15 +6,15 @@
 
 namespace weft {
 
-Command::Cost TransferCommand::costOf(device::Extent Box) {
+Command::Cost TransferCommand::costOfMoving(device::Extent Box) {
   constexpr size_t NegligibleBytes = 4096;
   if (Box.bytes() <= NegligibleBytes)
     return Cost::Negligible;
-  return device::transferNanoseconds(Box.bytes()) < device::BriefNanoseconds ? Cost::ProbablyBrief : Cost::Substantial;
+  return costOf(device::transferNanoseconds(Box.bytes()));
 }
 
 TransferCommand::TransferCommand(device::Strided To, device::Extent Box, MemoryObject *First, MemoryObject *Second)
-    : Command(costOf(Box)), Target(To), Size(Box), Kept{Ref(First), Ref(Second)} {}
+    : Command(costOfMoving(Box)), Target(To), Size(Box), Kept{Ref(First), Ref(Second)} {}
 
 void TransferCommand::describe(TraceSpan &Span) const { Span.Detail = std::to_string(Size.bytes()) + " bytes"; }
 

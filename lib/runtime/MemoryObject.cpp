@@ -1,5 +1,6 @@
 #include "weft/runtime/MemoryObject.h"
 
+#include "weft/api/Extensions.h"
 #include "weft/runtime/Error.h"
 
 namespace weft {
@@ -11,6 +12,13 @@ device::Allocation allocateUnlessLent(cl_mem_flags Flags, size_t Bytes) try {
   refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the system has no memory for the object");
 }
 
+bool asksForAddress(const MemoryObject::PropertyList &Properties) {
+  for (size_t Index = 0; Index + 1 < Properties.size(); Index += 2)
+    if (Properties[Index] == CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT)
+      return Properties[Index + 1] != CL_FALSE;
+  return false;
+}
+
 } // namespace
 
 MemoryObject::MemoryObject(Context &Owner, cl_mem_object_type MemoryType, cl_mem_flags MemoryFlags, size_t Bytes,
@@ -18,12 +26,14 @@ MemoryObject::MemoryObject(Context &Owner, cl_mem_object_type MemoryType, cl_mem
     : ContextObject(Kind, Owner), Type(MemoryType), Flags(MemoryFlags), Size(Bytes),
       Storage(allocateUnlessLent(MemoryFlags, Bytes)),
       Data(Storage.data() ? Storage.data() : static_cast<std::byte *>(HostPointer)),
-      InSharedMemory(!Storage.data() && Owner.sharedMemory().find(HostPointer)), Properties(std::move(Given)) {}
+      InSharedMemory(!Storage.data() && Owner.sharedMemory().find(HostPointer)), Properties(std::move(Given)),
+      Addressed(asksForAddress(Properties)) {}
 
 MemoryObject::MemoryObject(MemoryObject &Viewed, cl_mem_object_type MemoryType, cl_mem_flags MemoryFlags, size_t Origin,
                            size_t Bytes, PropertyList Given)
     : ContextObject(Kind, Viewed.context()), Type(MemoryType), Flags(MemoryFlags), Size(Bytes), Parent(Viewed),
-      Data(Viewed.Data + Origin), InSharedMemory(Viewed.InSharedMemory), Properties(std::move(Given)) {}
+      Data(Viewed.Data + Origin), InSharedMemory(Viewed.InSharedMemory), Properties(std::move(Given)),
+      Addressed(Viewed.Addressed) {}
 
 MemoryObject::~MemoryObject() {
   Alive->store(nullptr, std::memory_order_relaxed);

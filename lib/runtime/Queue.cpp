@@ -13,11 +13,20 @@ uint64_t newStream() {
   return ++Count;
 }
 
+std::optional<device::Team> halfOf(const device::Team &Whole) {
+  if (Whole.size() == 1)
+    return std::nullopt;
+  return device::Team({Whole.members().begin(), Whole.members().begin() + Whole.size() / 2});
+}
+
 } // namespace
 
-Queue::Queue(Context &Owner, Device &Target, cl_command_queue_properties Bits, std::vector<cl_queue_properties> Given)
-    : ContextObject(Kind, Owner), Executor(Target), Workers(Target.team()), Properties(Bits),
-      PropertyList(std::move(Given)), Stream(newStream()), Timed(profiles() || tracing()) {
+Queue::Queue(Context &Owner, Device &Target, cl_command_queue_properties Bits, Hints Wished,
+             std::vector<cl_queue_properties> Given)
+    : ContextObject(Kind, Owner), Executor(Target),
+      FewerWorkers(Wished.Throttled ? halfOf(Target.team()) : std::nullopt),
+      Workers(FewerWorkers ? *FewerWorkers : Target.team()), Properties(Bits), PropertyList(std::move(Given)),
+      Stream(newStream()), Rank(Wished.Rank), Traced(tracing()), Timed(profiles() || Traced) {
   Owner.addQueue(*this);
 }
 
@@ -29,6 +38,7 @@ void Queue::adopt(Command &Made, size_t Bytes) {
   Made.BlockBytes = Bytes;
   Made.Workers = &Workers;
   Made.Stream = Stream;
+  Made.Rank = Rank;
 }
 
 void Queue::submit(Command &Work, cl_command_type Type, std::span<Event *const> Waits, bool Blocking) {

@@ -1,10 +1,10 @@
 #include "Trace.h"
 
+#include "weft/api/Extensions.h"
 #include "weft/device/Processor.h"
 #include "weft/process/ForkSafe.h"
 #include "weft/settings/Settings.h"
 
-#include <CL/cl_ext.h>
 #include <nlohmann/json.hpp>
 
 #include <fcntl.h>
@@ -105,7 +105,8 @@ void flushTrace() noexcept try {
 std::string_view commandName(uint32_t Type) {
   switch (Type) {
   case CL_COMMAND_NDRANGE_KERNEL:
-  case CL_COMMAND_TASK: return "empty launch";
+  case CL_COMMAND_TASK: return "launch";
+  case CL_COMMAND_COMMAND_BUFFER_KHR: return "command buffer";
   case CL_COMMAND_NATIVE_KERNEL: return "native kernel";
   case CL_COMMAND_READ_BUFFER:
   case CL_COMMAND_READ_BUFFER_RECT: return "read buffer";

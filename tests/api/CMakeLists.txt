@@ -21,3 +21,11 @@ weft_api_test(api
   ProgramTest.cpp
   SettingsTest.cpp
   SharedMemoryTest.cpp)
+weft_api_test(optional-features
+  CommandBufferTest.cpp
+  DeviceEnqueueTest.cpp
+  LanguageTest.cpp
+  MemoryExtensionTest.cpp
+  PipeTest.cpp
+  QueueHintTest.cpp)
+target_compile_definitions(optional-features-tests PRIVATE WEFT_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")

@@ -8,10 +8,10 @@ namespace {
 
 using PlatformTest = ApiTest;
 
-TEST_F(PlatformTest, ReportsOpenCl30AndOpenClC12) {
+TEST_F(PlatformTest, ReportsOpenCl30AndOpenClC20) {
   EXPECT_TRUE(infoText(clGetDeviceInfo, Device, CL_DEVICE_NAME).starts_with("Weft on "));
   EXPECT_TRUE(infoText(clGetDeviceInfo, Device, CL_DEVICE_VERSION).starts_with("OpenCL 3.0 "));
-  EXPECT_TRUE(infoText(clGetDeviceInfo, Device, CL_DEVICE_OPENCL_C_VERSION).starts_with("OpenCL C 1.2 "));
+  EXPECT_TRUE(infoText(clGetDeviceInfo, Device, CL_DEVICE_OPENCL_C_VERSION).starts_with("OpenCL C 2.0 "));
   EXPECT_EQ(info<cl_platform_id>(clGetDeviceInfo, Device, CL_DEVICE_PLATFORM), Platform);
   EXPECT_NE(info<cl_uint>(clGetDeviceInfo, Device, CL_DEVICE_VENDOR_ID), 0x8086U);
 }
@@ -44,8 +44,6 @@ TEST_F(PlatformTest, RefusesHandlesOfAnotherKind) {
 }
 
 TEST_F(PlatformTest, AbsentFeaturesGiveTheirErrors) {
-  EXPECT_EQ(codeOf(clCreatePipe, Context, 0, 4, 4, nullptr), CL_INVALID_OPERATION);
-  EXPECT_EQ(clSetDefaultDeviceCommandQueue(Context, Device, Queue), CL_INVALID_OPERATION);
   EXPECT_EQ(codeOf(clCreateFromGLBuffer, Context, 0, 1), CL_INVALID_OPERATION);
   EXPECT_EQ(codeOf(clCreateProgramWithBuiltInKernels, Context, 1, &Device, "any"), CL_INVALID_VALUE);
   EXPECT_EQ(clGetExtensionFunctionAddressForPlatform(Platform, "clNoSuchFunctionKHR"), nullptr);
@@ -93,8 +91,7 @@ TEST_F(PlatformTest, QueueChecksItsProperties) {
   };
   EXPECT_EQ(CodeFor({CL_QUEUE_PROPERTIES, 1 << 20, 0}), CL_INVALID_VALUE);
   EXPECT_EQ(CodeFor({CL_QUEUE_SIZE, 4096, 0}), CL_INVALID_VALUE);
-  EXPECT_EQ(CodeFor({CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0}),
-            CL_INVALID_QUEUE_PROPERTIES);
+  EXPECT_EQ(CodeFor({CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE, 0}), CL_INVALID_VALUE);
   const std::vector<cl_queue_properties> Given{CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
   cl_command_queue Made = make(clCreateCommandQueueWithProperties, Context, Device, Given.data());
   EXPECT_EQ(infoList<cl_queue_properties>(clGetCommandQueueInfo, Made, CL_QUEUE_PROPERTIES_ARRAY), Given);

@@ -128,6 +128,8 @@ private:
 class ApiTest : public testing::Test, public Rig {};
 
 #define EXTENSION_FUNCTION(NAME) reinterpret_cast<decltype(&::NAME)>(extensionFunction(#NAME))
+/// For those of weft/api/Extensions.h.
+#define NEWER_FUNCTION(NAME) reinterpret_cast<decltype(&api::NAME)>(extensionFunction(#NAME))
 
 /// Runs Body in a fresh process with these NAME=VALUE settings. Its expectations must hold, and it must end with that
 /// status and a standard error that matches the regular expression. Call it before anything else in a TEST.

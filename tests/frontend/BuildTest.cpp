@@ -59,7 +59,7 @@ TEST(Language, VersionFollowsTheOption) {
                 HasSubstr(std::string("store i32 ") + Version[0] + Version[2] + "0"));
 }
 
-TEST(Language, PipesAndEnqueueAreErrors) {
+TEST(Language, PipesAndEnqueueAreErrorsOnADeviceWithoutThem) {
   EXPECT_THAT(logOfFailure("kernel void k(read_only pipe int p) { int x; read_pipe(p, &x); }", "-cl-std=CL2.0"),
               HasSubstr("pipe"));
   EXPECT_THAT(logOfFailure("kernel void k(global int *out) {"

@@ -142,6 +142,122 @@ TEST_F(SpirV, TheReferenceIgnoresFastMathAndContraction) {
   EXPECT_THAT(run(build(Fast)), ElementsAre(0, 0, 0));
 }
 
+TEST_F(SpirV, EnqueuesAFunctionWithItsParameter) {
+  const cl_queue_properties Properties[] = {
+      CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+  cl_command_queue OnDevice = clCreateCommandQueueWithProperties(Context, Device, Properties, nullptr);
+  const Parts Given{.Requirements = "OpCapability Int8 OpCapability GenericPointer OpCapability DeviceEnqueue",
+                    .Constants = R"(
+    %zero = OpConstant %uint 0  %three = OpConstant %uint 3  %eight = OpConstant %uint 8
+    %none = OpConstant %ulong 0  %one = OpConstant %ulong 1
+    %sizes = OpTypeArray %ulong %three
+    %range = OpTypeStruct %uint %sizes %sizes %sizes
+    %uchar = OpTypeInt 8 0
+    %queue = OpTypeQueue
+    %event = OpTypeDeviceEvent
+    %events = OpTypePointer Generic %event
+    %no_events = OpConstantNull %events
+    %bytes = OpTypePointer Generic %uchar
+    %private_range = OpTypePointer Function %range
+    %private_global = OpTypePointer Function %global
+    %generic_global = OpTypePointer Generic %global
+    %invoked = OpTypeFunction %void %bytes
+    %enqueuing = OpTypeFunction %uint %global)",
+                    .Functions = R"(
+    %triple = OpFunction %void None %invoked
+    %captured = OpFunctionParameter %bytes
+    %triple_entry = OpLabel
+    %place = OpBitcast %generic_global %captured
+    %target = OpLoad %global %place
+    %old = OpLoad %uint %target
+    %new = OpIMul %uint %old %three
+    OpStore %target %new
+    OpReturn OpFunctionEnd
+    %later = OpFunction %uint None %enqueuing
+    %given = OpFunctionParameter %global
+    %later_entry = OpLabel
+    %stored_range = OpVariable %private_range Function
+    %literal = OpVariable %private_global Function
+    OpStore %literal %given
+    %built = OpBuildNDRange %range %one %none %none
+    OpStore %stored_range %built
+    %generic_literal = OpPtrCastToGeneric %generic_global %literal
+    %parameter = OpBitcast %bytes %generic_literal
+    %default = OpGetDefaultQueue %queue
+    %code = OpEnqueueKernel %uint %default %zero %stored_range %zero %no_events %no_events %triple %parameter %eight %eight
+    OpReturnValue %code OpFunctionEnd)",
+                    .Body = "%status = OpFunctionCall %uint %later %address %result = OpIAdd %uint %value %status"};
+  EXPECT_THAT(run(build(Given)), ElementsAre(3, 6, 9));
+  clReleaseCommandQueue(OnDevice);
+}
+
+TEST_F(SpirV, ReservesPacketsOfAPipe) {
+  cl_program Program = build(create(assemble(Capabilities + std::string(R"(
+    OpCapability Pipes OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel %k "k"
+    %void = OpTypeVoid  %uint = OpTypeInt 32 0  %four = OpConstant %uint 4
+    %pipe = OpTypePipe WriteOnly  %reservation = OpTypeReserveId  %global = OpTypePointer CrossWorkgroup %uint
+    %signature = OpTypeFunction %void %global %pipe
+    %k = OpFunction %void None %signature
+    %out = OpFunctionParameter %global
+    %p = OpFunctionParameter %pipe
+    %entry = OpLabel
+    %id = OpReserveWritePipePackets %reservation %p %four %four %four
+    OpCommitWritePipe %p %id %four %four
+    %count = OpGetNumPipePackets %uint %p %four %four
+    OpStore %out %count
+    OpReturn OpFunctionEnd)"))));
+  cl_mem Pipe = clCreatePipe(Context, 0, 4, 8, nullptr, nullptr);
+  cl_kernel Kernel = clCreateKernel(Program, "k", nullptr);
+  cl_uint Count = 0;
+  const size_t One = 1;
+  EXPECT_EQ(clSetKernelArgSVMPointer(Kernel, 0, &Count), CL_SUCCESS);
+  EXPECT_EQ(clSetKernelArg(Kernel, 1, sizeof(cl_mem), static_cast<void *>(&Pipe)), CL_SUCCESS);
+  EXPECT_EQ(clEnqueueNDRangeKernel(Queue, Kernel, 1, nullptr, &One, nullptr, 0, nullptr, nullptr), CL_SUCCESS);
+  EXPECT_EQ(clFinish(Queue), CL_SUCCESS);
+  EXPECT_EQ(Count, 4U);
+  clReleaseKernel(Kernel);
+  clReleaseMemObject(Pipe);
+}
+
+TEST_F(SpirV, ReadsTheClockOfEachScope) {
+  std::string Extensions(8192, '\0');
+  clGetDeviceInfo(Device, CL_DEVICE_EXTENSIONS, Extensions.size(), Extensions.data(), nullptr);
+  if (Extensions.find("cl_khr_expect_assume") == std::string::npos)
+    GTEST_SKIP() << "the translator is too old";
+  const Parts Given{.Requirements = R"(OpCapability ShaderClockKHR OpExtension "SPV_KHR_shader_clock")",
+                    .Constants = "%device = OpConstant %uint 1 %group = OpConstant %uint 2 %zero = OpConstant %uint 0",
+                    .Body =
+                        "%early = OpReadClockKHR %ulong %device %late = OpReadClockKHR %ulong %group "
+                        "%onward = OpULessThanEqual %bool %early %late %result = OpSelect %uint %onward %value %zero"};
+  EXPECT_THAT(run(build(Given)), ElementsAre(1, 2, 3));
+}
+
+TEST_F(SpirV, RunsItsInitializerFirstAndItsFinalizerLast) {
+  cl_program Program = build(create(assemble(Capabilities + std::string(R"(
+    OpMemoryModel Physical64 OpenCL
+    OpEntryPoint Kernel %k "k" OpEntryPoint Kernel %first "first" OpEntryPoint Kernel %last "last"
+    OpExecutionMode %first Initializer OpExecutionMode %last Finalizer
+    %void = OpTypeVoid  %uint = OpTypeInt 32 0  %seven = OpConstant %uint 7  %nine = OpConstant %uint 9
+    %global = OpTypePointer CrossWorkgroup %uint  %holder = OpTypePointer CrossWorkgroup %global
+    %procedure = OpTypeFunction %void  %signature = OpTypeFunction %void %global
+    %zero = OpConstantNull %uint  %null = OpConstantNull %global
+    %number = OpVariable %global CrossWorkgroup %zero
+    %kept = OpVariable %holder CrossWorkgroup %null
+    %first = OpFunction %void None %procedure
+    %a = OpLabel OpStore %number %seven OpReturn OpFunctionEnd
+    %last = OpFunction %void None %procedure
+    %b = OpLabel %target = OpLoad %global %kept OpStore %target %nine OpReturn OpFunctionEnd
+    %k = OpFunction %void None %signature
+    %out = OpFunctionParameter %global
+    %c = OpLabel %value = OpLoad %uint %number OpStore %out %value OpStore %kept %out OpReturn OpFunctionEnd)"))));
+  // Moving a vector leaves its elements where the finalizer will write.
+  const std::vector<cl_uint> Values = run(Program);
+  EXPECT_EQ(Values[0], 7U);
+  Programs.clear();
+  clReleaseProgram(Program);
+  EXPECT_EQ(Values[0], 9U);
+}
+
 TEST_F(SpirV, TakesEitherByteOrder) {
   std::vector<uint32_t> Words = assemble(square());
   for (uint32_t &Word : Words)
@@ -301,7 +417,8 @@ TEST_F(SpirV, LetsTheHostAccessAVariable) {
 }
 
 TEST_F(SpirV, NamesWhatIsWrongOrUnsupported) {
-  EXPECT_THAT(logOfFailure(assemble({.Requirements = "OpCapability Pipes"})), HasSubstr("capability Pipes"));
+  EXPECT_THAT(logOfFailure(assemble({.Requirements = "OpCapability NamedBarrier"})),
+              HasSubstr("capability NamedBarrier"));
   EXPECT_THAT(logOfFailure(assemble({.Requirements = "OpCapability !99999"})), HasSubstr("capability 99999"));
   EXPECT_THAT(logOfFailure(assemble({.Requirements = "OpExtension \"SPV_NONE_such\""})), HasSubstr("SPV_NONE_such"));
   EXPECT_THAT(logOfFailure(assemble({.Addressing = "Physical32"})), HasSubstr("Physical64"));

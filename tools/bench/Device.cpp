@@ -3,6 +3,8 @@
 
 #include "Device.h"
 
+#include "weft/api/Extensions.h"
+
 #include <stdexcept>
 
 namespace weft::bench {
@@ -58,6 +60,35 @@ void Launch::operator()() const {
   check(clEnqueueNDRangeKernel(Queue, Kernel.get(), Global.size(), nullptr, Global.data(),
                                Local.empty() ? nullptr : Local.data(), 0, nullptr, nullptr),
         "launching a kernel");
+}
+
+std::function<void()> Launch::repeated(int Count) const {
+  cl_device_id Id = nullptr;
+  cl_platform_id Platform = nullptr;
+  check(clGetCommandQueueInfo(Queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), static_cast<void *>(&Id), nullptr),
+        "asking for the device");
+  check(clGetDeviceInfo(Id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), static_cast<void *>(&Platform), nullptr),
+        "asking for the platform");
+  if (queryText(clGetDeviceInfo, Id, CL_DEVICE_EXTENSIONS).find("cl_khr_command_buffer") == std::string::npos)
+    return [Count, Once = *this] {
+      for (int I = 0; I < Count; ++I)
+        Once();
+    };
+
+  // These calls are the same in every revision of the extension.
+#define FIND(NAME) reinterpret_cast<decltype(&api::NAME)>(clGetExtensionFunctionAddressForPlatform(Platform, #NAME))
+  const auto Recorded = create("creating a command buffer", FIND(clCreateCommandBufferKHR),
+                               FIND(clReleaseCommandBufferKHR), 1, &Queue, nullptr);
+  for (int I = 0; I < Count; ++I)
+    check(FIND(clCommandNDRangeKernelKHR)(Recorded.get(), nullptr, nullptr, Kernel.get(), Global.size(), nullptr,
+                                          Global.data(), Local.empty() ? nullptr : Local.data(), 0, nullptr, nullptr,
+                                          nullptr),
+          "recording a launch");
+  check(FIND(clFinalizeCommandBufferKHR)(Recorded.get()), "finalizing a command buffer");
+  return [Recorded, Replay = FIND(clEnqueueCommandBufferKHR)] {
+    check(Replay(0, nullptr, Recorded.get(), 0, nullptr, nullptr), "replaying a command buffer");
+  };
+#undef FIND
 }
 
 Device::Device() {

@@ -4,6 +4,7 @@
 #include <CL/cl.h>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -39,6 +40,8 @@ public:
   void set(cl_uint Index, const Memory &Object);
   void resize(Range NewGlobal) { Global = std::move(NewGlobal); }
   void operator()() const;
+  /// Gives what enqueues it Count times: from a command buffer, or one by one on a driver that has none.
+  std::function<void()> repeated(int Count) const;
 
 private:
   void setBytes(cl_uint Index, size_t Size, const void *Value);

@@ -72,7 +72,9 @@ std::set<std::string> featuresOf(cl_device_id Device) {
       {Is2, "__opencl_c_atomic_order_seq_cst"},
       {Is2, "__opencl_c_atomic_scope_all_devices"},
       {Is2, "__opencl_c_atomic_scope_device"},
+      {Is2, "__opencl_c_device_enqueue"},
       {Is2, "__opencl_c_generic_address_space"},
+      {Is2, "__opencl_c_pipes"},
       {Is2, "__opencl_c_program_scope_global_variables"},
       {Is2, "__opencl_c_work_group_collective_functions"}};
   for (const auto &[Holds, Name] : Implied)

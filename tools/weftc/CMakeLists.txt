@@ -10,6 +10,10 @@ foreach(name z zstd)
   find_library(WEFT_STATIC_${name} lib${name}.a REQUIRED)
   list(APPEND archives ${WEFT_STATIC_${name}})
 endforeach()
+# Clang compares queues and events with an instruction that LLVM's assertions forbid. So its code for expressions comes
+# first, with its own copies of LLVM's inline functions: ours may have been built with those assertions.
+target_link_options(weftc PRIVATE LINKER:--undefined=_ZN5clang7CodeGen15CodeGenFunction14EmitScalarExprEPKNS_4ExprEb)
+target_link_libraries(weftc PRIVATE ${LLVM_LIBRARY_DIR}/libclangCodeGen.a)
 target_link_libraries(weftc PRIVATE weft-abi weft-backend weft-debugging weft-frontend weft-lowering weft-pipeline
                                     -Wl,--start-group ${archives} -Wl,--end-group)
 

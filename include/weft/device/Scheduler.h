@@ -11,6 +11,9 @@ namespace weft::device {
 inline constexpr uint64_t BriefNanoseconds = 6000;
 inline constexpr uint64_t UnknownDuration = UINT64_MAX;
 
+/// A worker that is free takes the tasks of the highest priority first.
+enum class Priority : uint8_t { Low, Normal, High };
+
 class Task {
 public:
   /// Returns a task that has become ready through this one, if any, for the same thread to go on with.
@@ -20,6 +23,7 @@ public:
   uint64_t Stream = 0;   ///< Names the queue that it comes from.
   uint64_t Sequence = 0; ///< Its place in that queue.
   Task *NextReady = nullptr;
+  Priority Rank = Priority::Normal;
 
 protected:
   ~Task() = default;
@@ -28,6 +32,7 @@ protected:
 /// The tasks that a blocked caller may run: those that it is waiting for anyway.
 struct Interest {
   uint64_t Stream = 0;
+  Priority Rank = Priority::Normal;
   uint64_t First = 0;
   uint64_t Last = 0;
 

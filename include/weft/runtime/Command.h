@@ -18,6 +18,7 @@ public:
     uint64_t Submitted = 0;
     uint64_t Started = 0;
     uint64_t Ended = 0;
+    uint64_t Completed = 0; ///< Later than Ended only where kernels have enqueued others.
   };
 
   Context &context() const override;
@@ -28,12 +29,20 @@ public:
   /// Counts one thing less to wait for.
   void resolveDependency(bool Failed, ReadyCommands &Ready);
 
+  /// Does the work of a command that is never submitted, on the workers of one that is running. It may be done again,
+  /// but not by two threads at once. Throws what execute() does.
+  void executeAsPartOf(const Command &Whole);
+
 protected:
   enum class Cost : uint8_t {
     Negligible,    ///< Certainly brief, so whichever thread finds it ready does it.
     ProbablyBrief, ///< Not worth waking a worker for at once.
     Substantial,
   };
+
+  static Cost costOf(uint64_t ExpectedNanoseconds) {
+    return ExpectedNanoseconds < device::BriefNanoseconds ? Cost::ProbablyBrief : Cost::Substantial;
+  }
 
   explicit Command(Cost Expected) : Event(0, CL_QUEUED), ExpectedCost(Expected) {}
 
@@ -45,6 +54,7 @@ protected:
   virtual void describe(TraceSpan &) const {}
 
   const device::Team &team() const { return *Workers; }
+  void markOwnWorkEnded() { Times.Ended = device::now(); }
 
 private:
   friend class Queue;
@@ -55,7 +65,7 @@ private:
   device::Interest interest() const override;
   void dependOn(Event &Earlier, Dependency &Edge, bool PassesFailure);
   void markSubmitted();
-  void addToTrace() const;
+  void recordEnd();
   void perform(ReadyCommands &Ready) noexcept;
   cl_int executeCatching() noexcept;
 

@@ -4,6 +4,7 @@
 #include "weft/runtime/Device.h"
 #include "weft/runtime/SharedMemory.h"
 
+#include <map>
 #include <mutex>
 #include <set>
 #include <string>
@@ -12,6 +13,7 @@
 namespace weft {
 
 class Command;
+class DeviceQueue;
 class Queue;
 
 class Context final : public Object {
@@ -30,6 +32,13 @@ public:
   SharedMemory &sharedMemory() { return Shared; }
   DestructorCallbacks &destructorCallbacks() { return OnDestruction; }
 
+  /// DeviceQueue keeps these. They hold no references, as a queue keeps its context alive.
+  struct DefaultDeviceQueues {
+    std::mutex Lock;
+    std::map<const Device *, DeviceQueue *> ByDevice;
+  };
+  DefaultDeviceQueues &defaultDeviceQueues() { return Defaults; }
+
   void addQueue(Queue &Created);
   void removeQueue(Queue &Dying);
   /// Once these have ended, so has everything that is now in any of its queues.
@@ -47,6 +56,7 @@ private:
   DestructorCallbacks OnDestruction;
   std::mutex QueuesLock;
   std::set<Queue *> Queues;
+  DefaultDeviceQueues Defaults;
 };
 
 /// An object that belongs to a context and keeps it alive.

@@ -53,6 +53,7 @@ public:
   /// Null for a user event.
   virtual Queue *queue() const { return nullptr; }
   cl_command_type commandType() const { return Type; }
+  void setCommandType(cl_command_type CommandType) { Type = CommandType; }
 
   cl_int status() const { return Status.load(std::memory_order_acquire); }
   bool ended() const { return status() <= CL_COMPLETE; }
@@ -70,7 +71,6 @@ protected:
   Event(cl_command_type CommandType, cl_int Initial) : Object(Kind), Type(CommandType), Status(Initial) {}
 
   virtual device::Interest interest() const { return {}; }
-  void setCommandType(cl_command_type CommandType) { Type = CommandType; }
 
   void advance(cl_int Reached);
   /// Moves on to CL_COMPLETE or an error, and adds the commands that were waiting for nothing else to Ready.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weft/device/Allocation.h"
+#include "weft/runtime/DestructorCallbacks.h"
 #include "weft/runtime/VariantFamily.h"
 
 #include <deque>
@@ -44,9 +45,11 @@ private:
 class Executable {
 public:
   explicit Executable(std::shared_ptr<const build::Module> Linked);
+  /// Runs the program's destructors, if its constructors have run, and then the callbacks.
+  ~Executable();
 
   const abi::ProgramDescription &description() const { return Module->description(); }
-  /// Null if there is no such kernel.
+  /// Null if there is no such kernel or block.
   KernelCode *find(std::string_view Name);
 
   /// Starts to generate code for a kernel that has been created, unless too many such guesses are still unconfirmed.
@@ -57,12 +60,13 @@ public:
       prepare();
   }
   void *variables() const { return Variables.data(); }
+  DestructorCallbacks &destructorCallbacks() { return OnDestruction; }
 
 private:
   static constexpr size_t VariableAlignment = 4096;
 
   void prepare();
-  void runInitializer();
+  bool runOnce(const build::Variant &Code) noexcept;
 
   std::shared_ptr<const build::Module> Module;
   std::deque<KernelCode> Kernels;
@@ -71,6 +75,8 @@ private:
   std::atomic<bool> Prepared{false};
   std::mutex Lock;
   device::Allocation Variables;
+  std::shared_ptr<const build::Variant> Finalizer;
+  DestructorCallbacks OnDestruction;
 };
 
 } // namespace weft

@@ -21,6 +21,9 @@ public:
                 const device::NdRange &Whole);
   ~LaunchCommand() override { dropMemory(); }
 
+  /// For abi::Launch::ServiceState.
+  void setServiceState(void *State) { ServiceState = State; }
+
 private:
   void execute() override;
   void releaseResources() override;
@@ -37,6 +40,7 @@ private:
   device::NdRange Range;
   std::shared_ptr<check::Arguments> Checked; ///< Null unless the code has checks.
   uint64_t LocalArgumentBytes = 0;
+  void *ServiceState = nullptr;
   uint32_t MemoryOffset; ///< From arguments().
   uint32_t MemoryCount = 0;
   bool ReachesOtherMemory;

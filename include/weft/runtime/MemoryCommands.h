@@ -27,7 +27,7 @@ protected:
   device::Extent Size;
 
 private:
-  static Cost costOf(device::Extent Box);
+  static Cost costOfMoving(device::Extent Box);
   void describe(TraceSpan &Span) const override;
   void releaseResources() override { Kept = {}; }
 

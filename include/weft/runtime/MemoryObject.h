@@ -10,7 +10,8 @@
 
 namespace weft {
 
-/// A buffer, a sub-buffer, or the base of an image. Host and device share its bytes, so mapping copies nothing.
+/// A buffer, a sub-buffer, or the base of an image or a pipe. Host and device share its bytes, so mapping copies
+/// nothing.
 class MemoryObject : public ContextObject {
 public:
   static constexpr ObjectKind Kind = ObjectKind::Memory;
@@ -26,6 +27,7 @@ public:
 
   cl_mem_object_type type() const { return Type; }
   bool isBuffer() const { return Type == CL_MEM_OBJECT_BUFFER; }
+  bool isImage() const { return !isBuffer() && Type != CL_MEM_OBJECT_PIPE; }
   cl_mem_flags flags() const { return Flags; }
   std::byte *data() const { return Data; }
   size_t size() const { return Size; }
@@ -33,9 +35,11 @@ public:
   size_t offset() const { return Parent ? Data - Parent->Data : 0; }
   const PropertyList &properties() const { return Properties; }
   bool usesSharedMemory() const { return InSharedMemory; }
+  /// The application may ask for its address, and give that to kernels in any way.
+  bool hasDeviceAddress() const { return Addressed; }
   DestructorCallbacks &destructorCallbacks() { return OnDestruction; }
 
-  /// What a kernel gets for an image; null for a buffer.
+  /// What a kernel gets for an image; null for any other object.
   virtual const abi::ImageDescriptor *imageDescriptor() const { return nullptr; }
 
   /// Shared with all views of the same bytes.
@@ -54,6 +58,7 @@ private:
   std::byte *Data;
   bool InSharedMemory;
   PropertyList Properties;
+  bool Addressed;
   Witness Alive = std::make_shared<std::atomic<MemoryObject *>>(this);
   Mappings Mapped;
   DestructorCallbacks OnDestruction;

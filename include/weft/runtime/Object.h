@@ -21,6 +21,9 @@ enum class ObjectKind : uint32_t {
   Sampler,
   Program,
   Kernel,
+  DeviceQueue,
+  CommandBuffer,
+  MutableLaunch,
 };
 
 /// What a handle points at. The ICD loader reads the first word.

@@ -13,10 +13,17 @@ class Queue final : public ContextObject {
 public:
   static constexpr ObjectKind Kind = ObjectKind::Queue;
 
-  Queue(Context &Owner, Device &Target, cl_command_queue_properties Bits, std::vector<cl_queue_properties> Given);
+  struct Hints {
+    device::Priority Rank = device::Priority::Normal;
+    bool Throttled = false; ///< It uses half of the device's workers.
+  };
+
+  Queue(Context &Owner, Device &Target, cl_command_queue_properties Bits, Hints Wished,
+        std::vector<cl_queue_properties> Given);
   ~Queue() override;
 
   Device &device() const { return *Executor; }
+  const device::Team &team() const { return Workers; }
   cl_command_queue_properties properties() const { return Properties; }
   const std::vector<cl_queue_properties> &propertyList() const { return PropertyList; }
   bool isInOrder() const { return (Properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0; }
@@ -57,10 +64,13 @@ private:
   Ref<Command> newest();
 
   Ref<Device> Executor;
+  std::optional<device::Team> FewerWorkers;
   const device::Team &Workers;
   cl_command_queue_properties Properties;
   std::vector<cl_queue_properties> PropertyList;
   uint64_t Stream;
+  device::Priority Rank;
+  bool Traced;
   bool Timed;
   std::atomic<bool> AssertionFailed{false};
   BlockPool Blocks;

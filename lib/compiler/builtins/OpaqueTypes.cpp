@@ -10,7 +10,7 @@ using namespace llvm;
 namespace weft::compiler {
 namespace {
 
-/// OpenCL C allows opaque types in arrays and signatures, but not in structs.
+/// Opaque types stand in arrays and signatures, and in the structs that hold what a block or a lambda has captured.
 class OpaqueTypeMapper final : public ValueMapTypeRemapper {
 public:
   Type *remapType(Type *T) override {
@@ -18,6 +18,8 @@ public:
       return PointerType::get(T->getContext(), spaceOf(Opaque->getName()));
     if (auto *Array = dyn_cast<ArrayType>(T))
       return ArrayType::get(remapType(Array->getElementType()), Array->getNumElements());
+    if (auto *Struct = dyn_cast<StructType>(T))
+      return remapStruct(Struct);
     if (auto *Signature = dyn_cast<FunctionType>(T)) {
       SmallVector<Type *> Parameters;
       for (Type *Parameter : Signature->params())
@@ -41,8 +43,22 @@ private:
   static AddressSpace spaceOf(StringRef Name) {
     if (Name == "spirv.Sampler")
       return ConstantSpace;
-    return Name == "spirv.Event" ? PrivateSpace : GlobalSpace;
+    return is_contained({"spirv.Event", "spirv.DeviceEvent", "spirv.Queue", "spirv.ReserveId"}, Name) ? PrivateSpace
+                                                                                                      : GlobalSpace;
   }
+
+  Type *remapStruct(StructType *Struct) {
+    if (Type *Known = Structs.lookup(Struct))
+      return Known;
+    SmallVector<Type *> Fields;
+    for (Type *Field : Struct->elements())
+      Fields.push_back(remapType(Field));
+    return Structs[Struct] = equal(Fields, Struct->elements())
+                                 ? Struct
+                                 : StructType::get(Struct->getContext(), Fields, Struct->isPacked());
+  }
+
+  DenseMap<StructType *, Type *> Structs;
 };
 
 void changeSignature(Function &Old, FunctionType *Signature) {
@@ -75,6 +91,11 @@ void replaceOpaqueTypes(Module &M) {
   for (Function &F : make_early_inc_range(M))
     if (Types.changes(F.getFunctionType()))
       changeSignature(F, cast<FunctionType>(Types.remapType(F.getFunctionType())));
+
+  for (Function &F : M)
+    for (Argument &Parameter : F.args())
+      if (Type *Copied = Parameter.getParamByValType(); Copied && Types.changes(Copied))
+        Parameter.addAttr(Attribute::getWithByValType(M.getContext(), Types.remapType(Copied)));
 
   ValueToValueMapTy Unchanged;
   ValueMapper Mapper(Unchanged, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges, &Types);

@@ -56,7 +56,10 @@ bool parseCompileOption(StringRef Word, BuildOptions &Options) {
                           .CaseLower("CL1.2", 120)
                           .CaseLower("CL2.0", 200)
                           .CaseLower("CL3.0", 300)
+                          .CasesLower({"CLC++", "CLC++1.0"}, 200)
+                          .CaseLower("CLC++2021", 300)
                           .Default(0);
+    Options.IsCxx = Word.contains('+');
     return Options.Version != 0;
   }
   if (Word == "-cl-mad-enable") {

@@ -16,6 +16,7 @@ struct BuildOptions {
   static llvm::Expected<BuildOptions> parse(llvm::StringRef Text, Step For);
 
   unsigned Version = 120;                  ///< Of OpenCL C, as __OPENCL_C_VERSION__ gives it.
+  bool IsCxx = false;                      ///< The language is the C++ for OpenCL that extends that version.
   std::vector<std::string> ClangArguments; ///< Macros, folders, warnings and debugging, in the given order.
   bool WarningsAreErrors = false;
   bool FuseAcrossStatements = false;

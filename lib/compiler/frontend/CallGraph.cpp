@@ -1,5 +1,6 @@
 #include "CallGraph.h"
 
+#include "Blocks.h"
 #include "Limits.h"
 #include "weft/abi/Program.h"
 #include "weft/compiler/builtins/Builtins.h"
@@ -25,10 +26,6 @@ Error checkExternalCall(const Function &Caller, const Function &Callee) {
   const StringRef Name = Callee.getName();
   if (Callee.isIntrinsic() || Name == PrintfFunction || Name == SamplerLiteralFunction || !findBuiltin(Name).empty())
     return Error::success();
-  if (Name.starts_with("__") && Name.contains("_pipe"))
-    return faultIn(Caller, "uses pipes, which this device does not support");
-  if (Name.starts_with("__enqueue_kernel") || Name.starts_with("__get_kernel_") || Name.contains("get_default_queue"))
-    return faultIn(Caller, "uses device-side enqueue, which this device does not support");
   return faultIn(Caller, "calls the function " + quoted(Callee) + ", which is not defined");
 }
 
@@ -70,12 +67,14 @@ Error CallGraph::visitCall(CallBase &Call, unsigned Depth, Summary &Caller) {
   Call.setCalledOperand(Callee);
   if (Callee->isDeclaration()) {
     Caller.Prints |= Callee->getName() == PrintfFunction;
+    Caller.Enqueues |= belongsToDeviceEnqueue(Callee->getName());
     return checkExternalCall(Parent, *Callee);
   }
   if (Error Fault = visitFunction(*Callee, Depth + 1))
     return Fault;
   const Summary &Called = Functions[Callee];
   Caller.Prints |= Called.Prints;
+  Caller.Enqueues |= Called.Enqueues;
   Caller.Depth = std::max(Caller.Depth, Called.Depth + 1);
   Caller.InlinedInstructions += Called.InlinedInstructions;
   Caller.PrivateBytes = std::max(Caller.PrivateBytes, Called.PrivateBytes);
@@ -128,6 +127,7 @@ Error CallGraph::addKernel(Function &Kernel, abi::KernelDescription &Description
     return Fault;
   const Summary &Reached = Functions[&Kernel];
   Description.UsesPrintf = Reached.Prints;
+  Description.EnqueuesKernels = Reached.Enqueues;
   Description.PrivateBytes = Reached.PrivateBytes;
   const DataLayout &Layout = Kernel.getDataLayout();
   for (const GlobalVariable *Variable : Reached.LocalVariables)

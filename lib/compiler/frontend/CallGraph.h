@@ -23,7 +23,7 @@ namespace weft::compiler {
 /// Follows what the kernels of an executable reach, in time linear in the program however often a function is called.
 class CallGraph {
 public:
-  /// Checks that the kernel can become one function, and fills in the memory that it needs and whether it prints.
+  /// Checks that the kernel can become one function, and fills in the memory that it needs and what it calls on.
   llvm::Error addKernel(llvm::Function &Kernel, abi::KernelDescription &Description);
 
   /// Keeps a variable that the host uses, whether or not a kernel does.
@@ -36,6 +36,7 @@ private:
   struct Summary {
     bool Finished = false;
     bool Prints = false;
+    bool Enqueues = false;
     unsigned Depth = 0;
     uint64_t InlinedInstructions = 0;
     uint64_t PrivateBytes = 0; ///< Along the path of calls that needs most.

@@ -1,7 +1,9 @@
 #include "weft/compiler/frontend/Frontend.h"
 
+#include "Blocks.h"
 #include "BuildOptions.h"
 #include "CallGraph.h"
+#include "Constructors.h"
 #include "KernelSignature.h"
 #include "Limits.h"
 #include "OpenClC.h"
@@ -24,6 +26,24 @@ using weft::abi::ModuleKind;
 
 namespace weft::compiler {
 namespace {
+
+Error describeKernel(Function &Kernel, CallGraph &Calls, abi::KernelDescription &Into) {
+  if (Error Fault = describeSignature(Kernel).moveInto(Into))
+    return Fault;
+  return Calls.addKernel(Kernel, Into);
+}
+
+/// Clang takes it that a device has all of OpenCL C 2.0 if a program asks for that version.
+Error checkOptionalFeatures(const Module &M, ArrayRef<std::string> Features) {
+  for (const Function &F : M) {
+    const StringRef Name = F.isDeclaration() ? F.getName() : "";
+    if (Name.starts_with("__") && Name.contains("_pipe") && !is_contained(Features, "__opencl_c_pipes"))
+      return createStringError("the program uses pipes, which this device does not support");
+    if (belongsToDeviceEnqueue(Name) && !is_contained(Features, "__opencl_c_device_enqueue"))
+      return createStringError("the program uses device-side enqueue, which this device does not support");
+  }
+  return Error::success();
+}
 
 /// One request: its LLVM context, whose messages go to the log, and its result.
 class Build {
@@ -67,17 +87,26 @@ private:
   Error makeExecutable(Module &M) {
     abi::ProgramDescription &Program = Result.Module.Description;
     Program.HasArgumentInfo = true;
+    Program.HasDebugInfo = !M.debug_compile_units().empty();
+    Expected<SmallVector<Function *>> Blocks = extractBlocks(M);
+    if (!Blocks)
+      return Blocks.takeError();
+    Function *Initializer = gatherConstructors(M), *Finalizer = gatherDestructors(M);
+    Program.HasConstructors = Initializer != nullptr;
+    Program.HasDestructors = Finalizer != nullptr;
+
     CallGraph Calls;
-    for (Function &F : M) {
-      if (F.getCallingConv() != CallingConv::SPIR_KERNEL || F.isDeclaration())
-        continue;
-      Expected<abi::KernelDescription> Kernel = describeSignature(F);
-      if (!Kernel)
-        return Kernel.takeError();
-      if (Error Fault = Calls.addKernel(F, *Kernel))
+    for (Function &F : M)
+      if (F.getCallingConv() == CallingConv::SPIR_KERNEL && !F.isDeclaration())
+        if (Error Fault = describeKernel(F, Calls, Program.Kernels.emplace_back()))
+          return Fault;
+    for (Function *Block : *Blocks)
+      if (Error Fault = describeKernel(*Block, Calls, Program.Blocks.emplace_back()))
         return Fault;
-      Program.Kernels.push_back(std::move(*Kernel));
-    }
+    for (Function *Once : {Initializer, Finalizer})
+      if (abi::KernelDescription Unlisted; Once)
+        if (Error Fault = describeKernel(*Once, Calls, Unlisted))
+          return Fault;
     for (GlobalVariable &Variable : M.globals())
       if (Error Fault = Variable.hasMetadata(HostNameMetadata) ? Calls.addVariable(Variable) : Error::success())
         return Fault;
@@ -109,6 +138,8 @@ abi::BuildResult compile(const abi::CompileRequest &Request) {
   Expected<BuildOptions> Options = BuildOptions::parse(Request.Options, BuildOptions::Step::Compile);
   if (!Options)
     return Job.fail(Options.takeError(), BuildStatus::InvalidOptions);
+  if (Options->IsCxx && !is_contained(Request.Features, "cl_ext_cxx_for_opencl"))
+    return Job.fail(createStringError("this device does not support C++ for OpenCL"), BuildStatus::InvalidOptions);
   if (Request.Source.Text.size() > limits::SourceBytes)
     return Job.fail(createStringError("the program is longer than " + Twine(limits::SourceBytes) + " bytes"));
 
@@ -119,7 +150,11 @@ abi::BuildResult compile(const abi::CompileRequest &Request) {
     return Job.fail(std::move(Fault));
   if (!M)
     return std::move(Job.Result);
+  if (Error Fault = checkOptionalFeatures(*M, Request.Features))
+    return Job.fail(std::move(Fault));
   replaceOpaqueTypes(*M);
+  makeBlocksInternal(*M);
+  bindDestructors(*M);
   recordOptions(*M, *Options);
   return Job.finish(*M, Request.Link ? ModuleKind::Executable : ModuleKind::Object);
 }

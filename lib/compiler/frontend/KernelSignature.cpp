@@ -42,18 +42,13 @@ uint32_t imageTypeOf(StringRef TypeName) {
 }
 
 Expected<ArgumentKind> kindOf(const Argument &Parameter) {
-  auto Refuse = [&](const Twine &What) {
-    return createStringError("argument " + Twine(Parameter.getArgNo()) + " of the kernel '" +
-                             Parameter.getParent()->getName() + "' is " + What +
-                             ", which this device does not support");
-  };
   const StringRef TypeName = argumentText(Parameter, "kernel_arg_base_type");
   if (argumentText(Parameter, "kernel_arg_type_qual").contains("pipe"))
-    return Refuse("a pipe");
+    return ArgumentKind::Pipe;
   if (!Parameter.getType()->isPointerTy() || Parameter.hasByValAttr())
     return ArgumentKind::Value;
-  if (TypeName == "queue_t")
-    return Refuse("a device-side queue");
+  if (TypeName == "queue_t" || TypeName == "opencl.queue_t")
+    return ArgumentKind::DeviceQueue;
   if (TypeName == "sampler_t")
     return ArgumentKind::Sampler;
   if (imageTypeOf(TypeName) && !TypeName.ends_with('*'))
@@ -63,7 +58,10 @@ Expected<ArgumentKind> kindOf(const Argument &Parameter) {
   case GenericSpace: return ArgumentKind::GlobalPointer;
   case ConstantSpace: return ArgumentKind::ConstantPointer;
   case LocalSpace: return ArgumentKind::LocalPointer;
-  default: return Refuse("a pointer to private memory");
+  default:
+    return createStringError("argument " + Twine(Parameter.getArgNo()) + " of the kernel '" +
+                             Parameter.getParent()->getName() +
+                             "' is a pointer to private memory, which this device does not support");
   }
 }
 
@@ -84,6 +82,8 @@ abi::ArgumentDescription describeArgument(const Argument &Parameter, ArgumentKin
     Described.TypeQualifiers |= CL_KERNEL_ARG_TYPE_RESTRICT;
   if (Qualifiers.contains("volatile"))
     Described.TypeQualifiers |= CL_KERNEL_ARG_TYPE_VOLATILE;
+  if (Kind == ArgumentKind::Pipe)
+    Described.TypeQualifiers = CL_KERNEL_ARG_TYPE_PIPE;
   if (Kind == ArgumentKind::Image)
     Described.ImageType = imageTypeOf(argumentText(Parameter, "kernel_arg_base_type"));
   return Described;

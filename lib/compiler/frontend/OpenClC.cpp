@@ -85,7 +85,8 @@ void addFeatures(std::vector<std::string> &Arguments, ArrayRef<std::string> Feat
   std::string Supported = "-cl-ext=-all";
   for (const StringRef Feature : Features) {
     // Before OpenCL C 2.0 the only feature macros are those that belong to an extension.
-    if (Version < 200 && Feature.starts_with("__opencl_c_") && !Feature.contains("dot_product"))
+    if (Version < 200 && Feature.starts_with("__opencl_c_") && !Feature.contains("dot_product") &&
+        !Feature.contains("kernel_clock"))
       continue;
     Supported += ",+" + Feature.str();
     // Clang defines the macros only of what it knows, and of many extensions only from OpenCL C 2.0 on.
@@ -98,12 +99,18 @@ void addFeatures(std::vector<std::string> &Arguments, ArrayRef<std::string> Feat
     Arguments.emplace_back("-U__IMAGE_SUPPORT__");
 }
 
+std::string standardOf(const BuildOptions &Options) {
+  if (Options.IsCxx)
+    return Options.Version == 200 ? "CLC++1.0" : "CLC++2021";
+  return formatv("CL{0}.{1}", Options.Version / 100, Options.Version / 10 % 10);
+}
+
 std::vector<std::string> clangArguments(const abi::CompileRequest &Request, const BuildOptions &Options, Attempt Kind) {
   // -O1 makes Clang emit the bodies of inline functions. Kernels pun types freely, so they get no type-based aliasing.
   std::vector<std::string> Arguments = {"-triple",
                                         "spir64-unknown-unknown",
-                                        "-xcl",
-                                        formatv("-cl-std=CL{0}.{1}", Options.Version / 100, Options.Version / 10 % 10),
+                                        Options.IsCxx ? "-xclcpp" : "-xcl",
+                                        "-cl-std=" + standardOf(Options),
                                         "-O1",
                                         "-funroll-loops",
                                         "-relaxed-aliasing",
@@ -130,6 +137,9 @@ std::vector<std::string> clangArguments(const abi::CompileRequest &Request, cons
     append_values(Arguments, "-Wfatal-errors", "-fno-spell-checking");
   else
     append_values(Arguments, "-include", SourceFiles::DeclarationsPath);
+  // See bindDestructors. Lanes in step could not wait for each other at the guard of a static variable.
+  if (Options.IsCxx)
+    append_values(Arguments, "-fno-use-cxa-atexit", "-fno-threadsafe-statics");
   // Other OpenCL compilers only warn of these, so kernels have them.
   if (!Options.WarningsAreErrors)
     append_values(Arguments, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
@@ -175,7 +185,7 @@ bool runClang(const std::vector<std::string> &Arguments, const IntrusiveRefCntPt
     if (!clang::CompilerInvocation::CreateFromArgs(*Invocation, Words, Diagnostics))
       return false;
   }
-  Invocation->getFrontendOpts().Inputs = {{Files->mainPath(), clang::Language::OpenCL}};
+  Invocation->getFrontendOpts().Inputs = {{Files->mainPath(), Invocation->getFrontendOpts().DashX}};
 
   clang::CompilerInstance Clang(Invocation);
   Clang.setVirtualFileSystem(Files);

@@ -67,13 +67,16 @@ void initialize(IRBuilder<> &Builder, Value *Address, Constant &Value) {
 
 Error layOutProgramVariables(Module &M, abi::ProgramDescription &Description) {
   const VariableSet Variables = findVariables(M);
+  Description.HasInitializer = Description.HasConstructors;
   if (Variables.empty())
     return Error::success();
   LLVMContext &Context = M.getContext();
   const DataLayout &Layout = M.getDataLayout();
-  Function *Initializer = Function::Create(FunctionType::get(Type::getVoidTy(Context), false),
-                                           GlobalValue::ExternalLinkage, abi::InitializerKernel, M);
-  IRBuilder<> Builder(BasicBlock::Create(Context, "", Initializer));
+  auto *Initializer =
+      cast<Function>(M.getOrInsertFunction(abi::InitializerKernel, Type::getVoidTy(Context)).getCallee());
+  if (Initializer->empty())
+    ReturnInst::Create(Context, BasicBlock::Create(Context, "", Initializer));
+  IRBuilder<> Builder(&Initializer->front().front());
 
   for (GlobalVariable *Variable : Variables) {
     const Align Alignment = std::min(Variable->getPointerAlignment(Layout), Align(abi::MemoryAlignment));
@@ -94,8 +97,7 @@ Error layOutProgramVariables(Module &M, abi::ProgramDescription &Description) {
     Variable->setConstant(false);
   }
 
-  Description.HasInitializer = !Initializer->getEntryBlock().empty();
-  Builder.CreateRetVoid();
+  Description.HasInitializer = Initializer->getInstructionCount() > 1;
   if (!Description.HasInitializer)
     Initializer->eraseFromParent();
   return Error::success();

@@ -10,6 +10,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 #include <spirv-tools/libspirv.hpp>
 #include <spirv/unified1/spirv.hpp>
 
@@ -79,7 +80,7 @@ Error validate(std::vector<uint32_t> Words) {
   });
   // Compilers' debugging information is often not quite valid, which is no reason to refuse the program.
   dropDebugInfo(Words);
-  hidePrintf(Words);
+  hideFromValidator(Words);
   // DPC++ leaves variables out of its entry points' lists. Nothing reads those, and they are checked after all else.
   if (Tools.Validate(Words) || Complaint.starts_with("Interface variable id"))
     return Error::success();
@@ -146,6 +147,10 @@ Expected<std::unique_ptr<Module>> translateSpirV(const abi::CompileRequest &Requ
   Expected<std::unique_ptr<Module>> M = parseBitcodeFile({*Bitcode, "module.spv"}, Context);
   if (!M)
     return M.takeError();
+  constexpr int DefaultPriority = 65535;
+  for (const std::string &Name : finalizerNames(Input->Words))
+    if (Function *Finalizer = (*M)->getFunction(Name))
+      appendToGlobalDtors(**M, Finalizer, DefaultPriority);
   if (Error Fault = adaptTranslatedModule(**M, Names))
     return Fault;
   return M;

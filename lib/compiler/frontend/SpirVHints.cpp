@@ -116,12 +116,28 @@ bool dropDebugInfo(std::vector<uint32_t> &Words) {
   return !Sets.empty();
 }
 
-void hidePrintf(std::vector<uint32_t> &Words) {
+std::vector<std::string> finalizerNames(std::vector<uint32_t> &Words) {
+  std::map<uint32_t, std::string> EntryPoints;
+  std::vector<std::string> Names;
+  filter(Words, [&](Instruction &I) {
+    if (I.opcode() == spv::OpEntryPoint)
+      EntryPoints[I[2]] = I.textAt(3);
+    if (I.opcode() == spv::OpExecutionMode && I[2] == spv::ExecutionModeFinalizer)
+      Names.push_back(EntryPoints[I[1]]);
+    return true;
+  });
+  return Names;
+}
+
+void hideFromValidator(std::vector<uint32_t> &Words) {
   std::set<uint32_t> Sets;
   filter(Words, [&](Instruction &I) {
     if (I.opcode() == spv::OpExtInstImport && I.textAt(2) == "OpenCL.std")
       Sets.insert(I[1]);
-    if (I.opcode() == spv::OpExtInst && Sets.contains(I[3]) && I[4] == OpenCLLIB::Printf) {
+    if (I.opcode() == spv::OpCapability)
+      return I[1] != spv::CapabilityShaderClockKHR;
+    if ((I.opcode() == spv::OpExtInst && Sets.contains(I[3]) && I[4] == OpenCLLIB::Printf) ||
+        (I.opcode() == spv::OpReadClockKHR && I.Words.size() > 3)) {
       I.Words = I.Words.take_front(3);
       I.Words[0] = spv::OpUndef;
     }

@@ -19,7 +19,11 @@ bool isHintCapability(uint32_t Capability);
 /// Removes the instructions of all debugging instruction sets, and tells whether there were any.
 bool dropDebugInfo(std::vector<uint32_t> &Words);
 
-/// Turns each printf into OpUndef. SPIRV-Tools 2023 rejects a format that is an array, which newer translators emit.
-void hidePrintf(std::vector<uint32_t> &Words);
+/// The entry points with the execution mode Finalizer, which the translator drops.
+std::vector<std::string> finalizerNames(std::vector<uint32_t> &Words);
+
+/// Turns each printf and each reading of the clock into OpUndef. SPIRV-Tools 2023 rejects a format that is an array,
+/// which newer translators emit, and knows the clock only in shaders.
+void hideFromValidator(std::vector<uint32_t> &Words);
 
 } // namespace weft::compiler

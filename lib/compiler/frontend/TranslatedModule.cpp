@@ -85,6 +85,9 @@ void adaptDeclaration(Function &F) {
     F.eraseFromParent();
   } else if (F.getName().starts_with("_Z6printf") || F.getName().starts_with("printf.")) {
     redirect(F, PrintfFunction);
+  } else if (F.getName().starts_with("_Z28capture_event_profiling_info")) {
+    // The translator names the type that its last argument points to.
+    redirect(F, "_Z28capture_event_profiling_info12ocl_clkeventiPU3AS1v");
   } else if (const StringRef Operation = F.getName().split("__spirv_").second;
              is_contained({"S", "U", "SU"}, Operation.split("Dot").first) &&
              F.arg_size() >= 2 + Operation.contains("AccSat")) {

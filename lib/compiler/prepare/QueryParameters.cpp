@@ -72,19 +72,20 @@ void markSmallObjects(Function &Kernel, const Job &Work) {
   }
 }
 
-void callHostToPrint(Function &Kernel) {
-  Function *Print = Kernel.getParent()->getFunction("weft.print");
-  if (!Print)
+/// Calls the function at that offset of the launch record, with the record, in place of the intrinsic.
+void callHost(Function &Kernel, StringRef Name, uint64_t Offset) {
+  Function *Intrinsic = Kernel.getParent()->getFunction(Name);
+  if (!Intrinsic)
     return;
   Argument *Launch = parameter(Kernel, Query::Launch);
   SmallVector<Type *> Types = {Launch->getType()};
-  append_range(Types, Print->getFunctionType()->params());
-  for (User *U : make_early_inc_range(Print->users())) {
+  append_range(Types, Intrinsic->getFunctionType()->params());
+  for (User *U : make_early_inc_range(Intrinsic->users())) {
     auto *Call = cast<CallInst>(U);
     IRBuilder<> B(Call);
     SmallVector<Value *> Arguments = {Launch};
     append_range(Arguments, Call->args());
-    Value *Host = B.CreateLoad(B.getPtrTy(), B.CreatePtrAdd(Launch, B.getInt64(offsetof(abi::Launch, Print))));
+    Value *Host = B.CreateLoad(B.getPtrTy(), B.CreatePtrAdd(Launch, B.getInt64(Offset)));
     Call->replaceAllUsesWith(B.CreateCall(FunctionType::get(Call->getType(), Types, false), Host, Arguments));
     Call->eraseFromParent();
   }
@@ -134,7 +135,8 @@ Function &passQueriesAsParameters(Function &Old, const Job &Work) {
     }
   }
   markSmallObjects(Kernel, Work);
-  callHostToPrint(Kernel);
+  callHost(Kernel, "weft.print", offsetof(abi::Launch, Print));
+  callHost(Kernel, "weft.serve", offsetof(abi::Launch, Serve));
   return Kernel;
 }
 

@@ -154,7 +154,7 @@ void emitLaneByLane(Lanes &L, Instruction &I, Mask Active) {
     L.Work.remark(I, isPlainAccess(I) ? "lane by lane: an access of an unusual type"
                                       : "lane by lane: a volatile or atomic access");
   else if (isa<CallInst>(I) && cast<CallInst>(I).isIndirectCall())
-    L.Work.remark(I, "lane by lane: printf");
+    L.Work.remark(I, "lane by lane: printf, or another call of the runtime");
   else
     L.Work.remark(I, "lane by lane: no vector form of " + (isa<CallInst>(I) ? calleeName(I) : I.getOpcodeName()));
   Value *All = L.forEachActive(Active.Bits, I.use_empty() ? nullptr : L.wide(I.getType()), [&](Value *Lane) {

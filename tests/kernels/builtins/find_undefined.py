@@ -11,9 +11,9 @@ import sys
 from pathlib import Path
 
 NOT_OFFERED = """
-    __opencl_c_device_enqueue __opencl_c_pipes cl_amd_media_ops cl_amd_media_ops2 cl_intel_bfloat16_conversions
+    cl_amd_media_ops cl_amd_media_ops2 cl_intel_bfloat16_conversions
     cl_intel_device_side_avc_motion_estimation cl_intel_subgroup_buffer_prefetch cl_intel_subgroup_local_block_io
-    cl_khr_gl_msaa_sharing cl_khr_kernel_clock cl_khr_mipmap_image cl_khr_mipmap_image_writes
+    cl_khr_gl_msaa_sharing cl_khr_mipmap_image cl_khr_mipmap_image_writes
 """.split()
 # Lowering handles printf; the others are in no specification.
 NOT_IN_LIBRARY = {"printf", "intel_sub_group_block_read_ul16", "intel_sub_group_block_write_ul16"}

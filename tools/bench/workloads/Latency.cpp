@@ -1,5 +1,6 @@
 #include "Workload.h"
 
+#include <optional>
 #include <random>
 
 namespace weft::bench {
@@ -19,15 +20,21 @@ public:
     Increment = D.launch(D.build(Source), "increment", {Items}).arguments(Values);
   }
   void increment() {
-    Increment();
+    (*Increment)();
     Expected += Step;
+  }
+  std::function<void()> record(int Count) {
+    return [this, Count, Replay = Increment->repeated(Count)] {
+      Replay();
+      Expected += Count * Step;
+    };
   }
   void check() const { expectValues(D, Values, std::vector(Items, Expected))(); }
 
 private:
   const Device &D;
   Memory Values;
-  std::function<void()> Increment;
+  std::optional<Launch> Increment;
   uint32_t Step = 0, Expected = 0;
 };
 
@@ -39,6 +46,12 @@ Job launches(const Device &D, int Count) {
               State->increment();
           },
           [=] { State->check(); }};
+}
+
+Job replayedLaunches(const Device &D) {
+  const auto State = std::make_shared<Counters>(D);
+  State->build(1);
+  return {State->record(1000), [=] { State->check(); }};
 }
 
 Job buildAndLaunch(const Device &D, bool Unseen) {
@@ -65,7 +78,8 @@ Field latencyField() {
                         {.Name = "first-result-warm", .Prepare = cachedProgram, .FromStart = true},
                         {"cold-build", unseenProgram},
                         {"round-trip", [](const Device &D) { return launches(D, 1); }},
-                        {"thousand-launches", [](const Device &D) { return launches(D, 1000); }}},
+                        {"thousand-launches", [](const Device &D) { return launches(D, 1000); }},
+                        {"thousand-replayed", replayedLaunches}},
           .IsLatency = true};
 }
 

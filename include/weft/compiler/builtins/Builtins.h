@@ -13,7 +13,7 @@ llvm::StringRef findBuiltin(llvm::StringRef Symbol);
 /// The library's symbols that start so, such as all overloads of one function.
 std::vector<llvm::StringRef> builtinsStartingWith(llvm::StringRef Prefix);
 
-/// Clang's opencl-c-base.h. A zero byte follows the text, as Clang requires.
+/// Clang's opencl-c-base.h, and kernel-lib/null-objects.h. A zero byte follows the text, as Clang requires.
 llvm::StringRef baseHeader();
 
 /// kernel-lib/declarations.h, likewise.

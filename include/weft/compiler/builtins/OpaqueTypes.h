@@ -9,8 +9,8 @@ namespace weft::compiler {
 /// OpenCL's address spaces, as spir64 numbers them.
 enum AddressSpace : unsigned { PrivateSpace, GlobalSpace, ConstantSpace, LocalSpace, GenericSpace };
 
-/// Turns images into global pointers, samplers into constant pointers and events into private ones. That is how the
-/// SPIR-V translator spells them, so programs of both languages can call one library.
+/// Turns images and pipes into global pointers, samplers into constant ones and the rest into private ones. That is how
+/// the SPIR-V translator spells them, so programs of both languages can call one library.
 void replaceOpaqueTypes(llvm::Module &M);
 
 } // namespace weft::compiler
