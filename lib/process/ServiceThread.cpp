@@ -9,6 +9,9 @@
 #include <sched.h>
 #include <unistd.h>
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): the sanitizer's interface.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __lsan_ignore_object(const void *);
+
 namespace weft {
 namespace {
 
@@ -45,6 +48,9 @@ void *runThread(void *Argument) {
 
 bool startServiceThread(const char *Name, std::function<void()> Body) {
   auto *Work = new Start{Name, std::move(Body)};
+  // In a forked child the thread is gone, and a host's LeakSanitizer would report what it held.
+  if (__lsan_ignore_object)
+    __lsan_ignore_object(Work);
   sigset_t All, Previous;
   sigfillset(&All);
   // A blocked fault would end the process without the host's crash handler.

@@ -8,6 +8,7 @@
 #include "weft/settings/Settings.h"
 
 #include <cstdio>
+#include <sys/syscall.h>
 #include <thread>
 #include <unistd.h>
 
@@ -36,7 +37,8 @@ struct Watchdog {
         dprintf(STDERR_FILENO, "weft: %s has run for more than %u s (WEFT_KERNEL_TIMEOUT); ending the process\n",
                 Running.front().Launch.c_str(), settings().KernelSeconds);
         flushTrace();
-        _exit(TimedOutStatus);
+        // A host's ThreadSanitizer would take over _exit, report on our threads, and change the status.
+        syscall(SYS_exit_group, TimedOutStatus);
       }
       Guard.unlock();
       std::this_thread::sleep_until(Next);

@@ -29,6 +29,7 @@ enum { Items = 1024, Group = 16, Reopened = 32 };
 
 static cl_device_id Device;
 static cl_context Context;
+static volatile cl_context Inherited; // Keeps the parent's context from counting as a leak in a child.
 static const char *Options = "";
 static long ExtraLaunches;
 
@@ -120,10 +121,12 @@ static void runOnThreads(size_t Count) {
 static void forkAndWait(void) {
   const pid_t Child = fork();
   int Status = 0;
-  if (Child == 0)
+  if (Child == 0) {
+    Inherited = Context;
     Context = NULL;
-  else
+  } else {
     require(waitpid(Child, &Status, 0) == Child && Status == 0, "the child");
+  }
 }
 
 static void pauseForTest(void) {

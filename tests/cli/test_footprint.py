@@ -33,6 +33,14 @@ class Checkers(Case):
     def test_valgrind_reports_nothing(self):
         self.assertEqual(self.call("valgrind", "--quiet", "--leak-check=full", HOST, *self.STEPS).stderr, "")
 
+    def test_a_forked_child_does_not_leak_the_parents_threads(self):
+        self.call(f"{HOST}-address", "run:1", "fork", "run:2")
+
+    def test_a_kernel_timeout_keeps_its_status_under_thread_sanitizer(self):
+        self.write("k.cl", "kernel void k(volatile global uint *out) { for (;;) *out = 1; }")
+        result = self.call(f"{HOST}-thread", "file:k.cl", status=124, WEFT_KERNEL_TIMEOUT=1)
+        self.assertNotIn("Sanitizer", result.stderr)
+
     def test_sanitizers_report_nothing(self):
         for sanitizer in "address", "thread":
             self.assertEqual(self.call(f"{HOST}-{sanitizer}", *self.STEPS).stderr, "")
