@@ -15,19 +15,11 @@ void *SharedMemory::allocate(SharedBlock Block, size_t Alignment) {
 std::optional<SharedBlock> SharedMemory::find(const void *Address) const {
   const std::shared_lock Guard(Lock);
   auto After = Entries.upper_bound(Address);
-  if (After == Entries.begin())
-    return std::nullopt;
-  const SharedBlock &Block = (--After)->second.Block;
-  return std::less<const void *>()(Address, Block.Start + Block.Size) ? std::optional(Block) : std::nullopt;
-}
-
-std::vector<SharedBlock> SharedMemory::blocks() const {
-  const std::shared_lock Guard(Lock);
-  std::vector<SharedBlock> All;
-  All.reserve(Entries.size());
-  for (const auto &[Start, Each] : Entries)
-    All.push_back(Each.Block);
-  return All;
+  // Filled even if it ends up empty: optimised callers may look inside first, which valgrind would report.
+  std::optional Found(After == Entries.begin() ? SharedBlock() : (--After)->second.Block);
+  if (!std::less<const void *>()(Address, Found->Start + Found->Size))
+    Found.reset();
+  return Found;
 }
 
 device::Allocation SharedMemory::remove(const void *Start) {

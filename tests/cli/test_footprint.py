@@ -33,6 +33,9 @@ class Checkers(Case):
     def test_valgrind_reports_nothing(self):
         self.assertEqual(self.call("valgrind", "--quiet", "--leak-check=full", HOST, *self.STEPS).stderr, "")
 
+    def test_valgrind_reports_nothing_on_shared_memory(self):
+        self.call("valgrind", "--error-exitcode=1", HOST.with_name("api-tests"), "--gtest_filter=*.Usm*")
+
     def test_a_forked_child_does_not_leak_the_parents_threads(self):
         self.call(f"{HOST}-address", "run:1", "fork", "run:2")
 
