@@ -11,6 +11,7 @@ set(WEFT_TEST_ENVIRONMENT
     XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache)
 
 add_subdirectory(api)
+add_subdirectory(checks)
 add_subdirectory(cli)
 add_subdirectory(device)
 add_subdirectory(differential)

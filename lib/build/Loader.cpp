@@ -1,5 +1,6 @@
 #include "Files.h"
 #include "KernelObject.h"
+#include "weft/abi/CheckTable.h"
 #include "weft/process/Installation.h"
 
 #include <atomic>
@@ -53,6 +54,16 @@ Library openFromMemory(std::string_view SharedObject, std::string &Error) {
   return {nullptr, dlclose};
 }
 
+std::shared_ptr<const abi::CheckTable> checkTableOf(const Library &Code) {
+  const auto *Size = static_cast<const uint64_t *>(dlsym(Code.get(), abi::CheckTableSymbol));
+  if (!Size) {
+    dlerror(); // The host should not find our failure there.
+    return nullptr;
+  }
+  return std::make_shared<abi::CheckTable>(
+      *abi::decode<abi::CheckTable>({reinterpret_cast<const char *>(Size + 1), *Size}));
+}
+
 } // namespace
 
 VariantOutcome loadKernelObject(const KernelObject &Object) {
@@ -67,7 +78,8 @@ VariantOutcome loadKernelObject(const KernelObject &Object) {
   const auto Entry = reinterpret_cast<abi::KernelEntry>(Code ? dlsym(Code.get(), abi::EntrySymbol) : nullptr);
   if (!Entry)
     return {nullptr, "error: cannot load the kernel's code: " + Error + '\n'};
-  return {std::make_shared<LoadedVariant>(LoadedVariant{{Entry, Object.Description}, std::move(Code)})};
+  return {
+      std::make_shared<LoadedVariant>(LoadedVariant{{Entry, Object.Description, checkTableOf(Code)}, std::move(Code)})};
 }
 
 } // namespace weft::build

@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 add_library(weft-runtime STATIC
   BlockPool.cpp
   CallbackThread.cpp
+  CheckedArguments.cpp
   Command.cpp
   CommandBuffer.cpp
   Context.cpp
@@ -33,4 +34,4 @@ add_library(weft-runtime STATIC
   Trace.cpp
   VariantFamily.cpp)
 set_target_properties(weft-runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(weft-runtime PUBLIC weft-build weft-device PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(weft-runtime PUBLIC weft-build weft-check weft-device PRIVATE nlohmann_json::nlohmann_json)

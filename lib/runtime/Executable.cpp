@@ -9,6 +9,7 @@
 #include "weft/runtime/Error.h"
 #include "weft/runtime/PrintBuffer.h"
 #include "weft/settings/Semantics.h"
+#include "weft/settings/Settings.h"
 
 #include <cstring>
 
@@ -54,7 +55,8 @@ VariantFamily &KernelCode::familyFor(bool LargeIds, bool RaggedRows, const std::
   const std::lock_guard Guard(Lock);
   auto Found = std::ranges::find_if(Families, Serves);
   if (Found == Families.end()) {
-    abi::VariantKey Key{.LargeIds = LargeIds, .RaggedRows = RaggedRows, .Meaning = Meaning};
+    abi::VariantKey Key{
+        .LargeIds = LargeIds, .RaggedRows = RaggedRows, .Checks = settings().Checks, .Meaning = Meaning};
     for (const uint32_t Index : AlwaysFixed)
       Key.FixedArguments.push_back({Index, ValueOf(Index)});
     Found = Families.emplace(Families.end(), Module, Description, std::move(Key));

@@ -1,5 +1,6 @@
 #include "weft/runtime/LaunchCommand.h"
 
+#include "CheckedArguments.h"
 #include "Deadline.h"
 #include "Services.h"
 #include "Statistics.h"
@@ -28,7 +29,7 @@ bool needsLargeIds(const Kernel &Launched, const device::NdRange &Range) {
     Large |= Range.Offset[Axis] + Range.Global[Axis] > abi::SmallIdLimit;
   for (const Kernel::Binding &Bound : Launched.bindings())
     Large |= Bound.Bytes > abi::SmallObjectLimit;
-  return Large;
+  return Large || (settings().Checks != 0 && hasInteriorPointer(describeArguments(Launched)));
 }
 
 /// This is put off until it is needed, which for a dissolved kernel is never.
@@ -82,6 +83,8 @@ LaunchCommand::LaunchCommand(const Kernel &Launched, std::shared_ptr<Executable>
     : Command(costOf(Variants.expectedNanoseconds(device::volume(Whole.Global)))), Linked(std::move(Program)),
       Family(Variants), Range(Whole), MemoryOffset(memoryListOffset(Launched)),
       ReachesOtherMemory(Launched.reachesOtherMemory()) {
+  if (Family.key().Checks != 0)
+    Checked = std::make_shared<check::Arguments>(describeArguments(Launched));
   std::ranges::copy(Launched.argumentBlock(), arguments());
   const std::vector<abi::ArgumentDescription> &Declared = Family.kernel().Arguments;
   for (size_t Index = 0; Index < Declared.size(); ++Index) {
@@ -157,7 +160,11 @@ std::optional<uint64_t> LaunchCommand::runWatched(const build::Variant &Code, co
     Limit.emplace("the kernel " + Declared.Name + " (" + describeRange(Range) + ")");
 
   const uint64_t Start = Asked.Stats ? device::now() : 0;
-  const std::optional<uint64_t> Taken = device::launch(team(), Code.Entry, Code.Description, Cut, Record, Expected);
+  if (Checked)
+    addAllocations(*Checked, Code, context());
+  const std::optional<uint64_t> Taken =
+      Checked ? check::runChecked(team(), Code, *Checked, Cut, Record, Expected)
+              : device::launch(team(), Code.Entry, Code.Description, Cut, Record, Expected);
   if (Asked.Stats)
     countLaunch(Declared.Name, device::now() - Start);
   Limit.reset();

@@ -4,6 +4,7 @@
 
 #include "weft/device/Profile.h"
 #include "weft/runtime/Error.h"
+#include "weft/settings/Settings.h"
 
 namespace weft {
 
@@ -42,7 +43,7 @@ abi::CompileRequest Program::request(const std::string &Options) const {
   abi::CompileRequest Request;
   Request.Input = MadeFrom == Origin::Intermediate ? abi::Language::SpirV : abi::Language::OpenClC;
   Request.Source = {"<source>", Text};
-  Request.Options = Options;
+  Request.Options = settings().Checks != 0 ? "-gweft-checks " + Options : Options;
   Request.Features = device::profile().Features;
   const std::lock_guard Guard(Lock);
   for (const auto &[Id, Bytes] : Constants)

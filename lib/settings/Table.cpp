@@ -1,6 +1,7 @@
 #include "weft/settings/Table.h"
 
 #include "Values.h"
+#include "weft/abi/Checks.h"
 #include "weft/compiler/ir/Rules.h"
 #include "weft/settings/Semantics.h"
 
@@ -50,6 +51,23 @@ bool parseSeed(std::string_view Text, Settings &Into) {
   return true;
 }
 
+bool parseChecks(std::string_view Text, Settings &Into) {
+  uint32_t Checks = 0;
+  for (size_t Start = 0; Start <= Text.size();) {
+    const std::string_view Name = Text.substr(Start, Text.find(',', Start) - Start);
+    const auto *Found = std::ranges::find(abi::CheckNames, Name == "uninitialised" ? "uninitialized" : Name);
+    if (Found != abi::CheckNames.end())
+      Checks |= abi::bitOf(abi::Check(Found - abi::CheckNames.begin()));
+    else if (Name == "all" || Name == "1" || Name == "on" || Name == "true")
+      Checks |= abi::UsualChecks;
+    else if (Text != "none" && Text != "0" && Text != "off" && Text != "false")
+      return false;
+    Start += Name.size() + 1;
+  }
+  Into.Checks = Checks | (abi::includes(Checks, abi::Check::SameValue) ? abi::bitOf(abi::Check::Races) : 0);
+  return true;
+}
+
 // `weft settings --markdown` prints the table of docs/settings.md from these rows.
 constexpr SettingRow Rows[] = {
     {"WEFT_THREADS", "threads", "N", "a number from 1 to 4096", "one for each allowed CPU", "Threads that run kernels",
@@ -72,6 +90,14 @@ constexpr SettingRow Rows[] = {
      parseText<&Settings::TraceFile>, true},
     {"WEFT_STATS", "stats", "", "1 or 0", "0", "Print the time of each kernel on standard error at the end",
      parseSwitch<&Settings::Stats>},
+    {"WEFT_CHECK", "check", "CHECKS",
+     "all, none, or some of bounds, read-only, alignment, division, races, barriers, uninitialized and same-value, "
+     "between commas",
+     "none", "Find bugs in kernels; the flag alone stands for all", parseChecks, false, "all"},
+    {"WEFT_SUPPRESSIONS", "suppressions", "FILE", "a path", "none", "Accept the findings that this file lists",
+     parseText<&Settings::Suppressions>, true},
+    {"WEFT_CHECK_LOG", "check-log", "FILE", "a path", "none", "Append each finding to this file, as a line of JSON",
+     parseText<&Settings::CheckLog>, true},
     {"WEFT_KERNEL_TIMEOUT", "kernel-timeout", "SECONDS", "a number from 1 to 86400", "none",
      "End the process if one launch runs for longer", parseCount<&Settings::KernelSeconds, 1, 86400>},
     {"WEFT_CACHE_DIR", "cache-dir", "FOLDER", "a path", "weft in $XDG_CACHE_HOME or ~/.cache",

@@ -111,6 +111,7 @@ abi::VariantKey commonKey(const BuildCommand &Command) {
   }
   Key.ZeroOffset = Key.Hot;
   Key.Meaning = processSemantics();
+  Key.Checks = settings().Checks;
   return Key;
 }
 

@@ -5,6 +5,7 @@ find_package(nlohmann_json REQUIRED)
 add_executable(weft-cli
   Build.cpp
   CacheCommands.cpp
+  CheckedRun.cpp
   Environment.cpp
   Info.cpp
   Main.cpp
@@ -12,14 +13,15 @@ add_executable(weft-cli
   OpenCl.cpp
   ProfileExport.cpp
   Registration.cpp
+  Sarif.cpp
   SelfTest.cpp
   WholeFile.cpp)
 set_target_properties(weft-cli PROPERTIES OUTPUT_NAME weft)
 target_compile_definitions(weft-cli PRIVATE WEFT_RELEASE="${PROJECT_VERSION}")
-target_link_libraries(weft-cli PRIVATE weft-build weft-device CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
+target_link_libraries(weft-cli PRIVATE weft-build weft-check weft-device CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
 target_link_options(weft-cli PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 # These run in no time, and their libraries take long to optimise.
-set_source_files_properties(Info.cpp Main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(Info.cpp Main.cpp Sarif.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 set(share ${PROJECT_BINARY_DIR}/share)
 file(MAKE_DIRECTORY ${share}/man/man1 ${share}/bash-completion/completions)

@@ -1,5 +1,6 @@
 #include "Environment.h"
 
+#include "CheckedRun.h"
 #include "Failure.h"
 #include "Registration.h"
 #include "WholeFile.h"
@@ -59,6 +60,18 @@ std::string flagOf(const SettingRow &Row) {
   return fmt::format("--{}{}{}", Row.Flag, Row.Placeholder.empty() ? "" : " ", Row.Placeholder);
 }
 
+[[noreturn]] void become(const std::vector<std::string> &Command) {
+  std::vector<char *> Arguments;
+  Arguments.reserve(Command.size() + 1);
+  for (const std::string &Argument : Command)
+    Arguments.push_back(const_cast<char *>(Argument.c_str()));
+  Arguments.push_back(nullptr);
+  execvp(Arguments[0], Arguments.data());
+  const int Error = errno;
+  throw Failure(fmt::format("cannot run {}: {}", Command[0], std::strerror(Error)),
+                Error == ENOENT ? ExitCode::CommandNotFound : ExitCode::CannotExecute);
+}
+
 } // namespace
 
 void applySettings(const SettingFlags &Flags) {
@@ -75,9 +88,11 @@ void applySettings(const SettingFlags &Flags) {
     fmt::print(stderr, "weft: SYCL kernels need the SPIR-V translator; install the weft-spirv package\n");
 }
 
-void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Command) {
+void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Command, const std::string &Report) {
   if (Command.empty())
     throw Failure("no command to run; try `weft run -- clinfo`", ExitCode::BadUsage);
+  if (!Report.empty())
+    setenv("WEFT_CHECK", "all", /*replace=*/0);
   applySettings(Flags);
   // Reading them reports unknown settings, even if the command never loads the driver.
   if (const std::string &Trace = settings().TraceFile; !Trace.empty())
@@ -89,15 +104,9 @@ void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Comma
       announceSeed(*Seed);
   }
   define(loaderVariables());
-  std::vector<char *> Arguments;
-  Arguments.reserve(Command.size() + 1);
-  for (const std::string &Argument : Command)
-    Arguments.push_back(const_cast<char *>(Argument.c_str()));
-  Arguments.push_back(nullptr);
-  execvp(Arguments[0], Arguments.data());
-  const int Error = errno;
-  throw Failure(fmt::format("cannot run {}: {}", Command[0], std::strerror(Error)),
-                Error == ENOENT ? ExitCode::CommandNotFound : ExitCode::CannotExecute);
+  if (settings().Checks != 0)
+    superviseChecks(Report, [&] { become(Command); });
+  become(Command);
 }
 
 void printEnvironment(const SettingFlags &Flags) {

@@ -17,8 +17,10 @@ using SettingFlags = std::map<const SettingRow *, std::string>;
 /// Puts the flags into this process's environment, and fails if any setting then has a bad value.
 void applySettings(const SettingFlags &Flags);
 
-/// Replaces this process, so that signals and the exit status are the command's own.
-[[noreturn]] void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Command);
+/// Replaces this process, so that signals and the exit status are the command's own. With checks on, it stays
+/// to pass them through. A Report is the path of a SARIF file, and asks for all checks unless some are named.
+[[noreturn]] void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Command,
+                             const std::string &Report);
 
 /// Prints commands for a POSIX shell.
 void printEnvironment(const SettingFlags &Flags);

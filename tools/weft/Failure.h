@@ -6,7 +6,14 @@
 namespace weft::cli {
 
 /// Scripts rely on these, so they never change.
-enum class ExitCode : int { Success = 0, Failed = 1, BadUsage = 2, CannotExecute = 126, CommandNotFound = 127 };
+enum class ExitCode : int {
+  Success = 0,
+  Failed = 1,
+  BadUsage = 2,
+  FoundErrors = 66,
+  CannotExecute = 126,
+  CommandNotFound = 127
+};
 
 /// Ends the command. main() prints the reason.
 class Failure : public std::runtime_error {

@@ -22,6 +22,7 @@ struct Choices {
   BuildCommand Build;
   ExportCommand Export;
   std::string Vendors = SystemVendorsFolder;
+  std::string Report;
   bool Markdown = false;
   bool Json = false;
 };
@@ -60,6 +61,7 @@ std::vector<std::string> takeCommand(const CLI::App &Run, std::vector<std::strin
 CLI::App &addRun(CLI::App &Weft, Choices &Chosen) {
   CLI::App &Run = *Weft.add_subcommand("run", "Run a program with Weft as its only OpenCL platform");
   addSettingFlags(Run, Chosen.Flags);
+  Run.add_option("--report", Chosen.Report, "Write what the checks find as SARIF; implies --check")->type_name("FILE");
   Run.footer("The command follows the options. Its signals and exit status pass through.\n\n"
              "Examples:\n"
              "  weft run -- clinfo\n"
@@ -67,6 +69,7 @@ CLI::App &addRun(CLI::App &Weft, Choices &Chosen) {
              "  weft run --profile gpu --kernel-timeout 60 -- ctest\n"
              "  weft run --reference -- ./simulation input.dat\n"
              "  weft run --shuffle=7 -- ctest\n"
+             "  weft run --check --report findings.sarif -- ctest\n"
              "  weft run --sycl -- python -m pytest");
 
   CLI::App &Env = *Weft.add_subcommand("env", "Print the variables that make one shell use Weft");
@@ -220,10 +223,10 @@ ExitCode parseAndRun(std::vector<std::string> Words) {
               "  weft build kernel.cl      compile a kernel\n\n"
               "Exit status: 0 for success, 1 for a failure, 2 for bad usage or a bad setting.\n"
               "`weft run` gives its command's; or 126 if that cannot run, 127 if it is not found,\n"
-              "124 if a kernel outlasts --kernel-timeout.");
+              "124 if a kernel outlasts --kernel-timeout, 66 if it succeeds but --check finds an error.");
 
   const std::vector<std::string> Command = takeCommand(Run, Words);
-  Run.callback([&] { runCommand(Chosen.Flags, Command); });
+  Run.callback([&] { runCommand(Chosen.Flags, Command, Chosen.Report); });
   std::reverse(Words.begin(), Words.end());
   try {
     Weft.parse(Words);

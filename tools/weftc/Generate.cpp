@@ -1,6 +1,7 @@
 #include "Generate.h"
 
 #include "weft/compiler/backend/Backend.h"
+#include "weft/compiler/checking/Checking.h"
 #include "weft/compiler/debugging/Watches.h"
 #include "weft/compiler/lowering/Lowering.h"
 #include "weft/compiler/pipeline/Pipeline.h"
@@ -51,9 +52,16 @@ Expected<abi::VariantDescription> buildDebugEntry(Function &Kernel, abi::Generat
   return Description;
 }
 
+LoweringHooks hooksFor(const abi::GenerateRequest &Request) {
+  if (Request.Key.Checks == 0)
+    return {};
+  return {[&](Function &F) { markForChecks(F, Request.Key.Checks); },
+          [&](Function &Kernel) { insertChecks(Kernel, Request); }};
+}
+
 Error runStages(const abi::GenerateRequest &Request, LLVMContext &Context, abi::GenerateResult &Result) {
   LoweredKernel Lowered;
-  if (Error Failure = lowerKernel(Request, Context).moveInto(Lowered))
+  if (Error Failure = lowerKernel(Request, Context, hooksFor(Request)).moveInto(Lowered))
     return Failure;
   if (Request.Show == abi::Listing::LoweredIr)
     return list(*Lowered.Module, Result.Log);

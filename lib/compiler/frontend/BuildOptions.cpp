@@ -68,6 +68,8 @@ bool parseCompileOption(StringRef Word, BuildOptions &Options) {
     Options.ExactDivision = true;
   } else if (Word == "-cl-uniform-work-group-size") {
     Options.UniformGroups = true;
+  } else if (Word == "-gweft-checks") {
+    Options.ForChecks = true;
   } else if (Word == "-g" || Word == "-gline-tables-only") {
     Options.ClangArguments.emplace_back(Word == "-g" ? "-debug-info-kind=limited"
                                                      : "-debug-info-kind=line-tables-only");

@@ -23,6 +23,7 @@ struct BuildOptions {
   bool RelaxedMath = false;
   bool ExactDivision = false;
   bool UniformGroups = false;
+  bool ForChecks = false; ///< The driver asks for lines, their text and the names of variables.
   bool CreateLibrary = false;
 };
 

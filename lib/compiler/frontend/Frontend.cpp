@@ -9,6 +9,7 @@
 #include "OpenClC.h"
 #include "ProgramVariables.h"
 #include "SpirV.h"
+#include "VariableNames.h"
 #include "weft/compiler/builtins/OpaqueTypes.h"
 #include "weft/compiler/frontend/PortableForm.h"
 
@@ -156,6 +157,9 @@ abi::BuildResult compile(const abi::CompileRequest &Request) {
   makeBlocksInternal(*M);
   bindDestructors(*M);
   recordOptions(*M, *Options);
+  if (Options->ForChecks)
+    nameVariables(*M, Request.Input == abi::Language::OpenClC,
+                  is_contained(Options->ClangArguments, "-debug-info-kind=limited"));
   return Job.finish(*M, Request.Link ? ModuleKind::Executable : ModuleKind::Object);
 }
 

@@ -146,6 +146,8 @@ std::vector<std::string> clangArguments(const abi::CompileRequest &Request, cons
                   "-Wno-error=implicit-int");
   addFeatures(Arguments, Request.Features, Options.Version);
   append_range(Arguments, Options.ClangArguments);
+  if (Options.ForChecks)
+    append_values(Arguments, "-debug-info-kind=limited", "-gembed-source");
   return Arguments;
 }
 

@@ -27,7 +27,7 @@ Function *IntrinsicCalls::declare(Module &M, StringRef Name, FunctionType *Signa
   Function *F = Function::Create(Signature, GlobalValue::ExternalLinkage, Name, M);
   F->setDoesNotThrow();
   F->setWillReturn();
-  if (Name == "weft.print" || Name == "weft.serve")
+  if (Name == "weft.print" || Name == "weft.serve" || Name.starts_with("weft.check."))
     return F;
   const bool IsQuery = is_contained({"weft.lane.id", "weft.lane.count"}, Name) || Name.starts_with("weft.group.id.");
   if (Name == "weft.barrier" || Name == "weft.lane.barrier" || (Name.starts_with("weft.group.") && !IsQuery)) {

@@ -97,7 +97,8 @@ void replaceProgramVariables(Function &Kernel) {
 
 } // namespace
 
-Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMContext &Context) {
+Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMContext &Context,
+                                    const LoweringHooks &Hooks) {
   Expected<std::unique_ptr<Module>> Program = getLazyBitcodeModule({Request.Bitcode, "program"}, Context);
   if (!Program)
     return Program.takeError();
@@ -109,6 +110,7 @@ Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMCon
   M->setDataLayout((*Program)->getDataLayout());
   const bool HasFma = Request.Options.Instructions != abi::InstructionSet::Sse42;
   Symbols Names(**Program, *M, HasFma, Request.Key.Meaning);
+  Names.BeforePreparing = Hooks.BeforeInlining;
   Expected<const Body *> KernelBody = Names.bodyOf(*Source);
   if (!KernelBody)
     return KernelBody.takeError();
@@ -123,6 +125,8 @@ Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMCon
     return Fault;
   // What follows a call that never returns.
   EliminateUnreachableBlocks(*Kernel);
+  if (Hooks.AfterInlining)
+    Hooks.AfterInlining(*Kernel);
   eraseUnusedValues(*Kernel);
   replaceProgramVariables(*Kernel);
   return LoweredKernel{std::move(M), Kernel};

@@ -52,6 +52,8 @@ Body Symbols::prepare(Function &F) const {
   Body Prepared;
   Prepared.Source = &F;
   Prepared.IsBuiltin = F.getParent() != &Program;
+  if (!Prepared.IsBuiltin && BeforePreparing)
+    BeforePreparing(F);
   DominatorTree Dominators(F);
   if (!Prepared.IsBuiltin && Meaning.isRepeatable())
     fillVariables(F, Meaning.FreshByte);

@@ -5,6 +5,7 @@
 #include <llvm/Support/Error.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <vector>
@@ -38,6 +39,9 @@ public:
 
   /// The same constant in the lowered module, where a program-scope variable is still a declaration with its offset.
   llvm::Constant *import(llvm::Constant &C);
+
+  /// If set, it sees each of the program's own functions first.
+  std::function<void(llvm::Function &)> BeforePreparing;
 
 private:
   llvm::Value *materialize(llvm::Value *V) override;

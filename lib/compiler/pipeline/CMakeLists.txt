@@ -1,1 +1,4 @@
-weft_compiler_library(weft-pipeline SOURCES Pipeline.cpp VectorTables.cpp USES weft-entry weft-prepare weft-reference)
+weft_compiler_library(
+  weft-pipeline
+  SOURCES Pipeline.cpp VectorTables.cpp
+  USES weft-checking weft-entry weft-prepare weft-reference)

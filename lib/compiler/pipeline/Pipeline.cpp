@@ -2,6 +2,7 @@
 
 #include "VectorTables.h"
 #include "weft/compiler/barriers/Regions.h"
+#include "weft/compiler/checking/Checking.h"
 #include "weft/compiler/entry/Entry.h"
 #include "weft/compiler/entry/Plan.h"
 #include "weft/compiler/ir/Intrinsics.h"
@@ -111,6 +112,8 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
     }
   }
   explain(Chosen, Work);
+  if (Work.Key.Checks != 0)
+    connectChecks(Kernel);
 
   abi::VariantDescription Description{.Width = Chosen.Lanes.Width,
                                       .Dimension = Chosen.Lanes.Dimension,

@@ -253,6 +253,9 @@ private:
       return emitEdge(Block, Branch->getSuccessor(0), Active);
     if (L.Shapes(Branch->getCondition()).isUniform())
       return emitUniformBranch(*Branch, Active, Copies);
+    for (const unsigned Way : {0, 1})
+      if (L.Work.Key.Hot && isGuard(*Branch, Way))
+        return emitGuard(*Branch, Way, Active);
     Value *Taken = L.vector(Branch->getCondition());
     std::array Edges = {std::pair(Branch->getSuccessor(0), Taken),
                         std::pair(Branch->getSuccessor(1), B.CreateNot(Taken))};
@@ -264,6 +267,38 @@ private:
       Value *Bits = Active.isFull() ? Condition : B.CreateLogicalAnd(Active.Bits, Condition);
       emitEdge(Block, Target, {Bits, /*MayBeEmpty=*/true});
     }
+  }
+
+  /// Whether the branch takes this way to a checked access, and the other only to report a fault.
+  bool isGuard(BranchInst &Branch, unsigned Way) {
+    constexpr size_t LargestAccess = 100;
+    BasicBlock *Access = Branch.getSuccessor(Way), *Fault = Branch.getSuccessor(1 - Way);
+    return L.Work.Key.Checks != 0 && isRare(Fault) && isDirectChild(Access) && isDirectChild(Fault) &&
+           Subtrees[Access].Instructions <= LargestAccess && !AfterBlock.contains(Fault) &&
+           any_of(*Fault, [](Instruction &I) { return calleeName(I) == HostCall; });
+  }
+
+  /// Where all lanes pass, the access is the same as without a guard.
+  void emitGuard(BranchInst &Branch, unsigned Way, Mask Active) {
+    const auto Take = [&](unsigned Index, Mask Some) {
+      emitEdge(*Branch.getParent(), Branch.getSuccessor(Index), Some);
+      Pending.pop_back();
+      emitTree(Branch.getSuccessor(Index), Some, 0);
+    };
+    BasicBlock *Quick = L.newBlock(), *Slow = L.newBlock(), *After = L.newBlock();
+    B.CreateCondBr(allLanesTake(L, Branch, Way, Active), Quick, Slow,
+                   MDBuilder(B.getContext()).createLikelyBranchWeights());
+    B.SetInsertPoint(Quick);
+    Take(Way, Active);
+    B.CreateBr(After);
+    B.SetInsertPoint(Slow);
+    Value *Taken = L.vector(Branch.getCondition());
+    for (const unsigned Index : {0, 1}) {
+      Value *Bits = B.CreateLogicalAnd(Active.Bits, Index == 0 ? Taken : B.CreateNot(Taken));
+      emitIf(L.any(Bits), [&] { Take(Index, {Bits}); });
+    }
+    B.CreateBr(After);
+    B.SetInsertPoint(After);
   }
 
   void emitUniformBranch(BranchInst &Branch, Mask Active, unsigned Copies) {

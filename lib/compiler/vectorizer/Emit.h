@@ -19,6 +19,10 @@ std::optional<unsigned> costWithoutGuard(const Lanes &L, const AccessPlan &Plan,
 void emitAccessGroup(Lanes &L, const AccessGroup &Group, Mask Active);
 void emitAtomic(Lanes &L, llvm::Instruction &Atomic, Mask Active);
 void emitCollective(Lanes &L, llvm::Instruction &Call, Collective What, Mask Active);
+void emitHostCall(Lanes &L, llvm::CallInst &Call, Mask Active);
+
+/// Holds only if all active lanes take that successor, and nearly always then. Without a vector, where it can.
+llvm::Value *allLanesTake(Lanes &L, llvm::BranchInst &Branch, unsigned Way, Mask Active);
 
 /// Inactive lanes get the operation's identity.
 llvm::Value *contributions(Lanes &L, Operation Op, llvm::Value *V, Mask Active);

@@ -181,6 +181,8 @@ void emitInstruction(Lanes &L, const AccessPlan &Plan, Instruction &I, Mask Acti
   }
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
     return emitAtomic(L, I, Active);
+  if (calleeName(I) == HostCall)
+    return emitHostCall(L, cast<CallInst>(I), Active);
   if (const std::optional<Collective> Call = asCollective(I))
     return emitCollective(L, I, *Call, Active);
   if (const std::optional<Target::VectorFunction> Callee = vectorFunctionOf(L, I))

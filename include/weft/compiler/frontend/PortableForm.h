@@ -12,6 +12,9 @@ inline constexpr char VariableOffsetMetadata[] = "weft.offset";
 /// On a program-scope variable that the host may read and write: the name that it uses.
 inline constexpr char HostNameMetadata[] = "weft.host-name";
 
+/// On a private variable of a program that was built for checks: its name in the source.
+inline constexpr char VariableNameMetadata[] = "weft.name";
+
 // Of the fast-math flags only two count: `contract` lets an operation fuse, and `arcp` lets a division multiply.
 
 // The functions that a program may call besides those of the library.

@@ -15,6 +15,9 @@ class Value;
 
 namespace weft::compiler {
 
+/// Calls an abi::LaneFunction once for each vector. Takes the function, its state, a constant tag and any integers.
+inline constexpr llvm::StringRef HostCall = "weft.host.call";
+
 enum class Operation { None, Add, Mul, SMin, SMax, UMin, UMax, FMin, FMax, And, Or, Xor };
 
 struct Collective {

@@ -4,6 +4,7 @@
 
 #include <llvm/Support/Error.h>
 
+#include <functional>
 #include <memory>
 
 namespace llvm {
@@ -19,6 +20,12 @@ struct LoweredKernel {
   llvm::Function *Kernel = nullptr;
 };
 
+/// Lets a caller change code while it is still as the source has it.
+struct LoweringHooks {
+  std::function<void(llvm::Function &)> BeforeInlining; ///< For each of the program's own functions.
+  std::function<void(llvm::Function &)> AfterInlining;  ///< Nothing is erased yet, nor are variables replaced.
+};
+
 /// Makes one self-contained function for one work-item of the requested kernel.
 ///
 /// Ensures:
@@ -28,6 +35,7 @@ struct LoweredKernel {
 ///   Images, samplers and events are pointers. The uses of fixed arguments are constants.
 /// - `local` variables are still globals of address space 3. Program-scope variables are gone.
 /// - Integer division cannot trap, contraction is decided, and no convention or attribute of spir64 remains.
-llvm::Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, llvm::LLVMContext &Context);
+llvm::Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, llvm::LLVMContext &Context,
+                                          const LoweringHooks &Hooks = {});
 
 } // namespace weft::compiler

@@ -1,0 +1,37 @@
+// Runs checked code, and reports what it finds.
+#pragma once
+
+#include "weft/build/Variant.h"
+#include "weft/device/Groups.h"
+#include "weft/device/Team.h"
+
+#include <optional>
+#include <vector>
+
+namespace weft::check {
+
+/// Memory as the application made it.
+struct Extent {
+  const char *Noun = "a null pointer";
+  uint64_t Start = 0;
+  uint64_t Size = 0;
+  bool IsReadOnly = false;
+};
+
+struct Argument {
+  Extent Object;
+  uint64_t Value = 0; ///< The pointer, or the address of an image's descriptor.
+};
+
+struct Arguments {
+  std::string Kernel;
+  std::vector<Argument> ByIndex;
+  std::vector<Extent> Allocations; ///< Of shared memory, in ascending order. Needed only by code that locates.
+};
+
+/// Does what device::launch does, for code with checks. Findings are reported before this returns.
+std::optional<uint64_t> runChecked(const device::Team &Workers, const build::Variant &Code, const Arguments &Given,
+                                   const device::NdRange &Range, const abi::Launch &Record,
+                                   uint64_t ExpectedNanoseconds);
+
+} // namespace weft::check

@@ -1,0 +1,139 @@
+#include "weft/check/Finding.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace weft::check {
+namespace {
+
+using nlohmann::json;
+
+/// The user's text must not drive the terminal. One blank for a tab also keeps the columns.
+std::string printable(std::string Text) {
+  std::ranges::replace_if(Text, [](unsigned char Letter) { return Letter < ' ' || Letter == '\x7f'; }, ' ');
+  return Text;
+}
+
+std::string positionOf(const Frame &At) {
+  return printable(At.File) + ':' + std::to_string(At.Line) + ':' + std::to_string(std::max(At.Column, 1U));
+}
+
+std::string positionOf(const Place &At) { return At.Frames.empty() ? "<unknown>" : positionOf(At.Frames.front()); }
+
+std::string excerpt(const Frame &At) {
+  constexpr size_t MarginWidth = 5;
+  if (At.Source.empty())
+    return "";
+  std::string Number = std::to_string(At.Line);
+  Number.insert(0, MarginWidth - std::min(MarginWidth, Number.size()), ' ');
+  std::string Text = Number + " | " + printable(At.Source) + '\n';
+  if (At.Column != 0 && At.Column <= At.Source.size())
+    Text += std::string(Number.size(), ' ') + " |" + std::string(At.Column, ' ') + "^\n";
+  return Text;
+}
+
+std::string toText(const Place &At, const std::string &Remark) {
+  std::string Text = positionOf(At) + ": " + printable(Remark) + '\n';
+  for (size_t Depth = 0; Depth < At.Frames.size(); ++Depth) {
+    if (Depth != 0)
+      Text += positionOf(At.Frames[Depth]) + ": note: '" + printable(At.Frames[Depth - 1].Function) +
+              "' was called from here\n";
+    Text += excerpt(At.Frames[Depth]);
+  }
+  return Text;
+}
+
+std::string counted(uint64_t Count, const char *Noun) {
+  return std::to_string(Count) + ' ' + Noun + (Count == 1 ? "" : "s");
+}
+
+/// A race is the same whichever of its two accesses came first. Without lines, only the wording tells places apart.
+std::string identityOf(const Finding &Found) {
+  std::vector<std::string> Parts;
+  for (const Place &Each : Found.Places) {
+    std::string &Part = Parts.emplace_back();
+    for (const Frame &At : Each.Frames)
+      Part += positionOf(At) + At.Source + '\n';
+    if (Each.Frames.empty())
+      std::ranges::copy_if(Found.Message, std::back_inserter(Part),
+                           [](char Letter) { return Letter < '0' || Letter > '9'; });
+    if (Found.Check == "uninitialized")
+      break;
+  }
+  std::ranges::sort(Parts);
+  std::string Identity = Found.Check + ' ' + Found.Kernel;
+  for (const std::string &Part : Parts)
+    Identity.append("\n").append(Part);
+  return Identity;
+}
+
+} // namespace
+
+std::string toText(const Finding &Found) {
+  std::string Text;
+  for (const Place &Each : Found.Places)
+    Text += toText(Each, Text.empty() ? "error: " + Found.Message + " [" + Found.Check + ']' : "note: " + Each.Note);
+  return Text + "note: found " + counted(Found.Count, "time") + " in this launch\n";
+}
+
+std::string toLogLine(const Finding &Found) {
+  json Places = json::array();
+  for (const Place &Each : Found.Places) {
+    json Frames = json::array();
+    for (const Frame &At : Each.Frames)
+      Frames.push_back({{"file", At.File},
+                        {"line", At.Line},
+                        {"column", At.Column},
+                        {"function", At.Function},
+                        {"source", At.Source}});
+    Places.push_back({{"note", Each.Note}, {"frames", std::move(Frames)}});
+  }
+  const json Whole = {{"check", Found.Check},       {"kernel", Found.Kernel},         {"message", Found.Message},
+                      {"count", Found.Count},       {"suppressed", Found.Suppressed}, {"text", toText(Found)},
+                      {"places", std::move(Places)}};
+  return Whole.dump(-1, ' ', false, json::error_handler_t::replace) + '\n';
+}
+
+std::optional<Finding> parseLogLine(std::string_view Line) try {
+  const json Whole = json::parse(Line);
+  Finding Found{Whole.at("check"), Whole.at("kernel"), Whole.at("message"), Whole.at("count"), Whole.at("suppressed")};
+  for (const json &Each : Whole.at("places")) {
+    Found.Places.push_back({Each.at("note")});
+    for (const json &At : Each.at("frames"))
+      Found.Places.back().Frames.push_back(
+          {At.at("file"), At.at("line"), At.at("column"), At.at("function"), At.at("source")});
+  }
+  return Found.Places.empty() ? std::nullopt : std::optional(std::move(Found));
+} catch (const json::exception &) {
+  return std::nullopt;
+}
+
+bool Findings::add(const Finding &Found) {
+  const auto [Entry, IsNew] = Indices.try_emplace(identityOf(Found), Distinct.size());
+  if (IsNew) {
+    Distinct.push_back(Found);
+  } else {
+    Distinct[Entry->second].Count += Found.Count;
+    Distinct[Entry->second].Suppressed &= Found.Suppressed;
+  }
+  return IsNew;
+}
+
+std::string Findings::summary() const {
+  std::string Rows;
+  size_t Errors = 0;
+  for (const Finding &Found : Distinct)
+    if (!Found.Suppressed) {
+      ++Errors;
+      Rows += "  " + positionOf(Found.Places.front()) + ": " + Found.Check + " in kernel '" + printable(Found.Kernel) +
+              "', " + counted(Found.Count, "time") + '\n';
+    }
+  if (Errors == 0)
+    return "";
+  const size_t Accepted = Distinct.size() - Errors;
+  return "weft: the checks found " + counted(Errors, "error") +
+         (Accepted != 0 ? ", and " + std::to_string(Accepted) + " that are suppressed" : "") + ":\n" + Rows;
+}
+
+} // namespace weft::check

@@ -1,0 +1,213 @@
+#include "weft/compiler/checking/Checking.h"
+
+#include "Marks.h"
+#include "Uninitialized.h"
+#include "weft/abi/Requests.h"
+#include "weft/compiler/ir/Intrinsics.h"
+#include "weft/compiler/ir/Queries.h"
+#include "weft/compiler/ir/ShapeAnalysis.h"
+
+#include <llvm/IR/ConstantRange.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
+
+using namespace llvm;
+using weft::abi::Check;
+using weft::abi::Service;
+using weft::abi::SiteKind;
+
+namespace weft::compiler {
+namespace {
+
+using Instructions = SmallVector<Instruction *, 0>;
+
+/// CLK_LOCAL_MEM_FENCE; and CLK_GLOBAL_MEM_FENCE with CLK_IMAGE_MEM_FENCE.
+constexpr std::array<uint32_t, 2> FenceFlags = {1, 2 | 4};
+
+void limitLocalIds(const Instructions &All, const abi::GenerateRequest &Request) {
+  const auto &Size = Request.Key.LocalSize[0] ? Request.Key.LocalSize : Request.Kernel.RequiredLocalSize;
+  for (Instruction *I : All)
+    if (StringRef Name = calleeName(*I); Size[0] != 0 && Name.consume_front("weft.local.id."))
+      cast<CallInst>(I)->addRangeRetAttr(ConstantRange(APInt(64, 0), APInt(64, Size[Name.front() - '0'])));
+}
+
+/// LLVM must not argue a check away on the grounds that the fault would be undefined.
+void dropPromises(const Instructions &All) {
+  for (Instruction *I : All)
+    if (isa<GetElementPtrInst, OverflowingBinaryOperator>(I))
+      I->dropPoisonGeneratingFlags();
+}
+
+Clocks keepTime(Probes &Work, const Instructions &All) {
+  Clocks Times{};
+  for (const unsigned Space : {abi::LocalFence, abi::GlobalFence}) {
+    IRBuilder<> B(&Work.Kernel.getEntryBlock().front());
+    Times[Space] = B.CreateAlloca(B.getInt64Ty());
+    B.SetInsertPoint(&Work.start());
+    B.CreateStore(B.getInt64(0), Times[Space]);
+    for (Instruction *I : All) {
+      const std::optional<Collective> Call = asCollective(*I);
+      if (!Call || Call->What != Collective::Kind::Barrier)
+        continue;
+      B.SetInsertPoint(I);
+      Value *Orders = B.CreateIsNotNull(B.CreateAnd(I->getOperand(0), FenceFlags[Space]));
+      if (Orders == B.getFalse())
+        continue;
+      const bool OfGroup = Call->Among == Collective::Scope::Group;
+      (OfGroup ? Work.Table.HasBarriers : Work.Table.HasSubGroupBarriers)[Space] = true;
+      Value *Before = B.CreateLoad(B.getInt64Ty(), Times[Space]);
+      Value *After = B.CreateAdd(OfGroup ? B.CreateOr(Before, UINT32_MAX) : Before, B.getInt64(1));
+      B.CreateStore(B.CreateSelect(Orders, After, Before), Times[Space]);
+    }
+  }
+  return Times;
+}
+
+bool releases(const Instruction *I) {
+  if (const auto *Update = dyn_cast<AtomicRMWInst>(I))
+    return isReleaseOrStronger(Update->getOrdering());
+  // OpenCL 1.x's exchange promises no order. It counts only where it expects a constant, as a lock's does.
+  if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(I))
+    return Exchange->getSuccessOrdering() == AtomicOrdering::AcquireRelease
+               ? isa<Constant>(Exchange->getCompareOperand())
+               : isReleaseOrStronger(Exchange->getSuccessOrdering());
+  return isa<FenceInst>(I) || (isa<StoreInst>(I) && isReleaseOrStronger(cast<StoreInst>(I)->getOrdering()));
+}
+
+/// OpenCL 1.x has no acquiring atomics, and its programs seldom have a fence on this side.
+bool acquires(const Instruction *I) { return I->isAtomic() && !I->use_empty(); }
+
+void announceHandOvers(Probes &Work, const Instructions &All, const Clocks &Times) {
+  Work.Table.HandsOver = any_of(All, releases) && any_of(All, acquires);
+  if (!Work.Table.HandsOver)
+    return;
+  for (Instruction *I : All) {
+    IRBuilder<> B(I);
+    if (acquires(I))
+      Probes::call(B, Service::Acquire, 0);
+    if (releases(I))
+      Probes::call(B, Service::Release, 0,
+                   {B.CreateLoad(B.getInt64Ty(), Times[0]), B.CreateLoad(B.getInt64Ty(), Times[1])});
+  }
+}
+
+/// This is done whatever the checks, as a group that has split up would leave the other guards with nonsense to test.
+void countArrivals(Probes &Work, const Instructions &All) {
+  bool HasBarriers = false;
+  for (Instruction *I : All) {
+    IRBuilder<> B(I);
+    const bool IsCopy = calleeName(*I) == CopyMark;
+    if (calleeName(*I) == SubGroupMark)
+      Probes::call(B, Service::Meet, Work.addSite(*I, {.Kind = SiteKind::SubGroupFunction}));
+    if (!IsCopy && !synchronizesGroup(*I))
+      continue;
+    const SiteKind Kind = IsCopy                                                ? SiteKind::Copy
+                          : asCollective(*I)->What == Collective::Kind::Barrier ? SiteKind::Barrier
+                                                                                : SiteKind::Collective;
+    Probes::call(B, Service::Arrive, Work.addSite(*I, {.Kind = Kind}));
+    if (IsCopy)
+      callByName(B, "weft.barrier", B.getVoidTy(), B.getInt32(0))->setConvergent();
+    HasBarriers = true;
+  }
+  for (Instruction *I : All)
+    if (IRBuilder<> B(I); HasBarriers && isa<ReturnInst>(I))
+      Probes::call(B, Service::Leave, 0);
+}
+
+void resolveMarks(Probes &Work, const Instructions &All) {
+  for (Instruction *I : reverse(All)) {
+    const StringRef Name = calleeName(*I);
+    const auto Number = [&](unsigned Index) { return cast<ConstantInt>(I->getOperand(Index))->getZExtValue(); };
+    if (Name == DivisionMark && !isa<ConstantInt>(I->getOperand(0)))
+      Probes::faultIf(IRBuilder<>(I).CreateFreeze(I->getOperand(0)), *I,
+                      Work.addSite(*I, {.Kind = SiteKind::Division}));
+    else if (Name == DivisionMark && Number(0) != 0)
+      Probes::faultIf(I->getOperand(0), *I, Work.addSite(*I, {.Kind = SiteKind::Division}));
+    else if (Name == ImageMark)
+      Probes::faultIf(I->getOperand(0), *I,
+                      Work.addSite(*I, {.Kind = SiteKind::ImageAccess,
+                                        .How = Number(1) != 0 ? abi::Touch::Write : abi::Touch::Read,
+                                        .Bytes = Number(2)}),
+                      SmallVector<Value *>(drop_begin(cast<CallInst>(I)->args(), 3)));
+    if (Name.starts_with("weft.check."))
+      I->eraseFromParent();
+  }
+}
+
+Service serviceOf(const Instruction &Call) { return Service(cast<ConstantInt>(Call.getOperand(0))->getZExtValue()); }
+
+void connect(CallInst &Call) {
+  const Function &Kernel = *Call.getFunction();
+  const Service Which = serviceOf(Call);
+  IRBuilder<> B(&Call);
+  const auto Field = [&](uint64_t Offset) {
+    return loadField(B, B.getPtrTy(), parameter(Kernel, Query::Launch), Offset);
+  };
+  SmallVector<Value *> Arguments = {
+      Field(offsetof(abi::CheckedLaunch, Services) + static_cast<size_t>(Which) * sizeof(abi::LaneFunction)),
+      Field(offsetof(abi::CheckedLaunch, State)), Call.getArgOperand(1)};
+  if (Which == Service::Track || Which == Service::Release)
+    Arguments.push_back(parameter(Kernel, Query::LinearId));
+  else if (Which != Service::Acquire && Which != Service::Leave)
+    for (unsigned Dimension = 0; Dimension < 3; ++Dimension)
+      Arguments.push_back(parameter(Kernel, Query::GlobalId, Dimension));
+  append_range(Arguments, drop_begin(Call.args(), 2));
+  B.CreateCall(Call.getModule()->getOrInsertFunction(HostCall, FunctionType::get(B.getVoidTy(), /*isVarArg=*/true)),
+               Arguments);
+}
+
+} // namespace
+
+void insertChecks(Function &Kernel, const abi::GenerateRequest &Request) {
+  Module &M = *Kernel.getParent();
+  convertUsersOfConstantsToInstructions(SmallVector<Constant *>(make_pointer_range(M.globals())), &Kernel,
+                                        /*RemoveDeadConstants=*/false);
+  const Instructions All(make_pointer_range(instructions(Kernel)));
+  Probes Work(Kernel, Request.Key.Checks, Request.Key.LargeIds);
+  constexpr uint32_t LeaveMemoryAlone = abi::bitOf(Check::Division) | abi::bitOf(Check::Barriers);
+  if ((Request.Key.Checks & ~LeaveMemoryAlone) != 0) {
+    SmallPtrSet<Instruction *, 32> Branches;
+    for (Instruction *I : All)
+      if (I->isTerminator() && I->getNumSuccessors() > 1)
+        Branches.insert(I);
+    limitLocalIds(All, Request);
+    const PointsTo Origins(Kernel, Request.Kernel, Work.Table.Objects);
+    std::vector<Access> Accesses = findAccesses(Work, Origins);
+    dropPromises(All);
+    layOutShadows(Work, Origins, Accesses);
+    const Clocks Times = Work.asks(Check::Races) ? keepTime(Work, All) : Clocks();
+    if (Work.asks(Check::Races))
+      announceHandOvers(Work, All, Times);
+    guardAccesses(Work, Origins, Accesses, Times);
+    if (Work.asks(Check::Uninitialized))
+      checkInitialization(Work, Origins, Accesses, Branches);
+  }
+  countArrivals(Work, All);
+  resolveMarks(Work, All);
+  Work.exportTable();
+  if (!Request.Explain)
+    StripDebugInfo(M);
+}
+
+void connectChecks(Function &Kernel) {
+  SmallVector<CallInst *> Calls;
+  for (Instruction &I : instructions(Kernel))
+    if (calleeName(I) == ServiceCall)
+      Calls.push_back(cast<CallInst>(&I));
+  const Structure Graph(Kernel);
+  const ShapeAnalysis InGroup(Graph);
+  const bool MaySplitUp = any_of(Calls, [&](const CallInst *Call) {
+    return serviceOf(*Call) == Service::Arrive && !InGroup.isConvergent(Call->getParent());
+  });
+  for (CallInst *Call : Calls) {
+    const Service Which = serviceOf(*Call);
+    const bool IsCount = Which == Service::Arrive || Which == Service::Leave;
+    if (IsCount ? MaySplitUp : Which != Service::Meet || !InGroup.isConvergent(Call->getParent()))
+      connect(*Call);
+    Call->eraseFromParent();
+  }
+}
+
+} // namespace weft::compiler

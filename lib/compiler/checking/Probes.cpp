@@ -1,0 +1,169 @@
+#include "Probes.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+/// Generated sources have lines of any length, and each site would hold a copy.
+constexpr size_t LongestLine = 400;
+
+/// Numbers the lines as the file's #line directives do, and leaves out those that they give to other files.
+DenseMap<uint64_t, StringRef> numberLines(const DIFile &File) {
+  DenseMap<uint64_t, StringRef> Numbered;
+  uint64_t Number = 1;
+  bool IsOwn = true;
+  const StringRef Text = File.getSource().value_or("");
+  for (const StringRef Line : split(Text, '\n')) {
+    StringRef Directive = Line.ltrim();
+    const bool IsDirective = Directive.consume_front("#");
+    (Directive = Directive.ltrim()).consume_front("line");
+    if (uint32_t Next = 0; IsDirective && !(Directive = Directive.ltrim()).consumeInteger(10, Next)) {
+      Number = Next;
+      if (const StringRef Name = Directive.split('"').second.split('"').first; !Name.empty())
+        IsOwn = Name.ends_with(File.getFilename());
+      continue;
+    }
+    if (IsOwn)
+      Numbered[Number] = Line.rtrim().take_front(LongestLine);
+    ++Number;
+  }
+  return Numbered;
+}
+
+std::string pathOf(const DIFile &File) {
+  const StringRef Name = File.getFilename();
+  if (Name.starts_with("<") || sys::path::is_absolute(Name))
+    return Name.str();
+  SmallString<128> Path(File.getDirectory());
+  sys::path::append(Path, Name);
+  sys::path::remove_dots(Path);
+  return Path.str().str();
+}
+
+} // namespace
+
+CallInst *callByName(IRBuilderBase &B, const Twine &Name, Type *Result, ArrayRef<Value *> Arguments) {
+  const auto Types = map_to_vector(Arguments, [](Value *V) { return V->getType(); });
+  Module &M = *B.GetInsertBlock()->getModule();
+  CallInst *Call = B.CreateCall(M.getOrInsertFunction(Name.str(), FunctionType::get(Result, Types, false)), Arguments);
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::WillReturn);
+  return Call;
+}
+
+Value *loadField(IRBuilderBase &B, Type *Ty, Value *Record, uint64_t Offset) {
+  LoadInst *Load = B.CreateLoad(Ty, B.CreatePtrAdd(Record, B.getInt64(Offset)));
+  Load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(B.getContext(), {}));
+  return Load;
+}
+
+void predicate(Instruction &I, Value *Condition) {
+  if (auto *Known = dyn_cast<ConstantInt>(Condition); !Known)
+    I.moveBefore(SplitBlockAndInsertIfThen(Condition, I.getIterator(), /*Unreachable=*/false)->getIterator());
+  else if (Known->isZero())
+    I.eraseFromParent();
+}
+
+Probes::Probes(Function &Kernel, uint32_t Checks, bool LargeObjects)
+    : Kernel(Kernel), Table{.Checks = Checks}, LargeObjects(LargeObjects) {
+  IRBuilder<> B(&*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Launch = callByName(B, "weft.launch", B.getPtrTy(), {});
+  Objects = cast<Instruction>(loadField(B, B.getPtrTy(), Launch, offsetof(abi::CheckedLaunch, Objects)));
+  // An instruction of our own, which no check moves or replaces.
+  Start = B.CreateIntrinsic(Intrinsic::donothing, {});
+}
+
+StringRef Probes::sourceLine(const DIFile &File, unsigned Line) {
+  const auto [Entry, IsNew] = Lines.try_emplace(&File);
+  if (IsNew)
+    Entry->second = numberLines(File);
+  return Entry->second.lookup(Line);
+}
+
+uint32_t Probes::frameOf(const DILocation *Place) {
+  if (!Place)
+    return abi::NoFrame;
+  if (const auto Known = Frames.find(Place); Known != Frames.end())
+    return Known->second;
+  const uint32_t Caller = frameOf(Place->getInlinedAt());
+  const DIFile *File = Place->getFile();
+  if (!File || Place->getLine() == 0)
+    return Caller;
+  Table.Frames.push_back({pathOf(*File), Place->getLine(), Place->getColumn(),
+                          Place->getScope()->getSubprogram()->getName().str(),
+                          sourceLine(*File, Place->getLine()).str(), Caller});
+  return Frames[Place] = Table.Frames.size() - 1;
+}
+
+uint32_t Probes::addSite(const Instruction &At, abi::CheckSite Site) {
+  Site.Frame = frameOf(At.getDebugLoc());
+  Table.Sites.push_back(Site);
+  return Table.Sites.size() - 1;
+}
+
+void Probes::call(IRBuilderBase &B, abi::Service Which, uint32_t Site, ArrayRef<Value *> Operands) {
+  SmallVector<Value *, 8> Arguments = {B.getInt32(static_cast<uint32_t>(Which)), B.getInt32(Site)};
+  append_range(Arguments, Operands);
+  Module &M = *B.GetInsertBlock()->getModule();
+  FunctionType *Signature = FunctionType::get(B.getVoidTy(), {B.getInt32Ty(), B.getInt32Ty()}, /*isVarArg=*/true);
+  CallInst *Call = B.CreateCall(M.getOrInsertFunction(ServiceCall, Signature), Arguments);
+  Call->setDoesNotThrow();
+  Call->setOnlyAccessesInaccessibleMemory();
+  Call->setCannotMerge();
+  Call->addFnAttr(Attribute::WillReturn);
+  if (Which == abi::Service::Arrive || Which == abi::Service::Meet)
+    Call->setConvergent();
+}
+
+void Probes::faultIf(Value *Condition, Instruction &Before, uint32_t Site, ArrayRef<Value *> Operands) {
+  if (auto *Known = dyn_cast<ConstantInt>(Condition); Known && Known->isZero())
+    return;
+  IRBuilder<> B(SplitBlockAndInsertIfThen(Condition, Before.getIterator(), /*Unreachable=*/false,
+                                          MDBuilder(Before.getContext()).createUnlikelyBranchWeights()));
+  call(B, abi::Service::Fault, Site, Operands);
+}
+
+Value *Probes::bound(IRBuilderBase &B, Value *Object, uint64_t Field, unsigned Bits) {
+  const auto Load = [&](IRBuilderBase &At) {
+    Type *Record = ArrayType::get(At.getInt8Ty(), sizeof(abi::ObjectBounds));
+    return loadField(At, At.getIntNTy(Bits), At.CreateGEP(Record, Objects, Object), Field);
+  };
+  if (!isa<Constant>(Object))
+    return Load(B);
+  Value *&Known = Bounds[{Object, Field, Bits}];
+  if (IRBuilder<> AtStart(Objects->getNextNode()); !Known)
+    Known = Load(AtStart);
+  return Known;
+}
+
+Value *Probes::locate(IRBuilderBase &B, Value *Address) {
+  Table.Locates = true;
+  CallInst *Call = B.CreateCall(FunctionType::get(B.getInt32Ty(), {B.getPtrTy(), B.getInt64Ty()}, false),
+                                loadField(B, B.getPtrTy(), Launch, offsetof(abi::CheckedLaunch, Locate)),
+                                {loadField(B, B.getPtrTy(), Launch, offsetof(abi::CheckedLaunch, State)), Address});
+  Call->setDoesNotAccessMemory();
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::WillReturn);
+  return Call;
+}
+
+void Probes::exportTable() {
+  Start->eraseFromParent();
+  LLVMContext &Context = Kernel.getContext();
+  const std::string Bytes = abi::encode(Table);
+  Constant *Contents = ConstantStruct::getAnon({ConstantInt::get(Type::getInt64Ty(Context), Bytes.size()),
+                                                ConstantDataArray::getString(Context, Bytes, /*AddNull=*/false)});
+  Kernel.getParent()->insertGlobalVariable(new GlobalVariable(
+      Contents->getType(), /*isConstant=*/true, GlobalValue::ExternalLinkage, Contents, abi::CheckTableSymbol));
+}
+
+} // namespace weft::compiler

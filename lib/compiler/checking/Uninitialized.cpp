@@ -1,0 +1,303 @@
+#include "Uninitialized.h"
+
+#include "Marks.h"
+#include "Taint.h"
+#include "weft/compiler/ir/Intrinsics.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using weft::abi::ObjectKind;
+using weft::abi::SiteKind;
+
+namespace weft::compiler {
+namespace {
+
+/// Each work-item would spend longer on the shadow of a larger array than on its work.
+constexpr uint64_t LargestPrivateShadow = 1 << 20;
+
+bool mayHaveShadow(const abi::ObjectDescription &Object) {
+  return Object.isLocal() || (Object.Kind == ObjectKind::Private && Object.Size <= LargestPrivateShadow);
+}
+
+void doubleVariable(Value &Variable) {
+  if (auto *Private = dyn_cast<AllocaInst>(&Variable))
+    Private->setAllocatedType(ArrayType::get(Private->getAllocatedType(), 2));
+  else if (auto *Local = dyn_cast<GlobalVariable>(&Variable))
+    Local->replaceInitializer(UndefValue::get(ArrayType::get(Local->getValueType(), 2)));
+}
+
+class InitializationChecker {
+public:
+  InitializationChecker(Probes &Work, const PointsTo &Origins, ArrayRef<Access> Accesses,
+                        const SmallPtrSetImpl<Instruction *> &Branches)
+      : Work(Work), Origins(Origins), Branches(Branches), B(Work.Kernel.getContext()) {
+    for (const Access &Each : Accesses)
+      AccessesOf[&Each.instruction()].push_back(&Each);
+  }
+
+  void run() {
+    findSuspects();
+    SmallVector<Instruction *, 0> Order;
+    for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&Work.Kernel))
+      append_range(Order, make_pointer_range(*Block));
+    for (Instruction *I : Order) {
+      B.SetInsertPoint(I);
+      visit(*I);
+    }
+    for (Instruction *I : Order)
+      if (auto *Phi = dyn_cast<PHINode>(I); Phi && Suspects.contains(Phi))
+        for (auto [Incoming, From] : zip_equal(Phi->incoming_values(), Phi->blocks()))
+          cast<PHINode>(Taints[Phi])->addIncoming(taintOf(Incoming), From);
+
+    for (const auto &[I, Condition] : reverse(Predicated))
+      predicate(*I, Condition);
+    for (const Harm &Each : reverse(Harms))
+      Probes::faultIf(Each.Happens, *Each.Before, Each.Site, Each.Taint);
+    for (Instruction *I : Order)
+      if (isa<LoadInst>(I) && Suspects.contains(I))
+        freeze(*I);
+    clearShadows();
+  }
+
+private:
+  struct Harm {
+    Instruction *Before;
+    Value *Happens;
+    Value *Taint;
+    uint32_t Site;
+  };
+
+  struct Shadow {
+    Value *Address; ///< That of the access itself where there is none.
+    Align Alignment;
+    Value *Exists;
+  };
+
+  bool mayBeShadowed(const Access &Each) const {
+    for (const unsigned Object : Each.Among.Objects)
+      if (Work.Table.Objects[Object].HasShadow)
+        return true;
+    return false;
+  }
+
+  void findSuspects() {
+    SmallVector<Instruction *> Worklist;
+    for (const auto &[I, Own] : AccessesOf)
+      if (!I->getType()->isVoidTy() && mayBeShadowed(*Own.front()))
+        Worklist.push_back(I);
+    while (!Worklist.empty())
+      if (Instruction *I = Worklist.pop_back_val(); Suspects.insert(I).second)
+        for (User *U : I->users())
+          if (!U->getType()->isVoidTy() && !isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(U))
+            Worklist.push_back(cast<Instruction>(U));
+  }
+
+  Value *taintOf(Value *V) const { return Taints.lookup_or(V, Constant::getNullValue(taintTypeOf(V->getType()))); }
+
+  /// LLVM could take an undefined value to be one thing in a guard, and another in the access.
+  void freeze(Instruction &Load) {
+    if (Load.getOperand(0)->getType()->getPointerAddressSpace() == Work.Kernel.getDataLayout().getAllocaAddrSpace() ||
+        Load.getType()->isPointerTy()) {
+      B.SetInsertPoint(Load.getNextNode());
+      Value *Frozen = B.CreateFreeze(&Load);
+      Load.replaceUsesWithIf(Frozen, [&](Use &U) { return U.getUser() != Frozen; });
+    }
+  }
+
+  /// Returns whether the value is tainted.
+  Value *forbid(Value *V, SiteKind Kind, const Instruction &At, Value *OnlyIf = nullptr) {
+    if (!Taints.contains(V) || (OnlyIf && match(OnlyIf, m_Zero())))
+      return B.getFalse();
+    Value *Taint = convertTaint(B, taintOf(V), B.getInt32Ty()), *IsTainted = B.CreateIsNotNull(Taint);
+    Harms.push_back({&*B.GetInsertPoint(), OnlyIf ? B.CreateAnd(IsTainted, OnlyIf) : IsTainted, Taint,
+                     Work.addSite(At, {.Kind = Kind})});
+    return IsTainted;
+  }
+
+  Value *distanceOf(uint32_t Object) {
+    const abi::ObjectDescription &Described = Work.Table.Objects[Object];
+    return Described.hasFixedSize() ? B.getInt64(Described.Size)
+                                    : Work.bound(B, B.getInt32(Object), offsetof(abi::ObjectBounds, ShadowDistance));
+  }
+
+  Shadow shadowOf(const Access &Each) {
+    if (!mayBeShadowed(Each))
+      return {*Each.Pointer, Each.Alignment, B.getFalse()};
+    if (const uint32_t Object = Each.Among.single(); Object != abi::UnknownObject)
+      return {B.CreatePtrAdd(*Each.Pointer, distanceOf(Object)),
+              commonAlignment(Each.Alignment, Work.Table.Objects[Object].Size), B.getTrue()};
+    Value *Distance = Work.bound(B, Each.Where.Object, offsetof(abi::ObjectBounds, ShadowDistance));
+    return {B.CreatePtrAdd(*Each.Pointer, Distance), Align(), B.CreateIsNotNull(Distance)};
+  }
+
+  Value *read(const Access &Each, const Shadow &From, Type *Ty) {
+    const uint8_t Tag = 1 + Reads++ % (NeverWritten - 1);
+    Work.addSite(Each.instruction(), {.Kind = SiteKind::Origin, .Object = Each.Among.single(), .Tag = Tag});
+    Value *Taint = loadTaint(B, Ty, From.Address, From.Alignment, Tag);
+    return match(From.Exists, m_One()) ? Taint
+                                       : B.CreateSelect(From.Exists, Taint, Constant::getNullValue(Taint->getType()));
+  }
+
+  void write(const Shadow &To, Type *Ty, Value *Taint, Value *OnlyIf) {
+    if (!match(OnlyIf, m_Zero()))
+      for (Instruction *Store : storeTaint(B, Ty, Taint, To.Address, To.Alignment))
+        Predicated.emplace_back(Store, OnlyIf);
+  }
+
+  void visitStore(StoreInst &Store, const Access &Each) {
+    Value *Stored = Store.getValueOperand();
+    const Shadow To = shadowOf(Each);
+    write(To, Stored->getType(), taintOf(Stored), To.Exists);
+    // A struct may well have members that are never set.
+    if (!Stored->getType()->isAggregateType())
+      forbid(Stored, SiteKind::Output, Store, B.CreateNot(To.Exists));
+  }
+
+  void visitUpdate(Instruction &I, const Access &Each) {
+    const Shadow Own = shadowOf(Each);
+    Value *Operand = I.getOperand(I.getNumOperands() - 1);
+    forbid(Operand, SiteKind::Output, I, B.CreateNot(Own.Exists));
+    if (!mayBeShadowed(Each))
+      return;
+    Value *Old = read(Each, Own, Operand->getType());
+    Taints[&I] = convertTaint(B, Old, taintTypeOf(I.getType()));
+    if (auto *Update = dyn_cast<AtomicRMWInst>(&I); Update && Update->getOperation() == AtomicRMWInst::Xchg)
+      return write(Own, Operand->getType(), taintOf(Operand), Own.Exists);
+    Value *New = mergeTaints(B, Old, taintOf(Operand));
+    write(Own, Operand->getType(), New, B.CreateAnd(B.CreateIsNotNull(New), Own.Exists));
+  }
+
+  void visitRange(MemIntrinsic &Range, ArrayRef<const Access *> Own) {
+    if (!mayBeShadowed(*Own.front()))
+      return;
+    const Shadow To = shadowOf(*Own.front());
+    Value *Clears = To.Exists;
+    if (Own.size() == 2 && mayBeShadowed(*Own.back())) {
+      const Shadow From = shadowOf(*Own.back());
+      Value *Copies = B.CreateAnd(To.Exists, From.Exists);
+      Clears = B.CreateXor(To.Exists, Copies);
+      Predicated.emplace_back(B.CreateMemTransferInst(Range.getIntrinsicID(), To.Address, To.Alignment, From.Address,
+                                                      From.Alignment, Range.getLength()),
+                              Copies);
+    }
+    Predicated.emplace_back(B.CreateMemSet(To.Address, B.getInt8(0), Range.getLength(), To.Alignment), Clears);
+  }
+
+  void visitAccess(Instruction &I, ArrayRef<const Access *> Own) {
+    if (auto *Store = dyn_cast<StoreInst>(&I))
+      visitStore(*Store, *Own.front());
+    else if (auto *Range = dyn_cast<MemIntrinsic>(&I))
+      visitRange(*Range, Own);
+    else if (!isa<LoadInst>(I))
+      visitUpdate(I, *Own.front());
+    else if (mayBeShadowed(*Own.front()))
+      Taints[&I] = read(*Own.front(), shadowOf(*Own.front()), I.getType());
+
+    for (const Access *Each : Own) {
+      B.SetInsertPoint(Each->Guard ? Each->Guard : &I);
+      Value *IsTainted = forbid(*Each->Pointer, SiteKind::Address, I);
+      // No bounds would keep such an access from crashing.
+      if (Each->Guard && Each->Among.mayBeUnknown())
+        Each->Guard->setCondition(B.CreateAnd(Each->Guard->getCondition(), B.CreateNot(IsTainted)));
+    }
+  }
+
+  void clearShadow(uint32_t Object, Value *Bytes) {
+    Value *Start = B.CreatePtrAdd(Origins.root(Object), distanceOf(Object));
+    const Align Alignment = Origins.root(Object)->getPointerAlignment(Work.Kernel.getDataLayout());
+    B.CreateMemSet(Start, B.getInt8(NeverWritten), Bytes, commonAlignment(Alignment, Work.Table.Objects[Object].Size));
+  }
+
+  void visit(Instruction &I) {
+    if (const auto Found = AccessesOf.find(&I); Found != AccessesOf.end())
+      return visitAccess(I, Found->second);
+    if (Branches.contains(&I))
+      forbid(I.getOperand(0), SiteKind::Branch, I);
+    if (calleeName(I) == DeclarationMark)
+      if (const uint32_t Object = Origins.of(I.getOperand(0)).single(); Work.Table.Objects[Object].HasShadow) {
+        clearShadow(Object, distanceOf(Object));
+        Declared.insert(Object);
+      }
+    if (!Suspects.contains(&I))
+      return;
+    if (const std::optional<Collective> Call = asCollective(I);
+        Call && (Call->What == Collective::Kind::Reduce || Call->What == Collective::Kind::Ballot))
+      forbid(I.getOperand(0), SiteKind::Combination, I);
+    Value *Taint = isa<PHINode>(I) ? B.CreatePHI(taintTypeOf(I.getType()), I.getNumOperands())
+                                   : propagateTaint(B, I, [&](Value *V) { return taintOf(V); });
+    Taints[&I] = Taint;
+  }
+
+  /// The group's first work-item clears those of local memory, while the others wait.
+  void clearShadows() {
+    Instruction *InLeader = nullptr;
+    for (const auto &[Object, Described] : enumerate(Work.Table.Objects)) {
+      if (!Described.HasShadow || Declared.contains(Object))
+        continue;
+      B.SetInsertPoint(&Work.start());
+      if (Described.isLocal() && !InLeader) {
+        Value *IsLeader = B.CreateIsNull(callByName(B, "weft.local.linear.id", B.getInt64Ty(), {}));
+        InLeader = SplitBlockAndInsertIfThen(IsLeader, Work.start().getIterator(), /*Unreachable=*/false);
+        B.SetInsertPoint(&Work.start());
+        callByName(B, "weft.barrier", B.getVoidTy(), B.getInt32(0))->setConvergent();
+      }
+      if (Described.isLocal())
+        B.SetInsertPoint(InLeader);
+      clearShadow(Object, Described.hasFixedSize()
+                              ? distanceOf(Object)
+                              : Work.bound(B, B.getInt32(Object), offsetof(abi::ObjectBounds, Size)));
+    }
+  }
+
+  Probes &Work;
+  const PointsTo &Origins;
+  const SmallPtrSetImpl<Instruction *> &Branches;
+  IRBuilder<> B;
+  DenseMap<Instruction *, SmallVector<const Access *, 2>> AccessesOf;
+  SmallPtrSet<Value *, 32> Suspects; ///< The values that could be tainted.
+  DenseMap<Value *, Value *> Taints;
+  DenseSet<uint32_t> Declared;
+  unsigned Reads = 0;
+  // These split blocks, which has to wait until all have been visited.
+  SmallVector<std::pair<Instruction *, Value *>> Predicated;
+  SmallVector<Harm> Harms;
+};
+
+} // namespace
+
+void layOutShadows(Probes &Work, const PointsTo &Origins, ArrayRef<Access> Accesses) {
+  SparseBitVector<> Used, Mistakable, Unwatched;
+  for (const Access &Each : Accesses) {
+    const unsigned Count = Each.Among.Objects.count();
+    Used |= Each.Among.Objects;
+    if (Each.Among.IsVague && Count > 1)
+      (Count > Places::MostCandidates ? Unwatched : Mistakable) |= Each.Among.Objects;
+  }
+  // The runtime knows nothing of shadows.
+  for (Instruction &I : instructions(Work.Kernel))
+    if (isa<CallInst>(I) && !isa<IntrinsicInst>(I) && I.mayWriteToMemory() && calleeName(I) != DeclarationMark)
+      for (const Value *Operand : I.operands())
+        if (Operand->getType()->isPointerTy())
+          Unwatched |= Origins.of(Operand).Objects | Origins.load(Operand).Objects;
+
+  for (auto [Object, Described] : enumerate(Work.Table.Objects)) {
+    if (!mayHaveShadow(Described))
+      continue;
+    Described.HasShadow = Work.asks(abi::Check::Uninitialized) && Used.test(Object) && !Unwatched.test(Object);
+    if (Described.HasShadow || Mistakable.test(Object))
+      doubleVariable(*Origins.root(Object));
+  }
+}
+
+void checkInitialization(Probes &Work, const PointsTo &Origins, ArrayRef<Access> Accesses,
+                         const SmallPtrSetImpl<Instruction *> &Branches) {
+  InitializationChecker(Work, Origins, Accesses, Branches).run();
+}
+
+} // namespace weft::compiler

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "weft/check/Finding.h"
+
+namespace weft::cli {
+
+/// A SARIF 2.1.0 document. Paths within the working directory are relative to it, as code hosts want them.
+std::string toSarif(const std::vector<check::Finding> &All);
+
+} // namespace weft::cli
