@@ -14,30 +14,17 @@ BUILTIN float native_exp2(float x) {
 BUILTIN float native_exp(float x) { return native_exp2(x * M_LOG2E_F); }
 BUILTIN float native_exp10(float x) { return native_exp2(x * (float)(M_LN10 / M_LN2)); }
 
-// Like `factor`, with no branch. The estimate is zero, infinite or NaN just where x is not positive and normal.
-INLINE factored factor_flushing(float x) {
-  factored parts = factor_normal(x);
-  float estimate = weft_rsqrt_estimate(x);
-  parts.exponent = estimate + estimate > estimate ? parts.exponent : x - magnitude(estimate);
-  return parts;
-}
-
-#define LOG2_BY(POLYNOMIAL, PARTS) multiply_add(POLYNOMIAL(PARTS.excess), PARTS.excess, PARTS.exponent)
 #define DEFINE_LOGARITHMS(PREFIX)                                                                                      \
   BUILTIN float PREFIX##_log2(float x) {                                                                               \
-    factored parts = factor_flushing(x);                                                                               \
-    return LOG2_BY(PREFIX##_log2_polynomial, parts);                                                                   \
+    factored parts = factor(x);                                                                                        \
+    return multiply_add(PREFIX##_log2_polynomial(parts.excess), parts.excess, parts.exponent);                         \
   }                                                                                                                    \
   BUILTIN float PREFIX##_log(float x) { return PREFIX##_log2(x) * M_LN2_F; }                                           \
   BUILTIN float PREFIX##_log10(float x) { return PREFIX##_log2(x) * (float)(M_LN2 / M_LN10); }
 DEFINE_LOGARITHMS(native)
 DEFINE_LOGARITHMS(half)
 
-// Relaxed math uses this too, and must keep a denormal base.
-BUILTIN float native_powr(float x, float y) {
-  factored parts = factor(x);
-  return native_exp2(y * LOG2_BY(native_log2_polynomial, parts));
-}
+BUILTIN float native_powr(float x, float y) { return native_exp2(y * native_log2(x)); }
 
 // The sine of `rest` half turns, from -1/2 to 1/2, plus `whole` more.
 INLINE float native_sine(float rest, float whole) {
@@ -73,10 +60,10 @@ BUILTIN float native_divide(float x, float y) { return x * native_recip(y); }
 // Programs expect nearly full accuracy of this, as GPUs give it, and refining an estimate that far gains nothing.
 BUILTIN float native_sqrt(float x) { return square_root(x); }
 
-// Zero and infinity, whose estimates are each other, are their own roots.
+// Zero and infinity, whose estimates are each other, are their own roots. A denormal counts as zero.
 BUILTIN float half_sqrt(float x) {
   float estimate = weft_rsqrt_estimate(x), root = x * estimate;
-  return estimate + estimate == estimate ? x : root;
+  return estimate + estimate == estimate ? from_bits(bits_of(x) & ~FRACTION_MASK) : root;
 }
 
 // Its bound holds even where the reciprocal would underflow.

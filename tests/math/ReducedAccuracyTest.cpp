@@ -94,6 +94,12 @@ TEST_P(ReducedAccuracy, IsWithinTheBound) {
         << "got " << show(Actual[Row]) << " and not " << show(Exact[Row]) << " for " << showArguments(Arguments, Row);
 }
 
+TEST(ReducedAccuracyOfDenormals, HalfSqrtFlushesOrIsRight) {
+  const std::vector<Column> Arguments{{Float, Numbers(ColumnGranule, 0x1p-140L)}};
+  const Number Root = evaluate({{"half_sqrt(x)"}, Float}, Arguments)[0][0];
+  EXPECT_TRUE(Root == 0 || ulpError(Float, Root, 0x1p-70L) <= 8192) << show(Root);
+}
+
 INSTANTIATE_TEST_SUITE_P(, ReducedAccuracy, testing::ValuesIn(reducedFunctions()), testing::PrintToStringParamName());
 
 } // namespace
