@@ -84,7 +84,7 @@ bool isRootDevice(cl_device_id Handle) {
 
 cl_device_affinity_domain affinityDomains(const Device &Whole) {
   cl_device_affinity_domain Domains = 0;
-  for (unsigned Kind = 0; Whole.computeUnits() > 1 && Kind < device::DomainCount; ++Kind)
+  for (unsigned Kind = 0; Kind < device::DomainCount; ++Kind)
     Domains |= splitAtFirst(Whole.team(), 1 << Kind).first;
   return Domains != 0 ? Domains | CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE : 0;
 }
@@ -97,7 +97,7 @@ cl_int clCreateSubDevices(cl_device_id Handle, const cl_device_partition_propert
                           cl_device_id *Devices, cl_uint *CountOut) {
   return apiCall(Handle, [&] {
     Device &Whole = unwrap<Device>(Handle);
-    require(Whole.computeUnits() > 1, CL_INVALID_VALUE, "a device with one compute unit cannot be partitioned");
+    require(Whole.team().size() > 1, CL_INVALID_VALUE, "a device with one compute unit cannot be partitioned");
     Partition How;
     const Teams Parts = split(Whole, Properties, How);
     How.push_back(0);

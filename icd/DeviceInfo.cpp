@@ -76,7 +76,7 @@ std::string identityOf(const Device &Subject) {
 
 cl_uint nativeWidth(size_t ElementBytes) {
   const abi::InstructionSet Shown =
-      processSemantics().isRepeatable() ? abi::InstructionSet::Sse42 : build::hostCodeOptions().Instructions;
+      processSemantics().Reference ? abi::InstructionSet::Sse42 : build::hostCodeOptions().Instructions;
   const cl_uint RegisterBytes = 16 << static_cast<unsigned>(Shown);
   return std::min<cl_uint>(RegisterBytes / ElementBytes, 16);
 }
@@ -111,7 +111,7 @@ std::vector<cl_name_version> intermediateLanguages(bool VersionInName) {
 }
 
 std::vector<cl_device_partition_property> partitionKinds(const Device &Subject) {
-  if (Subject.computeUnits() == 1)
+  if (Subject.team().size() == 1)
     return {0};
   std::vector<cl_device_partition_property> Kinds{CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS};
   if (affinityDomains(Subject) != 0)
@@ -272,7 +272,8 @@ void queryLanguage(const Device &Subject, cl_device_info Name, InfoWriter Out) {
 void queryLimits(const Device &Subject, cl_device_info Name, InfoWriter Out) {
   const Profile &Limits = profile();
   switch (Name) {
-  case CL_DEVICE_MAX_COMPUTE_UNITS: return Out.write<cl_uint>(Subject.computeUnits());
+  // Applications cut their sums by this number, and may count on that many groups to run at once.
+  case CL_DEVICE_MAX_COMPUTE_UNITS: return Out.write<cl_uint>(processSemantics().Reference ? 1 : Subject.team().size());
   case CL_DEVICE_MAX_CLOCK_FREQUENCY: return Out.write<cl_uint>(device::clockMegahertz());
   case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: return Out.write<cl_uint>(3);
   case CL_DEVICE_MAX_WORK_ITEM_SIZES: return Out.writeArray<size_t>(Limits.MaxItemSizes);
@@ -315,7 +316,7 @@ void queryLimits(const Device &Subject, cl_device_info Name, InfoWriter Out) {
 }
 
 void queryDevice(const Device &Subject, cl_device_info Name, InfoWriter Out) {
-  const uint32_t Units = Subject.computeUnits();
+  const uint32_t Units = Subject.team().size();
   switch (Name) {
   case CL_DEVICE_TYPE: return Out.write<cl_device_type>(Device::type());
   case CL_DEVICE_PLATFORM: return Out.write<cl_platform_id>(wrap(&Platform::get()));

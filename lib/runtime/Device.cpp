@@ -2,15 +2,11 @@
 
 #include "weft/device/Machine.h"
 #include "weft/device/Profile.h"
-#include "weft/settings/Semantics.h"
 #include "weft/settings/Settings.h"
 
 namespace weft {
 
 const device::Team &Device::team() const { return Workers ? *Workers : device::allWorkers(); }
-
-// Applications cut their work by this number, and may count on that many groups to run at once.
-uint32_t Device::computeUnits() const { return processSemantics().isRepeatable() ? 1 : team().size(); }
 
 cl_device_type Device::type() {
   switch (device::profile().Kind) {

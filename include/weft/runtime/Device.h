@@ -22,8 +22,6 @@ public:
   uint32_t rootIndex() const { return Index; }
   Device *parent() const { return Parent.get(); }
   const device::Team &team() const;
-  /// As the application sees them.
-  uint32_t computeUnits() const;
   const std::vector<cl_device_partition_property> &partition() const { return Partition; }
 
   static cl_device_type type();
