@@ -80,6 +80,20 @@ TEST(Definition, PrintfGoesInTheSameOrder) {
   EXPECT_EQ(testing::internal::GetCapturedStdout(), Expected);
 }
 
+TEST(Definition, PipesGoInTheSameOrder) {
+  constexpr uint32_t Count = 20000;
+  Rig Own;
+  cl_mem Pipe = Own.make(clCreatePipe, Own.Context, 0, 4, Count, nullptr), Read = Own.upload(Words(Count));
+  for (const char *Source :
+       {"kernel void k(write_only pipe uint p, global uint *x) { uint i = get_global_id(0); write_pipe(p, &i); }",
+        "kernel void k(read_only pipe uint p, global uint *x) { read_pipe(p, x + get_global_id(0)); }"}) {
+    cl_kernel Kernel = Own.kernel(Source, "-cl-std=CL3.0");
+    Rig::setArguments(Kernel, Pipe, Read);
+    check(Own.launch(Kernel, {Count}));
+  }
+  EXPECT_EQ(Own.download<uint32_t>(Read), counting(Count));
+}
+
 TEST(Definition, SizesDoNotDependOnTheMachine) {
   Snippet Sizes("uint", "if (i == 0) vstore4((uint4)(get_local_size(0), get_local_size(1), get_local_size(2),"
                         "get_max_sub_group_size()), 0, x);");

@@ -2,7 +2,6 @@
 #include "Snippet.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace weft::test {
 namespace {
@@ -11,12 +10,6 @@ namespace {
 void withSeeds(const std::vector<int> &Seeds, const std::function<void(int)> &Body) {
   for (const int Seed : Seeds)
     inOwnProcess({"WEFT_SHUFFLE=" + std::to_string(Seed)}, [&] { Body(Seed); });
-}
-
-Words counting(size_t Count) {
-  Words Values(Count);
-  std::iota(Values.begin(), Values.end(), 0);
-  return Values;
 }
 
 TEST(Shuffle, ExposesALockStepReduction) {

@@ -5,6 +5,8 @@
 
 #include "weft/abi/Semantics.h"
 
+#include <numeric>
+
 namespace weft::test {
 
 class Snippet : public Rig {
@@ -34,6 +36,12 @@ public:
 
 using Floats = std::vector<float>;
 using Words = std::vector<uint32_t>;
+
+inline Words counting(size_t Count) {
+  Words Values(Count);
+  std::iota(Values.begin(), Values.end(), 0);
+  return Values;
+}
 
 /// Numbers whose sum depends on its order.
 inline Floats unevenTerms(size_t Count) {
