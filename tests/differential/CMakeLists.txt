@@ -1,6 +1,6 @@
 add_library(
   weft-differential-parts STATIC
-  Campaign.cpp Case.cpp Configuration.cpp Device.cpp Shrinker.cpp Subject.cpp
+  Campaign.cpp Case.cpp CheckerTrial.cpp Configuration.cpp Device.cpp Planting.cpp Shrinker.cpp Subject.cpp
   generator/Buffers.cpp generator/Collectives.cpp generator/Control.cpp generator/Frame.cpp generator/Groups.cpp
   generator/Idioms.cpp generator/Indices.cpp generator/Plan.cpp generator/Private.cpp generator/Values.cpp
   generator/Writer.cpp
@@ -9,8 +9,8 @@ add_library(
 target_include_directories(weft-differential-parts PUBLIC .)
 # The reference's kernels look SLEEF's functions up in the process.
 find_library(WEFT_DIFFERENTIAL_SLEEF sleef REQUIRED)
-target_link_libraries(weft-differential-parts PUBLIC weft-frontend weft-lowering ${WEFT_CLANG_LIBRARY} weft-llvm-shared
-                      OpenCL::OpenCL -Wl,--push-state,--no-as-needed ${WEFT_DIFFERENTIAL_SLEEF} -Wl,--pop-state)
+target_link_libraries(weft-differential-parts PUBLIC weft-check weft-frontend weft-lowering ${WEFT_CLANG_LIBRARY}
+                      weft-llvm-shared OpenCL::OpenCL -Wl,--push-state,--no-as-needed ${WEFT_DIFFERENTIAL_SLEEF} -Wl,--pop-state)
 
 add_executable(weft-differential Main.cpp)
 target_link_libraries(weft-differential PRIVATE weft-differential-parts)
@@ -22,8 +22,10 @@ file(GLOB saved_cases CONFIGURE_DEPENDS kernels/*.cl)
 set(failures --failures=${CMAKE_CURRENT_BINARY_DIR}/failures)
 add_test(NAME differential.self-test COMMAND weft-differential-self-test)
 add_test(NAME differential.generated COMMAND weft-differential --count=300 ${failures})
+add_test(NAME differential.checked COMMAND weft-differential --check --count=20 --with=WEFT_SPECIALIZE=never ${failures})
+add_test(NAME differential.planted COMMAND weft-differential --plant --count=20 --with=WEFT_SPECIALIZE=never ${failures})
 add_test(NAME differential.saved
          COMMAND weft-differential --no-shrink ${failures} --with=WEFT_SPECIALIZE=never --with=WEFT_SPECIALIZE=always
                  --with=WEFT_VECTOR_WIDTH=4 --with=WEFT_VECTOR_WIDTH=16 --with=WEFT_CPU=sse4.2 ${saved_cases})
-set_tests_properties(differential.self-test differential.generated differential.saved
-                     PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}")
+set_tests_properties(differential.self-test differential.generated differential.checked differential.planted
+                     differential.saved PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}")

@@ -16,9 +16,6 @@ namespace {
 
 using Outcome = Verdict::Outcome;
 
-/// Starting a child and its compiler takes longer than a kernel does.
-constexpr uint64_t SeedsPerConfiguration = 10;
-
 const char *nameOf(Outcome Kind) {
   static constexpr const char *Names[] = {"agrees", "differs", "refused", "crashed", "hung"};
   return Names[static_cast<size_t>(Kind)];

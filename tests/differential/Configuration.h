@@ -7,6 +7,9 @@
 
 namespace weft::differential {
 
+/// Starting a child and its compiler takes longer than a kernel does.
+inline constexpr uint64_t SeedsPerConfiguration = 10;
+
 /// A width, an instruction set, a degree of specialisation, a number of threads and some rules to leave out.
 std::string drawConfiguration(uint64_t Seed);
 

@@ -65,7 +65,7 @@ public:
     if (!std::all_of(Pages, Data, IsCanary) || !std::all_of(Data + Size, Pages + Span, IsCanary))
       return "a canary beside " + Argument.Name + " was overwritten";
     const char *Wanted = (Argument.After.empty() ? Argument.Before : Argument.After).data();
-    if (std::memcmp(Data, Wanted, Size) == 0)
+    if (Argument.MayDiffer || std::memcmp(Data, Wanted, Size) == 0)
       return "";
     for (size_t I = 0; I < Size; ++I)
       if (Data[I] != Wanted[I] && !(isNan(Data, I) && isNan(Wanted, I)))

@@ -21,6 +21,7 @@ struct ExpectedArgument {
   std::string Before;         ///< A value, or a buffer up to the last block that the kernel uses.
   std::string After;          ///< Empty for a buffer that the kernel does not write.
   std::vector<BlockUse> Uses; ///< For each block of Before.
+  bool MayDiffer = false;     ///< Its contents afterwards are not judged.
 };
 
 using Expectation = std::vector<ExpectedArgument>;

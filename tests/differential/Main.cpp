@@ -1,5 +1,5 @@
 // Runs generated or saved kernels on Weft and on a scalar reference, and compares every byte.
-#include "Campaign.h"
+#include "CheckerTrial.h"
 #include "generator/Generator.h"
 
 #include <llvm/Support/CommandLine.h>
@@ -24,6 +24,8 @@ int main(int Argc, char **Argv) try {
                        cl::init(Campaign::Options().TimeoutSeconds), cl::cat(Own));
   cl::opt<bool> NeedsAll("every-construct", cl::desc("Fail if some construct was never generated"), cl::cat(Own));
   cl::opt<bool> Print("show", cl::desc("Print the case of the first seed, and run nothing"), cl::cat(Own));
+  cl::opt<bool> Checks("check", cl::desc("Run with checks on, which must raise no false alarm"), cl::cat(Own));
+  cl::opt<bool> Plants("plant", cl::desc("Plant a bug in each kernel, which the checks must find"), cl::cat(Own));
   cl::HideUnrelatedOptions(Own);
   cl::ParseCommandLineOptions(Argc, Argv, "Compares kernels on Weft with a scalar reference\n");
 
@@ -33,7 +35,14 @@ int main(int Argc, char **Argv) try {
   }
   // Each kernel is seen once, and would only push useful ones out of the cache.
   setenv("WEFT_CACHE_SIZE", "0", /*replace=*/0);
-  Campaign Run({{With.begin(), With.end()}, Folder.getValue(), !NoShrink, Timeout});
+  const Campaign::Options Chosen{{With.begin(), With.end()}, Folder.getValue(), !NoShrink, Timeout};
+  if (Checks || Plants) {
+    CheckerTrial Trial(Chosen);
+    for (uint64_t I = 0; I < Count; ++I)
+      Plants ? Trial.testPlanted(First + I) : Trial.testCorrect(First + I);
+    return Trial.summarize() ? 0 : 1;
+  }
+  Campaign Run(Chosen);
   for (const std::string &File : Files)
     Run.testFile(File);
   for (uint64_t I = 0; I < Count && Files.empty(); ++I)

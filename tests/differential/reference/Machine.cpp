@@ -79,6 +79,7 @@ public:
   }
 
   static inline Machine *Current = nullptr;
+  bool PassedBarrierShort = false;
 
 private:
   uint64_t inTurn(uint64_t Turn, uint64_t Count) const { return Turns == Order::Forward ? Turn : Count - 1 - Turn; }
@@ -183,6 +184,7 @@ private:
     for (const WorkItem &Item : Group)
       if (Item.Returned ? Call.Kind != Action::Barrier : Item.WaitsAt != &Call)
         throw UndefinedCase("a barrier or collective that only some work-items reach");
+    PassedBarrierShort |= std::ranges::any_of(Group, &WorkItem::Returned);
     release(Call, Group);
     return true;
   }
@@ -220,11 +222,12 @@ private:
 
 } // namespace
 
-void runWorkItems(WorkItemEntry Entry, const char *Arguments, const Range &Items, uint32_t SubGroupSize, Order Turns,
+bool runWorkItems(WorkItemEntry Entry, const char *Arguments, const Range &Items, uint32_t SubGroupSize, Order Turns,
                   Memory &Regions) {
   Machine Instance(Entry, Arguments, Items, SubGroupSize, Turns, Regions);
   Machine::Current = &Instance;
   Instance.run();
+  return Instance.PassedBarrierShort;
 }
 
 uint64_t hooks::intrinsic(const Intrinsic *Call, uint64_t Value, uint64_t Selector) {

@@ -11,8 +11,9 @@ using WorkItemEntry = void (*)(const char *Arguments);
 
 enum class Order : uint8_t { Forward, Backward };
 
-/// Throws UndefinedCase. A work-item that has returned is not waited for at a barrier, as on the device.
-void runWorkItems(WorkItemEntry Entry, const char *Arguments, const Range &Items, uint32_t SubGroupSize, Order Turns,
+/// Throws UndefinedCase. A work-item that has returned is not waited for at a barrier, as on the device;
+/// the result says whether that happened.
+bool runWorkItems(WorkItemEntry Entry, const char *Arguments, const Range &Items, uint32_t SubGroupSize, Order Turns,
                   Memory &Regions);
 
 /// What the instrumented kernel calls, on behalf of the running work-item.

@@ -17,6 +17,8 @@ struct UndefinedCase : std::runtime_error {
 /// front end and the builtin library with the device, and nothing that cuts, widens or optimises.
 ///
 /// The instruction set only selects among the library's forms with and without FMA. Throws UndefinedCase.
-std::vector<Expectation> runReference(const Case &C, abi::InstructionSet Instructions);
+/// Sets *ReturnsPastBarrier where work-items return while others wait, which is undefined but tolerated.
+std::vector<Expectation> runReference(const Case &C, abi::InstructionSet Instructions,
+                                      bool *ReturnsPastBarrier = nullptr);
 
 } // namespace weft::differential

@@ -1,0 +1,140 @@
+#include "CheckerTrial.h"
+
+#include "Configuration.h"
+#include "Planting.h"
+#include "generator/Generator.h"
+#include "reference/Reference.h"
+#include "weft/check/Finding.h"
+
+#include <algorithm>
+#include <fstream>
+#include <iostream>
+#include <unistd.h>
+
+namespace weft::differential {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int MostAttempts = 4;
+
+/// The checks that may answer a fault of the reference. A read that comes before the write that it races with is also
+/// one of undefined memory, and the order decides which it seems to be.
+std::set<std::string> checksFor(std::string_view Fault) {
+  if (Fault.starts_with("a race"))
+    return {"races"};
+  if (Fault.starts_with("a read of undefined"))
+    return {"uninitialized", "races"};
+  return Fault.ends_with("out of bounds") ? std::set<std::string>{"bounds"} : std::set<std::string>{};
+}
+
+/// A changed kernel may use more of a buffer than the correct one did, and compute anything.
+void makeRoom(std::vector<Expectation> &Expected) {
+  constexpr size_t SpareBlocks = 512;
+  for (Expectation &Launch : Expected)
+    for (ExpectedArgument &Argument : Launch)
+      if (Argument.Kind == ExpectedArgument::Role::Buffer) {
+        Argument.Uses.assign(Argument.Uses.size() + SpareBlocks, BlockUse::Written);
+        Argument.Before.resize(Argument.Uses.size() * BlockBytes);
+        Argument.MayDiffer = true;
+      }
+}
+
+} // namespace
+
+CheckerTrial::CheckerTrial(Campaign::Options Chosen)
+    : Chosen(std::move(Chosen)), Folder(fs::temp_directory_path() / ("weft-trial-" + std::to_string(getpid()))) {
+  fs::create_directory(Folder);
+  std::ofstream(Folder / "all") << "*:*\n";
+  setenv("WEFT_CHECK", "all", /*replace=*/0);
+  setenv("WEFT_CHECK_LOG", (Folder / "log").c_str(), /*replace=*/1);
+  setenv("WEFT_SUPPRESSIONS", (Folder / "all").c_str(), /*replace=*/1);
+}
+
+CheckerTrial::~CheckerTrial() {
+  std::error_code Ignored;
+  fs::remove_all(Folder, Ignored);
+}
+
+void CheckerTrial::configure(uint64_t Seed) {
+  const std::vector<std::string> &Given = Chosen.Configurations;
+  const uint64_t Turn = Seed / SeedsPerConfiguration;
+  const std::string Settings = Given.empty() ? drawConfiguration(Turn) : Given[Turn % Given.size()];
+  if (!Weft || Weft->settings() != Settings)
+    Weft.emplace(Settings, Chosen.TimeoutSeconds);
+}
+
+std::set<std::string> CheckerTrial::run(const Case &C, const std::vector<Expectation> &Expected) {
+  fs::remove(Folder / "log");
+  Last = Weft->run(C, Expected);
+  Reports.clear();
+  std::set<std::string> Checks;
+  std::ifstream Log(Folder / "log");
+  for (std::string Line; std::getline(Log, Line);)
+    if (const std::optional<check::Finding> Found = check::parseLogLine(Line);
+        Found && Checks.insert(Found->Check).second)
+      Reports += toText(*Found);
+  return Checks;
+}
+
+void CheckerTrial::fail(uint64_t Seed, const Case &C, const std::string &Reason) {
+  ++Failures;
+  fs::create_directories(Chosen.FailureFolder);
+  const fs::path File = Chosen.FailureFolder / ("seed-" + std::to_string(Seed) + ".failed.cl");
+  // The source comes first, so that its lines are those of the reports.
+  std::ofstream(File) << C.Source << toText(Case{C.Options, C.Launches});
+  std::cout << File.string() << " with \"" << Weft->settings() << "\": " << Reason << '\n' << Reports << std::flush;
+}
+
+void CheckerTrial::testCorrect(uint64_t Seed) {
+  configure(Seed);
+  const Case C = generateCase(Seed).Test;
+  bool ReturnsPastBarrier = false;
+  const std::set<std::string> Found = run(C, runReference(C, instructionSetOf(Weft->settings()), &ReturnsPastBarrier));
+  if (Last.Kind != Verdict::Outcome::Agrees)
+    return fail(Seed, C, Last.Detail);
+  if (Found != (ReturnsPastBarrier ? std::set<std::string>{"barriers"} : std::set<std::string>{}))
+    return fail(Seed, C, Found.empty() ? "a return past a barrier was missed" : "a false alarm");
+  ++Counts[ReturnsPastBarrier ? "kernels return past a barrier, as both say" : "correct kernels have no finding"];
+}
+
+void CheckerTrial::testPlanted(uint64_t Seed) {
+  configure(Seed);
+  const abi::InstructionSet Instructions = instructionSetOf(Weft->settings());
+  const Case Correct = generateCase(Seed).Test;
+  Random Dice(Seed);
+  for (int Attempt = 0; Attempt < MostAttempts; ++Attempt) {
+    const std::optional<PlantedCase> Planted = plantBug(Correct, Dice);
+    if (!Planted)
+      break;
+    std::string Fault;
+    try {
+      runReference(Planted->Test, Instructions);
+    } catch (const UndefinedCase &Error) {
+      Fault = Error.what();
+    }
+    const std::set<std::string> Wanted = checksFor(Fault);
+    if (Wanted.empty())
+      continue;
+    std::vector<Expectation> Expected = runReference(Correct, Instructions);
+    makeRoom(Expected);
+    const std::set<std::string> Found = run(Planted->Test, Expected);
+    if (Last.Kind != Verdict::Outcome::Agrees)
+      return fail(Seed, Planted->Test, Planted->Change + ": " + Last.Detail);
+    if (std::ranges::none_of(Wanted, [&](const std::string &Check) { return Found.contains(Check); }))
+      return fail(Seed, Planted->Test, Planted->Change + ": missed " + Fault);
+    ++Counts[(Planted->Change.ends_with("removed") ? "removed barriers" : "shifted indices") +
+             (" were found that give " + Fault.substr(0, Fault.find(" in ")))];
+    return;
+  }
+  ++Counts["kernels got no bug that the reference confirms"];
+}
+
+bool CheckerTrial::summarize() const {
+  for (const auto &[What, Count] : Counts)
+    std::cout << Count << ' ' << What << '\n';
+  std::cout << Failures << " failed\n";
+  return Failures == 0;
+}
+
+} // namespace weft::differential
