@@ -1,7 +1,7 @@
 # `cmake --install` gives a tree of the build tree's shape. Its parts find each other by relative paths.
 install(TARGETS weft-bench weft-cli DESTINATION bin COMPONENT core)
 install(TARGETS weft-icd DESTINATION lib COMPONENT core)
-install(TARGETS weftc DESTINATION libexec/weft COMPONENT core)
+install(TARGETS weftc weft-recorder DESTINATION libexec/weft COMPONENT core)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share COMPONENT core)
 install(FILES LICENSE README.md DESTINATION share/doc/weft COMPONENT core)
 install(DIRECTORY docs DESTINATION share/doc/weft COMPONENT core)

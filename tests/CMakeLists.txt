@@ -12,6 +12,7 @@ set(WEFT_TEST_ENVIRONMENT
 
 add_subdirectory(api)
 add_subdirectory(checks)
+add_subdirectory(capture)
 add_subdirectory(cli)
 add_subdirectory(device)
 add_subdirectory(differential)

@@ -1,7 +1,7 @@
 #include "weft/build/Cache.h"
 
-#include "Digest.h"
-#include "Files.h"
+#include "weft/build/Digest.h"
+#include "weft/build/Files.h"
 #include "weft/settings/Settings.h"
 
 #include <algorithm>

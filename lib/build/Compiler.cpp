@@ -3,6 +3,7 @@
 #include "CompilerId.h"
 #include "CompilerProcess.h"
 #include "weft/abi/Fields.h"
+#include "weft/abi/Layout.h"
 #include "weft/process/ForkSafe.h"
 #include "weft/process/ServiceThread.h"
 
@@ -118,6 +119,10 @@ abi::BuildResult askCompiler(const abi::CompileRequest &Request) {
 
 abi::BuildResult askCompiler(const abi::LinkRequest &Request) {
   return ask<abi::BuildResult>(MessageKind::Link, Request, Urgency::Soon);
+}
+
+abi::LayoutResult askCompiler(const abi::LayoutRequest &Request) {
+  return ask<abi::LayoutResult>(MessageKind::Layout, Request, Urgency::Soon);
 }
 
 abi::GenerateResult askCompiler(const abi::GenerateRequest &Request, Urgency When) {

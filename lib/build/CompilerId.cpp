@@ -1,6 +1,6 @@
 #include "CompilerId.h"
 
-#include "Files.h"
+#include "weft/build/Files.h"
 #include "weft/process/Installation.h"
 
 #include <cstring>

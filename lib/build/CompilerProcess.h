@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Files.h"
 #include "weft/abi/Channel.h"
+#include "weft/build/Files.h"
 
 #include <functional>
 #include <memory>

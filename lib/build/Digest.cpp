@@ -1,4 +1,4 @@
-#include "Digest.h"
+#include "weft/build/Digest.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -1,4 +1,4 @@
-#include "Files.h"
+#include "weft/build/Files.h"
 
 #include <cerrno>
 #include <climits>

@@ -1,6 +1,6 @@
-#include "Files.h"
 #include "KernelObject.h"
 #include "weft/abi/CheckTable.h"
+#include "weft/build/Files.h"
 #include "weft/process/Installation.h"
 
 #include <atomic>

@@ -1,9 +1,9 @@
 #include "weft/build/Module.h"
 
-#include "Digest.h"
 #include "EntryFormat.h"
-#include "Files.h"
 #include "weft/build/Compiler.h"
+#include "weft/build/Digest.h"
+#include "weft/build/Files.h"
 
 #include <algorithm>
 #include <sys/stat.h>

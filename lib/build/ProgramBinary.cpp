@@ -1,7 +1,7 @@
 #include "weft/build/ProgramBinary.h"
 
-#include "Digest.h"
 #include "weft/abi/Fields.h"
+#include "weft/build/Digest.h"
 
 #include <algorithm>
 

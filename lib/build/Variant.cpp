@@ -1,8 +1,8 @@
 #include "weft/build/Variant.h"
 
-#include "Digest.h"
 #include "EntryFormat.h"
 #include "weft/build/Compiler.h"
+#include "weft/build/Digest.h"
 #include "weft/build/HostCode.h"
 
 namespace weft::build {

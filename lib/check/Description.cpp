@@ -1,7 +1,7 @@
 #include "Description.h"
 
-#include "../build/Files.h"
 #include "weft/abi/Image.h"
+#include "weft/build/Files.h"
 
 #include <charconv>
 #include <span>

@@ -1,6 +1,6 @@
 #include "Reporter.h"
 
-#include "../build/Files.h"
+#include "weft/build/Files.h"
 #include "weft/check/Suppressions.h"
 #include "weft/process/ForkSafe.h"
 #include "weft/settings/Settings.h"

@@ -1,7 +1,7 @@
 #include "weft/check/Suppressions.h"
 
-#include "../build/Files.h"
 #include "weft/abi/Checks.h"
+#include "weft/build/Files.h"
 
 #include <algorithm>
 #include <fnmatch.h>

@@ -14,6 +14,7 @@ endfunction()
 
 weft_fuzzer(binary ProgramBinary.cpp weft-build)
 weft_fuzzer(cache CacheEntry.cpp weft-build)
+weft_fuzzer(capture Capture.cpp weft-capture)
 weft_fuzzer(options "BuildOptions.cpp;${PROJECT_SOURCE_DIR}/lib/compiler/frontend/BuildOptions.cpp" weft-llvm-shared)
 weft_fuzzer(printf "PrintFormat.cpp;${PROJECT_SOURCE_DIR}/lib/runtime/PrintFormat.cpp")
 weft_fuzzer(profile Profile.cpp weft-profile)

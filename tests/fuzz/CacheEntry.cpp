@@ -1,6 +1,6 @@
 #include "Fuzzer.h"
-#include "build/Digest.h"
 #include "build/EntryFormat.h"
+#include "weft/build/Digest.h"
 
 void weft::fuzz(std::string_view Input) {
   using namespace build;

@@ -1,7 +1,7 @@
 #include "weft/build/ProgramBinary.h"
 
 #include "Fuzzer.h"
-#include "build/Digest.h"
+#include "weft/build/Digest.h"
 
 void weft::fuzz(std::string_view Input) {
   using namespace build;

@@ -1,5 +1,6 @@
 #include "CheckedRun.h"
 
+#include "CommandProcess.h"
 #include "Failure.h"
 #include "Sarif.h"
 #include "WholeFile.h"
@@ -10,8 +11,6 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,18 +28,6 @@ std::string makeLog() {
   return Path;
 }
 
-/// Returns the child's status. A signal from the terminal has reached the child by itself.
-int awaitChild(pid_t Child, const sigset_t &Signals) {
-  for (;;) {
-    siginfo_t Received{};
-    const int Number = sigwaitinfo(&Signals, &Received);
-    if (int Status = 0; Number == SIGCHLD && waitpid(Child, &Status, WNOHANG) == Child)
-      return Status;
-    if (Number > 0 && Number != SIGCHLD && Received.si_code != SI_KERNEL)
-      kill(Child, Number);
-  }
-}
-
 /// Passes the lines on to the log that the user, or an outer `weft run`, has asked for.
 check::Findings takeLog(const std::string &Path) {
   std::ifstream Log(Path);
@@ -53,17 +40,6 @@ check::Findings takeLog(const std::string &Path) {
         std::ofstream(Outer, std::ios::app) << Line + '\n';
     }
   return All;
-}
-
-[[noreturn]] void dieOf(int Signal) {
-  const rlimit NoCore{};
-  setrlimit(RLIMIT_CORE, &NoCore);
-  std::signal(Signal, SIG_DFL);
-  sigset_t None;
-  sigemptyset(&None);
-  sigprocmask(SIG_SETMASK, &None, nullptr);
-  raise(Signal);
-  std::_Exit(128 + Signal);
 }
 
 } // namespace
@@ -80,23 +56,7 @@ void superviseChecks(const std::string &ReportPath, const std::function<void()> 
   // PyOpenCL would load binaries from unchecked runs, which have no lines.
   setenv("PYOPENCL_NO_CACHE", "1", 0);
 
-  sigset_t Signals, Before;
-  sigemptyset(&Signals);
-  for (const int Number : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM})
-    sigaddset(&Signals, Number);
-  sigprocmask(SIG_BLOCK, &Signals, &Before);
-  const auto OnChild = std::signal(SIGCHLD, SIG_DFL);
-  const pid_t Child = fork();
-  if (Child < 0)
-    fail("cannot start a process");
-  if (Child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    std::signal(SIGCHLD, OnChild);
-    sigprocmask(SIG_SETMASK, &Before, nullptr);
-    Become();
-  }
-
-  const int Status = awaitChild(Child, Signals);
+  const int Status = runInChild(Become);
   const check::Findings All = takeLog(Log);
   const std::string Summary = All.summary();
   std::fputs(Summary.c_str(), stderr);

@@ -1,6 +1,7 @@
 #include "Environment.h"
 
 #include "CheckedRun.h"
+#include "CommandProcess.h"
 #include "Failure.h"
 #include "Registration.h"
 #include "WholeFile.h"
@@ -58,18 +59,6 @@ std::string flagOf(const SettingRow &Row) {
   if (!Row.Implied.empty())
     return fmt::format("--{}[={}]", Row.Flag, Row.Placeholder);
   return fmt::format("--{}{}{}", Row.Flag, Row.Placeholder.empty() ? "" : " ", Row.Placeholder);
-}
-
-[[noreturn]] void become(const std::vector<std::string> &Command) {
-  std::vector<char *> Arguments;
-  Arguments.reserve(Command.size() + 1);
-  for (const std::string &Argument : Command)
-    Arguments.push_back(const_cast<char *>(Argument.c_str()));
-  Arguments.push_back(nullptr);
-  execvp(Arguments[0], Arguments.data());
-  const int Error = errno;
-  throw Failure(fmt::format("cannot run {}: {}", Command[0], std::strerror(Error)),
-                Error == ENOENT ? ExitCode::CommandNotFound : ExitCode::CannotExecute);
 }
 
 } // namespace

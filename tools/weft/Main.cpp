@@ -1,6 +1,7 @@
 // The command line. Only this file knows CLI11, which is slow to compile.
 #include "Build.h"
 #include "CacheCommands.h"
+#include "CaptureCommands.h"
 #include "Environment.h"
 #include "Failure.h"
 #include "Info.h"
@@ -21,6 +22,10 @@ struct Choices {
   SettingFlags Flags;
   BuildCommand Build;
   ExportCommand Export;
+  CaptureCommand Capture;
+  CompareCommand Compare;
+  ExtractCommand Extract;
+  ExitCode Status = ExitCode::Success;
   std::string Vendors = SystemVendorsFolder;
   std::string Report;
   bool Markdown = false;
@@ -153,6 +158,71 @@ void addProfile(CLI::App &Weft, Choices &Chosen) {
   Export.callback([&] { exportProfile(Chosen.Export); });
 }
 
+CLI::App &addCapture(CLI::App &Weft, CaptureCommand &Command) {
+  CLI::App &Capture = *Weft.add_subcommand("capture", "Record a program's launches on any vendor's device");
+  Capture.add_option("-o,--output", Command.Folder, "The folder of the capture")->required()->type_name("DIR");
+  Capture.add_flag("--overwrite", Command.Overwrite, "Replace a capture that is there");
+  Capture.add_option("--kernel", Command.Chosen.Kernels, "Only kernels whose names fit; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("PATTERN");
+  const auto AddCount = [&](const char *Name, uint64_t &Count, int64_t Least, const char *Help) {
+    Capture.add_option(Name, Count, Help)->check(CLI::Range(Least, INT64_MAX).description(""))->type_name("N");
+  };
+  AddCount("--skip", Command.Chosen.Skip, 0, "Leave out the first launches of each kernel");
+  AddCount("--limit-per-kernel", Command.Chosen.LimitPerKernel, 1, "At most so many launches of each kernel");
+  AddCount("--limit", Command.Chosen.Limit, 1, "At most so many launches in all");
+  Capture.footer("The command follows the options, and chooses its device as usual. Its exit status passes through.\n\n"
+                 "Examples:\n"
+                 "  weft capture -o gpu -- ./simulation input.dat\n"
+                 "  weft capture -o gpu --kernel 'blur_*' --limit-per-kernel 3 -- python train.py");
+  return Capture;
+}
+
+void addComparisons(CLI::App &Weft, Choices &Chosen) {
+  const CLI::Validator Positive = CLI::Range(int64_t{1}, INT64_MAX).description("");
+  const auto AddJudging = [](CLI::App &Command, compare::Options &Into) {
+    const CLI::Validator Size = CLI::NonNegativeNumber.description("");
+    Command.add_option("--ulps", Into.Within.Ulps, "Take floats this close as equal")->check(Size)->type_name("N");
+    Command.add_option("--absolute", Into.Within.Absolute, "The same, as a difference")->check(Size)->type_name("X");
+    Command.add_option("--relative", Into.Within.Relative, "The same, as a share of the reference's value")
+        ->check(Size)
+        ->type_name("X");
+    Command.add_option("--timeout", Into.Seconds, "The limit of one replay; 600 by default")
+        ->check(CLI::Range(1, 86400).description(""))
+        ->type_name("SECONDS");
+  };
+  CLI::App &Compare = *Weft.add_subcommand("compare", "Replay a capture on the reference, and explain each difference");
+  CompareCommand &Command = Chosen.Compare;
+  Compare.add_option("DIR", Command.Folders, "One capture, or two")->required()->expected(1, 2)->type_name("");
+  Compare.add_flag("--strict", Command.Strict, "Fail also on differences that the specification allows");
+  AddJudging(Compare, Command.Chosen);
+  Compare.add_option("--kernel", Command.Chosen.Kernels, "Only kernels whose names fit; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("PATTERN");
+  Compare.add_option("--launch", Command.Chosen.Numbers, "Only this launch, counted from 1; may be repeated")
+      ->allow_extra_args(false)
+      ->check(Positive)
+      ->type_name("N");
+  Compare.add_flag("--json", Command.Json, "Print JSON");
+  Compare.add_option("--html", Command.Page, "Also write a page with charts")->type_name("FILE");
+  Compare.footer("Exit status: 0 if the results agree, 1 if they differ, 2 on an error.\n\n"
+                 "Examples:\n"
+                 "  weft compare gpu --html report.html\n"
+                 "  weft compare nvidia amd");
+  Compare.callback([&] { Chosen.Status = compareCaptures(Command); });
+
+  CLI::App &Extract = *Weft.add_subcommand("extract", "Write one launch of a capture as a C program with its data");
+  Extract.add_option("DIR", Chosen.Extract.Folder, "The capture")->required()->type_name("");
+  Extract.add_option("--launch", Chosen.Extract.Number, "Its number, as `weft compare` gives it")
+      ->required()
+      ->check(Positive)
+      ->type_name("N");
+  Extract.add_option("-o,--output", Chosen.Extract.Output, "A new folder")->required()->type_name("DIR");
+  AddJudging(Extract, Chosen.Extract.Chosen);
+  Extract.footer("Example:\n  weft extract gpu --launch 17 -o bug");
+  Extract.callback([&] { extractLaunch(Chosen.Extract); });
+}
+
 void addRegistration(CLI::App &Weft, Choices &Chosen) {
   const auto Add = [&](const char *Name, const char *Help, void (*Action)(const std::string &)) {
     CLI::App &Command = *Weft.add_subcommand(Name, Help);
@@ -214,6 +284,8 @@ ExitCode parseAndRun(std::vector<std::string> Words) {
   addInfo(Weft, Chosen);
   addCache(Weft, Chosen);
   addProfile(Weft, Chosen);
+  CLI::App &Capture = addCapture(Weft, Chosen.Capture);
+  addComparisons(Weft, Chosen);
   addRegistration(Weft, Chosen);
   addManuals(Weft);
   Weft.require_subcommand(0, 1);
@@ -227,6 +299,8 @@ ExitCode parseAndRun(std::vector<std::string> Words) {
 
   const std::vector<std::string> Command = takeCommand(Run, Words);
   Run.callback([&] { runCommand(Chosen.Flags, Command, Chosen.Report); });
+  const std::vector<std::string> Captured = takeCommand(Capture, Words);
+  Capture.callback([&] { captureCommand(Chosen.Capture, Captured); });
   std::reverse(Words.begin(), Words.end());
   try {
     Weft.parse(Words);
@@ -239,7 +313,7 @@ ExitCode parseAndRun(std::vector<std::string> Words) {
   }
   if (std::fflush(stdout) != 0)
     throw Failure("cannot write to standard output");
-  return ExitCode::Success;
+  return Chosen.Status;
 }
 
 } // namespace

@@ -14,7 +14,8 @@ endforeach()
 # first, with its own copies of LLVM's inline functions: ours may have been built with those assertions.
 target_link_options(weftc PRIVATE LINKER:--undefined=_ZN5clang7CodeGen15CodeGenFunction14EmitScalarExprEPKNS_4ExprEb)
 target_link_libraries(weftc PRIVATE ${LLVM_LIBRARY_DIR}/libclangCodeGen.a)
-target_link_libraries(weftc PRIVATE weft-abi weft-backend weft-debugging weft-frontend weft-lowering weft-pipeline
+target_link_libraries(weftc PRIVATE weft-abi weft-backend weft-debugging weft-frontend weft-layout weft-lowering
+                                    weft-pipeline
                                     -Wl,--start-group ${archives} -Wl,--end-group)
 
 # The build id goes into cache keys. LLVM's own debugging sections would only slow the link.

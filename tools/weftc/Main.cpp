@@ -4,6 +4,7 @@
 #include "weft/abi/Channel.h"
 #include "weft/abi/Fields.h"
 #include "weft/compiler/frontend/Frontend.h"
+#include "weft/compiler/layout/Layout.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -47,6 +48,8 @@ Answer answer(const abi::CompileRequest &Request) {
 
 Answer answer(const abi::LinkRequest &Request) { return resultOf(link(Request)); }
 
+Answer answer(const abi::LayoutRequest &Request) { return resultOf(describeLayouts(Request)); }
+
 Answer answer(const abi::GenerateRequest &Request) {
   const abi::GenerateResult Result = generate(Request);
   // LLD may be unfit to run again after a failure.
@@ -66,6 +69,7 @@ Answer dispatch(const abi::Message &Request, const BuildLimits &Limits) {
   case MessageKind::Compile: return decodeAndAnswer<abi::CompileRequest>(Request.Payload);
   case MessageKind::Link: return decodeAndAnswer<abi::LinkRequest>(Request.Payload);
   case MessageKind::Generate: return decodeAndAnswer<abi::GenerateRequest>(Request.Payload);
+  case MessageKind::Layout: return decodeAndAnswer<abi::LayoutRequest>(Request.Payload);
   default: return refusal();
   }
 }

@@ -16,7 +16,8 @@ enum class MessageKind : uint8_t {
   Link,     ///< A LinkRequest, answered by a BuildResult.
   Generate, ///< A GenerateRequest, answered by a GenerateResult.
   Result,
-  Fatal, ///< In place of a result: the text for the build log, after which the compiler is gone.
+  Fatal,  ///< In place of a result: the text for the build log, after which the compiler is gone.
+  Layout, ///< A LayoutRequest, answered by a LayoutResult.
 };
 
 struct Message {

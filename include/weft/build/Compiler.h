@@ -5,10 +5,16 @@
 #include "weft/abi/Requests.h"
 #include "weft/build/Variant.h"
 
+namespace weft::abi {
+struct LayoutRequest;
+struct LayoutResult;
+} // namespace weft::abi
+
 namespace weft::build {
 
 abi::BuildResult askCompiler(const abi::CompileRequest &Request);
 abi::BuildResult askCompiler(const abi::LinkRequest &Request);
+abi::LayoutResult askCompiler(const abi::LayoutRequest &Request);
 
 /// A background request does not count against compilerLimit(), so it never makes another wait.
 abi::GenerateResult askCompiler(const abi::GenerateRequest &Request, Urgency When);

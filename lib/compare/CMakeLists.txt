@@ -1,0 +1,31 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+set(embedded page.css reproducer.c.in)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${embedded})
+file(READ page.css page_style)
+file(READ reproducer.c.in reproducer_template)
+file(CONFIGURE OUTPUT Embedded.h @ONLY CONTENT [[
+inline constexpr char PageStyle[] = R"text(@page_style@)text";
+inline constexpr char ReproducerTemplate[] = R"text(@reproducer_template@)text";
+]])
+
+add_library(weft-compare STATIC
+  Causes.cpp
+  Comparison.cpp
+  Differences.cpp
+  Json.cpp
+  Judge.cpp
+  MemoryFile.cpp
+  Number.cpp
+  Outputs.cpp
+  Page.cpp
+  Phrases.cpp
+  Replay.cpp
+  Replayer.cpp
+  Reproducer.cpp
+  Summary.cpp)
+target_include_directories(weft-compare PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(weft-compare PUBLIC weft-capture PRIVATE weft-check fmt::fmt-header-only nlohmann_json::nlohmann_json)
+# These run in little time, and their libraries take long to optimise.
+set_source_files_properties(Json.cpp Page.cpp Phrases.cpp Reproducer.cpp Summary.cpp PROPERTIES COMPILE_OPTIONS -O0)
