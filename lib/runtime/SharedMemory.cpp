@@ -22,6 +22,15 @@ std::optional<SharedBlock> SharedMemory::find(const void *Address) const {
   return Found;
 }
 
+std::vector<SharedBlock> SharedMemory::blocks() const {
+  const std::shared_lock Guard(Lock);
+  std::vector<SharedBlock> All;
+  All.reserve(Entries.size());
+  for (const auto &[Start, Known] : Entries)
+    All.push_back(Known.Block);
+  return All;
+}
+
 device::Allocation SharedMemory::remove(const void *Start) {
   const std::lock_guard Guard(Lock);
   auto Node = Entries.extract(Start);
