@@ -259,8 +259,6 @@ void queryLanguage(const Device &Subject, cl_device_info Name, InfoWriter Out) {
   case CL_DEVICE_PIPE_MAX_PACKET_SIZE: return Out.write<cl_uint>(ifPipes(Pipe::MaxPacketBytes));
   case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
     return Out.write<cl_bitfield>(ifEnqueue(CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT));
-  case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
-    return Out.write<cl_bitfield>(ifEnqueue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE));
   case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE: return Out.write<cl_uint>(ifEnqueue(DeviceQueue::PreferredBytes));
   case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: return Out.write<cl_uint>(ifEnqueue(DeviceQueue::MaxBytes));
   case CL_DEVICE_MAX_ON_DEVICE_QUEUES: return Out.write<cl_uint>(ifEnqueue(DeviceQueues));
@@ -342,6 +340,8 @@ void queryDevice(const Device &Subject, cl_device_info Name, InfoWriter Out) {
     return Out.write<cl_device_exec_capabilities>(CL_EXEC_KERNEL |
                                                   (profile().NativeKernels ? CL_EXEC_NATIVE_KERNEL : 0));
   case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES: return Out.write<cl_command_queue_properties>(Device::queueProperties());
+  case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
+    return Out.write<cl_bitfield>(ifEnqueue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE));
   case CL_DEVICE_PARENT_DEVICE: return Out.write<cl_device_id>(wrap(Subject.parent()));
   case CL_DEVICE_PARTITION_MAX_SUB_DEVICES: return Out.write<cl_uint>(Units > 1 ? Units : 0);
   case CL_DEVICE_PARTITION_PROPERTIES: return Out.writeArray<cl_device_partition_property>(partitionKinds(Subject));
