@@ -116,14 +116,14 @@ public:
       return;
     explainWithoutReplay();
     tryExactVariations(Source);
-    // A race also makes results depend on the order, and must not pass for the order of atomics.
-    attempt({Cause::AtomicOrder}, "order=2", Sample);
-    if (!(matters(Cause::AtomicOrder) && isUndefined())) {
+    // A race also makes results depend on the order, and must not pass for the order of atomics or of a sum.
+    const auto Reorders = [&](const char *Order) { return Replays.vary(Order) && Found.replayDiffers(); };
+    if (!((Open != 0 || matters(Cause::SumOrder)) && (Reorders("order=1") || Reorders("order=2")) && isUndefined())) {
       sample(1, FirstSeeds);
       tryOtherShapes();
       sample(FirstSeeds + 1, Seeds);
       explainBySize();
-      if (Open != 0)
+      if (Open != 0 || matters(Cause::AtomicOrder))
         isUndefined();
     }
     if (!Into.Findings.empty())
