@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <list>
-#include <numeric>
+#include <span>
 
 namespace weft::compare {
 namespace {
@@ -37,7 +37,7 @@ constexpr Freedom Freedoms[] = {
 constexpr uint64_t ProofOfFusion = 10'000;
 
 /// Values are explained by their size alone only beside many more that replays explained.
-constexpr uint64_t ExplainedForEachStraggler = 4, FewestMoves = 1000;
+constexpr uint64_t ExplainedForEachStraggler = 4, ExplainedToStopEarly = 1000, FewestMoves = 1000;
 
 constexpr const char *MathFunctions[] = {
     "acos",   "acosh", "acospi", "asin",  "asinh", "asinpi", "atan",   "atan2",  "atanh",    "atanpi",   "atan2pi",
@@ -80,29 +80,53 @@ capture::Extent localSizeUpTo(const capture::Launch &Run, uint64_t Limit) {
   return Local;
 }
 
-using Histogram = std::array<uint64_t, 65>;
+/// How far the inexact replays moved the floats of one output.
+class MoveSizes {
+public:
+  void add(const Disagreement &At) {
+    ++Count;
+    ++Distances[bucketOf(distance(At.Replayed, At.Reference))];
+    ++Gaps[exponentOf(gap(At.Replayed, At.Reference))];
+  }
+
+  /// Terms that cancel leave an error of many ULPs, which is still small beside the other values' errors.
+  bool areAsLargeAs(const Disagreement &At) const {
+    const size_t Bucket = bucketOf(distance(At.Vendor, At.Reference));
+    return Count >= FewestMoves &&
+           (Bucket <= percentile(Distances, 99) ||
+            (Bucket <= percentile(Distances, 100) && exponentOf(gap(At.Vendor, At.Reference)) <= percentile(Gaps, 90)));
+  }
+
+private:
+  static constexpr int WidestExponent = 1100;
+
+  static size_t exponentOf(double Gap) {
+    return std::clamp(std::ilogb(Gap), -WidestExponent, WidestExponent) + WidestExponent;
+  }
+
+  size_t percentile(std::span<const uint64_t> Histogram, uint64_t Percent) const {
+    size_t Bucket = 0;
+    for (uint64_t Seen = Histogram[0]; Seen * 100 < Count * Percent;)
+      Seen += Histogram[++Bucket];
+    return Bucket;
+  }
+
+  uint64_t Count = 0;
+  std::array<uint64_t, 65> Distances{};
+  std::array<uint64_t, 2 * WidestExponent + 1> Gaps{};
+};
 
 /// What the replays of one cause, or of several together, have explained.
 struct Suspect {
   std::vector<Cause> Causes;
   std::vector<bool> Covers;
-  std::vector<Histogram> Moves; ///< For each output, how far the inexact replays moved its floats.
+  std::map<size_t, MoveSizes> Moves; ///< By output.
   bool ChangesResults = false;
   bool IsLastResort = false;
   uint64_t BySizeOnly = 0;
   uint64_t MostHits = 0; ///< Of one exact replay,
   std::string Hitter;    ///< and its variation.
 };
-
-/// The distance that 99 in 100 moves stay within; 0 if there are too few to tell.
-uint64_t usualMove(const Histogram &Moves) {
-  const uint64_t Total = std::accumulate(Moves.begin(), Moves.end(), uint64_t{0});
-  uint64_t Seen = 0;
-  for (size_t Bucket = 0; Total >= FewestMoves && Bucket + 1 < Moves.size(); ++Bucket)
-    if (Seen += Moves[Bucket]; Seen * 100 >= Total * 99)
-      return uint64_t{1} << Bucket;
-  return 0;
-}
 
 class Inquiry {
 public:
@@ -120,9 +144,10 @@ public:
     const auto Reorders = [&](const char *Order) { return Replays.vary(Order) && Found.replayDiffers(); };
     if (!((Open != 0 || matters(Cause::SumOrder)) && (Reorders("order=1") || Reorders("order=2")) && isUndefined())) {
       sample(1, FirstSeeds);
+      explainBySize(ExplainedToStopEarly);
       tryOtherShapes();
       sample(FirstSeeds + 1, Seeds);
-      explainBySize();
+      explainBySize(ExplainedForEachStraggler);
       if (Open != 0 || matters(Cause::AtomicOrder))
         isUndefined();
     }
@@ -139,8 +164,7 @@ private:
     for (Suspect &Known : Suspects)
       if (Known.Causes == Causes && Known.IsLastResort == IsLastResort)
         return Known;
-    return Suspects.emplace_back(Suspect{Causes, std::vector<bool>(Explained.size()),
-                                         std::vector<Histogram>(Found.outputs().size()), false, IsLastResort});
+    return Suspects.emplace_back(Suspect{Causes, std::vector<bool>(Explained.size()), {}, false, IsLastResort});
   }
 
   bool matters(Cause Reason) const {
@@ -195,7 +219,7 @@ private:
       Hits += distance(At.Replayed, At.Vendor) == 0 ? 1 : 0;
       const uint64_t Moved = distance(At.Replayed, At.Reference);
       if (Within != Exact && !Ours && Moved != 0 && At.Vendor.isFloat())
-        ++By.Moves[At.InOutput][bucketOf(Moved)];
+        By.Moves[At.InOutput].add(At);
     });
     if (Hits > By.MostHits && !Local) {
       By.MostHits = Hits;
@@ -268,21 +292,19 @@ private:
   }
 
   /// Among millions of values, a few are moved by no replay, by chance.
-  void explainBySize() {
-    if (Open * ExplainedForEachStraggler > Explained.size() - Open)
+  void explainBySize(uint64_t ExplainedForEach) {
+    if (Open == 0 || Open * ExplainedForEach > Explained.size() - Open)
       return;
-    for (Suspect &By : Suspects) {
-      std::vector<uint64_t> Usual(By.Moves.size());
-      std::ranges::transform(By.Moves, Usual.begin(), usualMove);
-      if (Open == 0 || std::ranges::max(Usual) == 0)
-        continue;
-      Found.scan([&](const Disagreement &At) {
-        if (Explained[At.Index] || !At.Vendor.isFloat() || distance(At.Vendor, At.Reference) > Usual[At.InOutput])
+    Found.scan([&](const Disagreement &At) {
+      for (Suspect &By : Suspects) {
+        if (Explained[At.Index] || !At.Vendor.isFloat())
           return;
-        cover(By, At);
-        ++By.BySizeOnly;
-      });
-    }
+        if (const auto Sizes = By.Moves.find(At.InOutput); Sizes != By.Moves.end() && Sizes->second.areAsLargeAs(At)) {
+          cover(By, At);
+          ++By.BySizeOnly;
+        }
+      }
+    });
   }
 
   std::vector<std::string> functionsThatMatter(Cause Reason, const std::string &Source) {

@@ -44,7 +44,7 @@ std::string histogramOf(const Difference &Found) {
     if (Count != 0)
       Shapes += fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"><title>{}</title></rect>)",
                             Left + Step * 0.1, 178 - Height, Step * 0.8, Height, counted(Count, "value"));
-    if (Count != 0 && (Every == 1 || Count < 100))
+    if (Count != 0 && (Every == 1 || Count < 100 || Count == std::ranges::max(Found.Histogram)))
       Shapes += fmt::format(R"(<text x="{:.1f}" y="{:.1f}">{}</text>)", Left + Step / 2, 174 - Height, Count);
     if (Bucket % Every == 0)
       Shapes += fmt::format(R"(<text x="{:.1f}" y="193">{}</text>)", Left + Step / 2, powerOfTwo(Bucket));

@@ -209,7 +209,7 @@ private:
     char *InFile;
   };
 
-  template <class T> T *hold(std::shared_ptr<T> Object) {
+  template <class T> T *hold(const std::shared_ptr<T> &Object) {
     Held.push_back(Object);
     return Object.get();
   }

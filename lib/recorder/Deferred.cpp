@@ -103,9 +103,10 @@ cl_event behind(cl_event Handle) {
 Event countReference(cl_event Handle, int Change) {
   const ForkSafe<Events> State;
   const auto Found = State->StandIns.find(Handle);
-  if (Found == State->StandIns.end() || (Found->second.References += Change) != 0)
+  if (Found == State->StandIns.end())
     return nullptr;
-  return State->StandIns.extract(Found).mapped().Kernel;
+  Found->second.References += Change;
+  return Found->second.References == 0 ? State->StandIns.extract(Found).mapped().Kernel : nullptr;
 }
 
 void watchStandIns(Patch &Table) {

@@ -36,7 +36,7 @@ const Driver &driverOf(const void *Handle);
 template <class T, class Query, class... Handles> T ask(Query Get, cl_uint Name, Handles... Objects) {
   T Value{};
   // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a handle.
-  return Get(Objects..., Name, sizeof(T), &Value, nullptr) == CL_SUCCESS ? Value : T{};
+  return Get(Objects..., Name, sizeof(T), static_cast<void *>(&Value), nullptr) == CL_SUCCESS ? Value : T{};
 }
 
 template <class Query, class Handle> std::string askText(Query Get, cl_uint Name, Handle Object) {

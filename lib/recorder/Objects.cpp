@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -70,12 +71,10 @@ void argumentSet(cl_kernel Kernel, cl_uint Index, SetArgument Value) {
 void executionInfoSet(cl_kernel Kernel, cl_uint Name, size_t Size, const void *Value) {
   const ForkSafe<Objects> Known;
   KernelState &State = Known->Kernels[Kernel];
-  const auto *Pointers = static_cast<const void *const *>(Value);
+  const std::span Pointers(static_cast<const void *const *>(Value), Size / sizeof(void *));
   switch (Name) {
   case CL_KERNEL_EXEC_INFO_SVM_PTRS:
-  case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
-    State.Indirect[Name].assign(Pointers, Pointers + Size / sizeof *Pointers);
-    break;
+  case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL: State.Indirect[Name].assign(Pointers.begin(), Pointers.end()); break;
   case DevicePointersInfo: State.UsesDeviceAddresses = Size != 0; break;
   case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
     State.ReachesHostMemory = *static_cast<const cl_bool *>(Value) != CL_FALSE;
@@ -157,8 +156,8 @@ private:
 
   capture::Argument addShared(const std::map<uintptr_t, Allocation> &Shared, const void *Pointer) {
     const auto Address = reinterpret_cast<uintptr_t>(Pointer);
-    auto Block = Shared.upper_bound(Address);
-    if (Block == Shared.begin() || (--Block, Address - Block->first > Block->second.Bytes.Size)) {
+    const auto Block = std::make_reverse_iterator(Shared.upper_bound(Address));
+    if (Block == Shared.rend() || Address - Block->first > Block->second.Bytes.Size) {
       Run.Unrecorded = HostMemory;
       return {};
     }

@@ -88,7 +88,7 @@ void linked(cl_program Handle, const char *Options, cl_uint Count, const cl_prog
   Programs->Of[Handle] = std::move(Whole);
 }
 
-void constantSet(cl_program Handle, cl_uint Id, std::string Bytes) {
+void constantSet(cl_program Handle, cl_uint Id, const std::string &Bytes) {
   const ForkSafe<Origins> Programs;
   for (capture::Unit &Module : Programs->Of[Handle].Code.Units)
     Module.Constants.push_back({Id, Bytes});

@@ -11,10 +11,10 @@ from harness import BUILD, Case
 HERE = Path(__file__).resolve().parent
 MOCK = BUILD / "tests/bin/libmock-driver.so"
 
-COUNT = '''
+COUNT = """
 count = build("kernel void k(global uint *n) { n[get_global_id(0)] += 1; }")
 memory = buffer(zeros(64))
-'''
+"""
 
 
 class CaptureCase(Case):

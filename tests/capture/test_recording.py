@@ -69,7 +69,9 @@ class Recording(CaptureCase):
         shutil.rmtree(self.folder / "capture")
         self.folder /= "bug"
         self.call(os.environ["CC"], "-Wall", "-Werror", "reproduce.c", "-lOpenCL", "-o", "reproduce")
-        self.assertIn("4 values of out differ, most at out[3]", self.call("./reproduce", status=1, **self.on_mock(plant)).stdout)
+        self.assertIn(
+            "4 values of out differ, most at out[3]", self.call("./reproduce", status=1, **self.on_mock(plant)).stdout
+        )
         self.assertIn("equal the reference", self.call("./reproduce", "Mock", **self.on_mock()).stdout)
 
     def test_user_events_and_out_of_order_queues(self):
@@ -86,7 +88,9 @@ class Recording(CaptureCase):
             run(kernel(count, memory), 64)
             assert read(memory, 1) == [2]
         """
-        self.assertIn("not recorded, 1 time: k: it, or what it waited for, failed", self.capture(text, start=COUNT).stderr)
+        self.assertIn(
+            "not recorded, 1 time: k: it, or what it waited for, failed", self.capture(text, start=COUNT).stderr
+        )
         self.assertCountEqual([launch["verdict"] for launch in self.launches()], ["agrees", "agrees", "not-recorded"])
 
     def test_launch_from_a_callback(self):
@@ -142,12 +146,14 @@ class Recording(CaptureCase):
             main = source('#include <one.h>\\nint f(void);\\nkernel void k(global int *n) { *n = THREE + f() + X; }')
             call("clCompileProgram", main, 0, None, '-I "include me" -D X=10', 0, None, None, None, None)
             other, name = source('#include "given.h"\\nint f(void) { return GIVEN; }'), c_char_p(b"given.h")
-            call("clCompileProgram", other, 0, None, "", *listed([source("#define GIVEN 100")]), byref(name), None, None)
+            headers = listed([source("#define GIVEN 100")])
+            call("clCompileProgram", other, 0, None, "", *headers, byref(name), None, None)
             whole = make("clLinkProgram", context, 0, None, "", *listed([main, other]), None, None)
             size, binary = c_size_t(), array("B", bytes(1 << 20))
             call("clGetProgramInfo", whole, 0x1165, 8, byref(size), None)
-            call("clGetProgramInfo", whole, 0x1166, 8, byref(passed(binary)), None)
-            again = make("clCreateProgramWithBinary", context, 1, byref(device), byref(size), byref(passed(binary)), None)
+            binaries = byref(passed(binary))
+            call("clGetProgramInfo", whole, 0x1166, 8, binaries, None)
+            again = make("clCreateProgramWithBinary", context, 1, byref(device), byref(size), binaries, None)
             for program in whole, build(again):
                 run(kernel(program, buffer(zeros(1))), 1)
         """

@@ -23,7 +23,8 @@ class Verdicts(CaptureCase):
         text = f"""
             count = {count}
             program = build({source!r}, "-cl-std=CL3.0 {extra}")
-            run(kernel(program, buffer({x}), buffer(floats(count + 1)), buffer(floats(count + 2)[:count])), count, {local})
+            arrays = {x}, floats(count + 1), floats(count + 2)[:count]
+            run(kernel(program, *map(buffer, arrays)), count, {local})
         """
         self.capture(text, "--overwrite", plant=plant)
         (launch,) = self.launches(*flags, status=status)
@@ -159,12 +160,12 @@ class Verdicts(CaptureCase):
         self.weft("compare", "capture", "--ulps=2", "--absolute=0.002", "--relative=0.002", status=1)
 
     def test_two_captures_and_their_page(self):
-        text = '''
+        text = """
             source = "kernel void k(global int *n) { *n = *n * 2 + 1; } // </pre><script>alert(1)</script>"
             made = kernel(source, buffer(zeros(1)))
             for _ in range(4):
                 run(made, 1)
-        '''
+        """
         self.capture(text, into="right")
         self.capture(text, into="<b>wrong", plant=("+ 1", "+ 1 + (*n == 1)"))
         report = self.report("right", "<b>wrong", "--html", "page.html", status=1)
