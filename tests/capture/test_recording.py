@@ -4,7 +4,7 @@ import os
 import shutil
 
 from capturing import COUNT, CaptureCase
-from harness import BUILD, HOST, STORES_42, WEFT
+from harness import BUILD, HOST, SOURCE, STORES_42, WEFT
 
 EVERY_KIND = '''
 program = build("""
@@ -161,6 +161,15 @@ class Recording(CaptureCase):
         shutil.rmtree(self.folder / "include me")
         firsts = [launch["differences"][0]["first"] for launch in self.launches(status=1)]
         self.assertEqual([(first["vendor"], first["reference"]) for first in firsts], [("93", "113")] * 2)
+
+    def test_spirv(self):
+        self.call("spirv-as", "--target-env", "spv1.0", SOURCE / "tests/cli/samples/stores-42.spvasm", "-o", "k.spv")
+        text = """
+            words = array("B", open("k.spv", "rb").read())
+            run(kernel(build(make("clCreateProgramWithIL", context, words, len(words))), buffer(zeros(64))), 64)
+        """
+        self.capture(text)
+        self.assert_agree(1)
 
     def test_unified_shared_memory(self):
         text = """

@@ -6,6 +6,7 @@ from capturing import CaptureCase
 
 MILLION = 1_000_000
 FUSED = ("x[i] * y[i] + out[i]", "fma(x[i], y[i], out[i])")
+REORDERED = ("= get_global_id(0)", "= get_global_id(0) * 77 % 4096")
 
 
 def ulps_above(value, count):
@@ -82,11 +83,19 @@ class Verdicts(CaptureCase):
 
     def test_order_of_float_atomics(self):
         body = "atomic_fetch_add((global atomic_float *)out + i % 4, x[i]);"
-        self.assert_allowed(self.judge(body, ("= get_global_id(0)", "= get_global_id(0) * 77 % 4096")), "atomic-order")
+        self.assert_allowed(self.judge(body, REORDERED), "atomic-order")
+
+    def test_order_of_a_compare_and_exchange_loop(self):
+        body = """
+            global int *sum = (global int *)out;
+            int old;
+            do old = *sum; while (atomic_cmpxchg(sum, old, as_int(as_float(old) + x[i])) != old);
+        """
+        self.assert_allowed(self.judge(body, REORDERED), "atomic-order")
 
     def test_order_of_an_append(self):
         body = "global int *list = (global int *)out; if (i % 2) out[1 + atomic_inc(list) % 2048] = i;"
-        self.assert_allowed(self.judge(body, ("= get_global_id(0)", "= get_global_id(0) * 77 % 4096")), "atomic-order")
+        self.assert_allowed(self.judge(body, REORDERED), "atomic-order")
         launch = self.judge(body, ("= get_global_id(0)", "= max(4, (int)get_global_id(0) * 77 % 4096) | 1"), status=1)
         self.assertEqual(launch["verdict"], "unexplained")
 
