@@ -123,7 +123,8 @@ private:
     const auto &Image = *reinterpret_cast<const abi::ImageDescriptor *>(Seen.Offset);
     std::vector<int> Extent = {Image.Width, Image.Height, Image.Depth};
     Extent.resize(Site.Bytes);
-    Extent.back() *= Image.Layers > 1 && Extent.back() == 1 && Site.Bytes > 1 ? Image.Layers : 1;
+    if (Site.Bytes > 1 && Extent.back() == 1)
+      Extent.back() = Image.Layers;
     std::string Name = "an image";
     for (const abi::ObjectDescription &Object : Run.Table.Objects)
       if (Object.Kind == abi::ObjectKind::Image && Run.Given.ByIndex[Object.Position].Value == uint64_t(Seen.Offset))

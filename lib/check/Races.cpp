@@ -113,7 +113,8 @@ private:
 
   /// Returns the stamp that the cell is to hold, if that is of the access's own kind.
   [[gnu::noinline]] uint64_t meet(uint64_t Old, Touch Before, uint64_t Own, uint64_t Cell) const {
-    if (isOrdered(Old, Own))
+    // The atomic that hands over comes after its own release.
+    if (isOrdered(Old, Own) || (Before == Touch::AtomicWrite && Site.How == Touch::Write && Owner.HasAcquired))
       return Own;
     const bool IsSameValue = Before == Touch::Write && Site.HasValue && extraOf(Old) == extraOf(Own) &&
                              Owner.Table.Sites[siteOf(Old)].HasValue;

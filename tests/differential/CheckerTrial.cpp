@@ -89,13 +89,13 @@ void CheckerTrial::fail(uint64_t Seed, const Case &C, const std::string &Reason)
 void CheckerTrial::testCorrect(uint64_t Seed) {
   configure(Seed);
   const Case C = generateCase(Seed).Test;
-  bool ReturnsPastBarrier = false;
-  const std::set<std::string> Found = run(C, runReference(C, instructionSetOf(Weft->settings()), &ReturnsPastBarrier));
+  ForChecks Seen;
+  const std::set<std::string> Found = run(C, runReference(C, instructionSetOf(Weft->settings()), &Seen));
   if (Last.Kind != Verdict::Outcome::Agrees)
     return fail(Seed, C, Last.Detail);
-  if (Found != (ReturnsPastBarrier ? std::set<std::string>{"barriers"} : std::set<std::string>{}))
+  if (Found != (Seen.ReturnsPastBarrier ? std::set<std::string>{"barriers"} : std::set<std::string>{}))
     return fail(Seed, C, Found.empty() ? "a return past a barrier was missed" : "a false alarm");
-  ++Counts[ReturnsPastBarrier ? "kernels return past a barrier, as both say" : "correct kernels have no finding"];
+  ++Counts[Seen.ReturnsPastBarrier ? "kernels return past a barrier, as both say" : "correct kernels have no finding"];
 }
 
 void CheckerTrial::testPlanted(uint64_t Seed) {
@@ -116,7 +116,8 @@ void CheckerTrial::testPlanted(uint64_t Seed) {
     const std::set<std::string> Wanted = checksFor(Fault);
     if (Wanted.empty())
       continue;
-    std::vector<Expectation> Expected = runReference(Correct, Instructions);
+    ForChecks Seen;
+    std::vector<Expectation> Expected = runReference(Correct, Instructions, &Seen);
     makeRoom(Expected);
     const std::set<std::string> Found = run(Planted->Test, Expected);
     if (Last.Kind != Verdict::Outcome::Agrees)

@@ -85,11 +85,13 @@ void announceHandOvers(Probes &Work, const Instructions &All, const Clocks &Time
     return;
   for (Instruction *I : All) {
     IRBuilder<> B(I);
-    if (acquires(I))
-      Probes::call(B, Service::Acquire, 0);
     if (releases(I))
       Probes::call(B, Service::Release, 0,
                    {B.CreateLoad(B.getInt64Ty(), Times[0]), B.CreateLoad(B.getInt64Ty(), Times[1])});
+    if (acquires(I)) {
+      B.SetInsertPoint(I->getNextNode());
+      Probes::call(B, Service::Acquire, 0);
+    }
   }
 }
 
@@ -120,10 +122,7 @@ void resolveMarks(Probes &Work, const Instructions &All) {
   for (Instruction *I : reverse(All)) {
     const StringRef Name = calleeName(*I);
     const auto Number = [&](unsigned Index) { return cast<ConstantInt>(I->getOperand(Index))->getZExtValue(); };
-    if (Name == DivisionMark && !isa<ConstantInt>(I->getOperand(0)))
-      Probes::faultIf(IRBuilder<>(I).CreateFreeze(I->getOperand(0)), *I,
-                      Work.addSite(*I, {.Kind = SiteKind::Division}));
-    else if (Name == DivisionMark && Number(0) != 0)
+    if (Name == DivisionMark && I->getOperand(0) != ConstantInt::getFalse(I->getContext()))
       Probes::faultIf(I->getOperand(0), *I, Work.addSite(*I, {.Kind = SiteKind::Division}));
     else if (Name == ImageMark)
       Probes::faultIf(I->getOperand(0), *I,

@@ -3,6 +3,7 @@
 #include "Marks.h"
 #include "Taint.h"
 #include "weft/compiler/ir/Intrinsics.h"
+#include "weft/compiler/ir/Objects.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/InstIterator.h>
@@ -102,8 +103,7 @@ private:
 
   /// LLVM could take an undefined value to be one thing in a guard, and another in the access.
   void freeze(Instruction &Load) {
-    if (Load.getOperand(0)->getType()->getPointerAddressSpace() == Work.Kernel.getDataLayout().getAllocaAddrSpace() ||
-        Load.getType()->isPointerTy()) {
+    if (Load.getOperand(0)->getType()->getPointerAddressSpace() == PrivateSpace || Load.getType()->isPointerTy()) {
       B.SetInsertPoint(Load.getNextNode());
       Value *Frozen = B.CreateFreeze(&Load);
       Load.replaceUsesWithIf(Frozen, [&](Use &U) { return U.getUser() != Frozen; });

@@ -40,11 +40,12 @@ void emitHostCall(Lanes &L, CallInst &Call, Mask Active) {
   GlobalVariable *Described =
       B.CreateGlobalString({reinterpret_cast<const char *>(&Fixed), sizeof Fixed}, "", 0, nullptr, /*AddNull=*/false);
   Described->setAlignment(Align::Of<abi::LaneCall>());
+  // These are the same in all lanes, but may not seem so after a divergent loop.
+  const auto Shared = [&](unsigned Index) { return L.inLastActiveLane(Call.getOperand(Index), Active); };
   Type *Pointer = B.getPtrTy();
-  CallInst *Made = B.CreateCall(
-      FunctionType::get(B.getVoidTy(), {Pointer, Pointer, B.getInt64Ty(), Pointer}, false),
-      L.scalar(Call.getOperand(0)),
-      {L.scalar(Call.getOperand(1)), Described, B.CreateZExt(L.asInteger(Active.Bits), B.getInt64Ty()), Block});
+  CallInst *Made =
+      B.CreateCall(FunctionType::get(B.getVoidTy(), {Pointer, Pointer, B.getInt64Ty(), Pointer}, false), Shared(0),
+                   {Shared(1), Described, B.CreateZExt(L.asInteger(Active.Bits), B.getInt64Ty()), Block});
   Made->setDoesNotThrow();
   Made->setMemoryEffects(MemoryEffects::inaccessibleOrArgMemOnly());
 }

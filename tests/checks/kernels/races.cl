@@ -86,6 +86,16 @@ KERNEL(the_last_group_sums_up) {
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (is_last)
     out[L] += out[L + 64] + out[L + 128] + out[L + 192];
+  if (is_last && L == 0)
+    done = 0;
+}
+
+KERNEL(a_fence_is_no_barrier) {
+  local int next;
+  if (L == 0)
+    next = 0; // races
+  mem_fence(CLK_LOCAL_MEM_FENCE);
+  out[G] = atomic_inc(&next); // races
 }
 
 KERNEL(a_lock_guards_only_what_is_inside) {

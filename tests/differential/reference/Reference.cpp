@@ -66,7 +66,7 @@ std::string valueOf(const abi::ArgumentDescription &Argument, const Launch &L) {
   return Bytes;
 }
 
-Expectation runOnce(const ScalarKernel &Kernel, const Launch &L, Order Turns, bool *ReturnsPastBarrier = nullptr) {
+Expectation runOnce(const ScalarKernel &Kernel, const Launch &L, Order Turns, ForChecks *Checked = nullptr) {
   const std::vector<abi::ArgumentDescription> &Arguments = Kernel.description().Arguments;
   Memory Regions;
   for (const ScalarKernel::Variable &V : Kernel.variables())
@@ -103,8 +103,8 @@ Expectation runOnce(const ScalarKernel &Kernel, const Launch &L, Order Turns, bo
     std::memcpy(Block.Address + Argument.Offset, static_cast<void *>(&Bound[I]->Address), sizeof(char *));
   }
 
-  if (runWorkItems(Kernel.entry(), Block.Address, L.Items, Kernel.subGroupSize(), Turns, Regions) && ReturnsPastBarrier)
-    *ReturnsPastBarrier = true;
+  if (runWorkItems(Kernel.entry(), Block.Address, L.Items, Kernel.subGroupSize(), Turns, Regions) && Checked)
+    Checked->ReturnsPastBarrier = true;
   for (size_t I = 0; I < Arguments.size(); ++I)
     if (Result[I].Kind == Role::Buffer)
       Bound[I]->describe(Result[I]);
@@ -113,11 +113,11 @@ Expectation runOnce(const ScalarKernel &Kernel, const Launch &L, Order Turns, bo
 
 } // namespace
 
-std::vector<Expectation> runReference(const Case &C, abi::InstructionSet Instructions, bool *ReturnsPastBarrier) {
-  const ScalarKernel Kernel(C, Instructions);
+std::vector<Expectation> runReference(const Case &C, abi::InstructionSet Instructions, ForChecks *Checked) {
+  const ScalarKernel Kernel(C, Instructions, /*KeepsUnusedReads=*/Checked != nullptr);
   std::vector<Expectation> Results;
   for (const Launch &L : C.Launches) {
-    const Expectation &Forward = Results.emplace_back(runOnce(Kernel, L, Order::Forward, ReturnsPastBarrier));
+    const Expectation &Forward = Results.emplace_back(runOnce(Kernel, L, Order::Forward, Checked));
     const Expectation Backward = runOnce(Kernel, L, Order::Backward);
     for (size_t I = 0; I < Forward.size(); ++I)
       if (Forward[I].After != Backward[I].After || Forward[I].Uses != Backward[I].Uses)

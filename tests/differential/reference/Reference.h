@@ -13,12 +13,15 @@ struct UndefinedCase : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Checked code also makes the reads whose values go unused, so with this its buffers are made long enough for those.
+struct ForChecks {
+  bool ReturnsPastBarrier = false; ///< Set where work-items return while others wait, which is otherwise tolerated.
+};
+
 /// Runs each launch on the unoptimised scalar kernel, with a fibre for each work-item, in both orders. It shares the
 /// front end and the builtin library with the device, and nothing that cuts, widens or optimises.
 ///
 /// The instruction set only selects among the library's forms with and without FMA. Throws UndefinedCase.
-/// Sets *ReturnsPastBarrier where work-items return while others wait, which is undefined but tolerated.
-std::vector<Expectation> runReference(const Case &C, abi::InstructionSet Instructions,
-                                      bool *ReturnsPastBarrier = nullptr);
+std::vector<Expectation> runReference(const Case &C, abi::InstructionSet Instructions, ForChecks *Checked = nullptr);
 
 } // namespace weft::differential

@@ -8,6 +8,7 @@
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/TargetSelect.h>
 
@@ -76,14 +77,22 @@ void addEntry(llvm::Function &Kernel, const abi::KernelDescription &Description)
   Builder.CreateRetVoid();
 }
 
+void keepReads(llvm::Function &Kernel) {
+  for (llvm::BasicBlock &Block : Kernel)
+    for (llvm::Instruction &I : Block)
+      if (auto *Load = llvm::dyn_cast<llvm::LoadInst>(&I))
+        Load->setVolatile(true);
+}
+
 } // namespace
 
-ScalarKernel::ScalarKernel(const Case &C, abi::InstructionSet Instructions) {
+ScalarKernel::ScalarKernel(const Case &C, abi::InstructionSet Instructions, bool KeepsUnusedReads) {
   abi::GenerateRequest Request = compileCase(C);
   Request.Options.Instructions = Instructions;
   Description = Request.Kernel;
   auto Context = std::make_unique<llvm::LLVMContext>();
-  auto [Module, Kernel] = take(compiler::lowerKernel(Request, *Context));
+  auto [Module, Kernel] =
+      take(compiler::lowerKernel(Request, *Context, {.AfterInlining = KeepsUnusedReads ? keepReads : nullptr}));
   llvm::StripDebugInfo(*Module);
   Module->setTargetTriple(jit().getTargetTriple());
   Module->setDataLayout(jit().getDataLayout());
