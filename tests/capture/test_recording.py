@@ -189,6 +189,18 @@ class Recording(CaptureCase):
         self.assertIn("k: it reaches memory that OpenCL did not allocate", self.capture(text, start=COUNT).stderr)
         self.assertEqual(self.launches(status=2)[0]["verdict"], "not-recorded")
 
+    def test_pipes_command_buffers_and_device_queues_are_listed(self):
+        text = """
+            sender = build("kernel void k(write_only pipe int p) { int n = 1; write_pipe(p, &n); }", "-cl-std=CL2.0")
+            run(kernel(sender, make("clCreatePipe", context, 0, 4, 8, None)), 1)
+            make(extension("clCreateCommandBufferKHR"), 1, byref(queue), None)
+            make("clCreateCommandQueueWithProperties", context, device, array("Q", [0x1093, 1 | 4 | 8, 0]))
+            run(kernel(count, memory), 64)
+        """
+        said = self.capture(text, start=COUNT).stderr
+        for reason in "uses a pipe", "in a command buffer", "enqueue kernels on the device":
+            self.assertIn(reason, said)
+
     def test_refused_launch_keeps_its_error(self):
         text = """
             size = array("Q", [64])
