@@ -1,5 +1,6 @@
 #include "weft/compiler/lowering/Lowering.h"
 
+#include "ComponentStores.h"
 #include "Inliner.h"
 #include "IntrinsicCalls.h"
 #include "Symbols.h"
@@ -125,6 +126,7 @@ Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMCon
     return Fault;
   // What follows a call that never returns.
   EliminateUnreachableBlocks(*Kernel);
+  narrowComponentStores(*Kernel);
   if (Hooks.AfterInlining)
     Hooks.AfterInlining(*Kernel);
   eraseUnusedValues(*Kernel);

@@ -20,6 +20,22 @@ TEST(only_element_alignment) {
   EXPECT(((const global uchar *)counting)[id + 1], (id + 1) % 4 ? 0 : (id + 1) / 4);
 }
 
+// Clang writes a component by reading the whole vector and writing it back.
+TEST(components_have_different_writers) {
+  local uchar4 bytes[32];
+  local short4 pairs[32];
+  const int own = get_local_id(0), shared = own / 2;
+  bytes[shared][own % 2] = own;
+  if (own % 2)
+    pairs[shared].yw = (short2)(own, 1);
+  else
+    pairs[shared].zx = (short2)(2, own);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  EXPECT(bytes[shared][own % 2], own);
+  EXPECT(pairs[shared][own % 2], own);
+  EXPECT(pairs[shared][2 + own % 2], 2 - own % 2);
+}
+
 // The gaps of a strided access belong to others, and the last is past the buffer's end.
 TEST(stride_gaps) {
   EXPECT(counting[ELEMENTS - 1 - 2 * id], ELEMENTS - 1 - 2 * id);
