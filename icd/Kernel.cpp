@@ -162,7 +162,11 @@ void setKernelArgument(Kernel &Subject, cl_uint Index, size_t Size, const void *
   case ArgumentKind::Image:
     return Subject.setMemory(Index, checkedImage(Subject, Argument, readHandle<cl_mem>(Size, Value)));
   case ArgumentKind::Pipe: return Subject.setMemory(Index, checkedPipe(Subject, readHandle<cl_mem>(Size, Value)));
-  case ArgumentKind::Sampler: return SetBits(unwrap<Sampler>(readHandle<cl_sampler>(Size, Value)).kernelFlags());
+  case ArgumentKind::Sampler: {
+    const Sampler &Given = unwrap<Sampler>(readHandle<cl_sampler>(Size, Value));
+    requireSameContext(Subject, Given);
+    return SetBits(Given.kernelFlags());
+  }
   case ArgumentKind::DeviceQueue:
     return SetBits(
         unwrap<DeviceQueue>(readHandle<cl_command_queue>(Size, Value), CL_INVALID_DEVICE_QUEUE).kernelValue());
