@@ -34,10 +34,14 @@ __WEFT_SCANS(work_group, _logical_and, int)
 __WEFT_SCANS(work_group, _logical_or, int)
 __WEFT_SCANS(work_group, _logical_xor, int)
 __WEFT_SCANS(work_group, _mul, float)
+#ifdef cl_khr_fp64
 __WEFT_SCANS(work_group, _mul, double)
+#endif
+#ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 __WEFT_SCANS(work_group, _mul, half)
 #pragma OPENCL EXTENSION cl_khr_fp16 : disable
+#endif
 #endif
 
 #define __WEFT_SIZES(M, T) M(T) M(T##2) M(T##3) M(T##4) M(T##8) M(T##16)
@@ -79,10 +83,14 @@ __WEFT_SIZES(__WEFT_SHUFFLES, uint)
 __WEFT_SIZES(__WEFT_SHUFFLES, float)
 __WEFT_SHUFFLES(long)
 __WEFT_SHUFFLES(ulong)
+#ifdef cl_khr_fp64
 __WEFT_SHUFFLES(double)
+#endif
+#ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 __WEFT_SHUFFLES(half)
 #pragma OPENCL EXTENSION cl_khr_fp16 : disable
+#endif
 __WEFT_BLOCKS(, uint)
 __WEFT_BLOCKS(_ui, uint)
 #endif

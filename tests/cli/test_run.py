@@ -95,6 +95,14 @@ class Profiles(Case):
         for name in names:
             self.weft("info", "--profile", name)
 
+    def test_an_extension_function_builds_without_halves(self):
+        source = self.folder / "product.cl"
+        source.write_text("kernel void k(global int *out) { *out = work_group_reduce_mul(2); }")
+        self.weft("profile", "export", "-o", "mine.json")
+        profile = self.folder / "mine.json"
+        profile.write_text(profile.read_text().replace('"cl_khr_fp16",', ""))
+        self.weft("build", "-cl-std=CL3.0", source, WEFT_PROFILE=str(profile))
+
     def test_an_exported_profile_describes_the_device(self):
         self.weft("profile", "export", "-o", "mine.json", WEFT_PROFILE="gpu")
         self.assertEqual(self.device_type("mine.json"), "CL_DEVICE_TYPE_GPU")
