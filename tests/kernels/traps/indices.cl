@@ -22,18 +22,18 @@ TEST(only_element_alignment) {
 
 // Clang writes a component by reading the whole vector and writing it back.
 TEST(components_have_different_writers) {
-  local uchar4 bytes[32];
-  local short4 pairs[32];
-  const int own = get_local_id(0), shared = own / 2;
-  bytes[shared][own % 2] = own;
+  local uchar4 *bytes = (local uchar4 *)shared;
+  local short4 *pairs = (local short4 *)(shared + 64);
+  const int own = get_local_id(0), both = own / 2;
+  bytes[both][own % 2] = own;
   if (own % 2)
-    pairs[shared].yw = (short2)(own, 1);
+    pairs[both].yw = (short2)(own, 1);
   else
-    pairs[shared].zx = (short2)(2, own);
+    pairs[both].zx = (short2)(2, own);
   barrier(CLK_LOCAL_MEM_FENCE);
-  EXPECT(bytes[shared][own % 2], own);
-  EXPECT(pairs[shared][own % 2], own);
-  EXPECT(pairs[shared][2 + own % 2], 2 - own % 2);
+  EXPECT(bytes[both][own % 2], own);
+  EXPECT(pairs[both][own % 2], own);
+  EXPECT(pairs[both][2 + own % 2], 2 - own % 2);
 }
 
 // The gaps of a strided access belong to others, and the last is past the buffer's end.

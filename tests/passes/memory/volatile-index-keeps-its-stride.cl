@@ -1,6 +1,6 @@
 // RUN: %avx2 --explain | FileCheck %s
 // CHECK-LABEL: index: width
-// CHECK-NOT: volatile
+// CHECK-NOT: lane by lane
 // CHECK: dense store
 kernel void index(global float *out) {
   volatile int id = get_global_id(0);
