@@ -23,9 +23,12 @@ set(failures --failures=${CMAKE_CURRENT_BINARY_DIR}/failures)
 add_test(NAME differential.self-test COMMAND weft-differential-self-test)
 add_test(NAME differential.generated COMMAND weft-differential --count=300 ${failures})
 add_test(NAME differential.checked COMMAND weft-differential --check --count=20 --with=WEFT_SPECIALIZE=never ${failures})
+add_test(NAME differential.checked-saved
+         COMMAND weft-differential --check --no-shrink --with=WEFT_SPECIALIZE=never ${failures}
+                 ${CMAKE_CURRENT_SOURCE_DIR}/kernels/vector-of-pointers-shares-a-scalar-base.cl)
 add_test(NAME differential.planted COMMAND weft-differential --plant --count=20 --with=WEFT_SPECIALIZE=never ${failures})
 add_test(NAME differential.saved
          COMMAND weft-differential --no-shrink ${failures} --with=WEFT_SPECIALIZE=never --with=WEFT_SPECIALIZE=always
                  --with=WEFT_VECTOR_WIDTH=4 --with=WEFT_VECTOR_WIDTH=16 --with=WEFT_CPU=sse4.2 ${saved_cases})
 set_tests_properties(differential.self-test differential.generated differential.checked differential.planted
-                     differential.saved PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}")
+                     differential.checked-saved differential.saved PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}")
