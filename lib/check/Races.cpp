@@ -40,7 +40,8 @@ public:
     GroupStart = Format.Base + (isLocal() ? 0 : Owner.Group << Format.Group);
     EpochsBefore = Epoch << Format.Epoch;
     Common = GroupStart + EpochsBefore + (SubGroupTime << Format.SubGroupTime) + (uint64_t{Call.site()} << Format.Site);
-    if ((Active = visitDenseRun(Active)) == 0)
+    Active = visitDenseRun(Active);
+    if (Active == 0)
       return;
     switch (Site.How) {
     case Touch::Read: return visit<Touch::Read>(Active);

@@ -21,9 +21,12 @@ struct Reports {
     // Whoever asks for a log sums it up, over all processes.
     if (settings().CheckLog.empty())
       std::atexit(printSummary);
-    if (std::string Problem; !settings().Suppressions.empty())
-      if (!(Accepted = Suppressions::load(settings().Suppressions, Problem)))
-        std::fprintf(stderr, "weft: %s\n", Problem.c_str());
+    if (settings().Suppressions.empty())
+      return;
+    std::string Problem;
+    Accepted = Suppressions::load(settings().Suppressions, Problem);
+    if (!Accepted)
+      std::fprintf(stderr, "weft: %s\n", Problem.c_str());
   }
   void forgetParent() { Known = {}; }
 

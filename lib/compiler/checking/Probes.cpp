@@ -25,8 +25,10 @@ DenseMap<uint64_t, StringRef> numberLines(const DIFile &File) {
   for (const StringRef Line : split(Text, '\n')) {
     StringRef Directive = Line.ltrim();
     const bool IsDirective = Directive.consume_front("#");
-    (Directive = Directive.ltrim()).consume_front("line");
-    if (uint32_t Next = 0; IsDirective && !(Directive = Directive.ltrim()).consumeInteger(10, Next)) {
+    Directive = Directive.ltrim();
+    Directive.consume_front("line");
+    Directive = Directive.ltrim();
+    if (uint32_t Next = 0; IsDirective && !Directive.consumeInteger(10, Next)) {
       Number = Next;
       if (const StringRef Name = Directive.split('"').second.split('"').first; !Name.empty())
         IsOwn = Name.ends_with(File.getFilename());
