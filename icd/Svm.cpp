@@ -58,7 +58,7 @@ void *clSVMAlloc(cl_context Handle, cl_svm_mem_flags Flags, size_t Size, cl_uint
     requireAllocatable(Size);
     require(std::popcount(Alignment) <= 1 && Alignment <= device::Allocation::MaxAlignment, CL_INVALID_VALUE,
             "alignment is not a power of two up to 2 MiB");
-    return Owner.sharedMemory().allocate({.Kind = SharedKind::Svm, .Size = Size}, Alignment);
+    return Owner.sharedMemory().allocate({.Kind = SharedKind::Svm, .Size = Size, .Flags = Flags}, Alignment);
   });
 }
 

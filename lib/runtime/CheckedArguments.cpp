@@ -2,6 +2,7 @@
 
 #include "weft/abi/CheckTable.h"
 #include "weft/abi/CheckedLaunch.h"
+#include "weft/api/Extensions.h"
 
 namespace weft {
 namespace {
@@ -18,7 +19,7 @@ check::Extent extentOf(const MemoryObject &Memory) {
   return {!Memory.isBuffer() ? "an image"
           : Memory.parent()  ? "a sub-buffer"
                              : "a buffer",
-          addressOf(Memory.data()), Memory.size(), (Memory.flags() & CL_MEM_READ_ONLY) != 0};
+          addressOf(Memory.data()), Memory.size(), (Memory.flags() & (CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT)) != 0};
 }
 
 } // namespace

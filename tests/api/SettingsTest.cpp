@@ -1,6 +1,8 @@
 // The settings that change what the device is, or that show what it does.
 #include "Rig.h"
 
+#include "weft/api/Extensions.h"
+
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
@@ -143,6 +145,23 @@ TEST(SettingsTest, KernelTimeoutEndsTheProcessAndNamesTheLaunch) {
   };
   inOwnProcess({"WEFT_KERNEL_TIMEOUT=1"}, Hang,
                "the kernel k .global size 1 x 1, local size 1 x 1. has run for more than 1 s", 124);
+}
+
+TEST(SettingsTest, ReadOnlyCheckCoversSvmAndImmutableBuffers) {
+  const auto WriteToBoth = [] {
+    Rig Own;
+    cl_kernel Kernel =
+        Own.kernel("kernel void k(const global int *fixed, global int *svm) {\n*(global int *)fixed = 1;\n*svm = 1; }");
+    cl_mem Fixed = Own.upload(std::vector{7}, CL_MEM_IMMUTABLE_EXT);
+    auto *Svm = static_cast<int *>(clSVMAlloc(Own.Context, CL_MEM_READ_ONLY | CL_MEM_SVM_FINE_GRAIN_BUFFER, 4, 0));
+    *Svm = 8;
+    Rig::setArguments(Kernel, Fixed);
+    check(clSetKernelArgSVMPointer(Kernel, 1, Svm));
+    check(Own.launch(Kernel, {1}));
+    EXPECT_EQ(Own.download<int>(Fixed)[0], 7);
+    EXPECT_EQ(*Svm, 8);
+  };
+  inOwnProcess({"WEFT_CHECK=read-only"}, WriteToBoth, "the checks found 2 errors");
 }
 
 } // namespace

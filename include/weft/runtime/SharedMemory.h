@@ -18,7 +18,7 @@ struct SharedBlock {
   std::byte *Start = nullptr;
   size_t Size = 0;
   Device *Home = nullptr; ///< One of the context's devices, or null.
-  cl_bitfield Flags = 0;
+  cl_bitfield Flags = 0;  ///< Those of clSVMAlloc, or else CL_MEM_ALLOC_FLAGS_INTEL.
 
   bool holds(const void *Address, size_t Bytes) const {
     return Bytes <= Size - (static_cast<const std::byte *>(Address) - Start);
