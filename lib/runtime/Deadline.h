@@ -15,7 +15,7 @@ public:
     std::string Launch;
   };
 
-  /// Launch names the kernel and its range.
+  /// Launch is the subject of the message, and names the kernel.
   explicit Deadline(std::string Launch);
   ~Deadline();
   Deadline(const Deadline &) = delete;

@@ -1,8 +1,10 @@
 #include "weft/runtime/ParentLaunch.h"
 
+#include "Deadline.h"
 #include "LaunchTree.h"
 
 #include "weft/runtime/DeviceQueue.h"
+#include "weft/settings/Settings.h"
 
 namespace weft {
 
@@ -16,6 +18,10 @@ void ParentLaunch::execute() {
   LaunchTree Tree(*this, *Parent, DefaultQueue);
   Tree.runRoot(*Root);
   markOwnWorkEnded();
+  // Kernels that enqueue each other for ever may each be brief.
+  std::optional<Deadline> Limit;
+  if (settings().KernelSeconds != 0)
+    Limit.emplace("what the kernel " + Parent->description().Name + " enqueued");
   Tree.runDescendants(team());
 }
 

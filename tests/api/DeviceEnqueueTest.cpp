@@ -65,6 +65,21 @@ TEST_F(DeviceEnqueueTest, KernelsEnqueueThemselvesToAnyDepth) {
             (Ints{20000, 512}));
 }
 
+TEST(DeviceEnqueue, KernelTimeoutEndsAnEndlessChain) {
+  const auto Hang = [] {
+    Rig Own;
+    const cl_queue_properties Properties[] = {CL_QUEUE_PROPERTIES, OnDevice, 0};
+    cl_kernel Kernel = Own.kernel(R"(
+      void again(queue_t q) { enqueue_kernel(q, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{ again(q); }); }
+      kernel void k(queue_t q) { again(q); })",
+                                  "-cl-std=CL2.0");
+    Rig::setArguments(Kernel, Own.make(clCreateCommandQueueWithProperties, Own.Context, Own.Device, Properties));
+    check(Own.launch(Kernel, {1}));
+    clFinish(Own.Queue);
+  };
+  inOwnProcess({"WEFT_KERNEL_TIMEOUT=1"}, Hang, "what the kernel k enqueued has run for more than 1 s", 124);
+}
+
 TEST_F(DeviceEnqueueTest, EventCompletesAfterTheGrandchildren) {
   EXPECT_EQ(run(R"(
     clk_event_t gate = create_user_event(), first, marker;
