@@ -194,6 +194,7 @@ cl_kernel clCreateKernel(cl_program Handle, const char *Name, cl_int *CodeOut) {
     Program &Parent = unwrap<Program>(Handle);
     require(Name != nullptr, CL_INVALID_VALUE, "kernel_name is null");
     const auto Made = makeRef<Kernel>(Parent, Name);
+    require(!Made->isBlock(), CL_INVALID_KERNEL_NAME, "kernel_name is that of a block");
     Made->anticipateLaunch();
     return publish(Made);
   });

@@ -39,6 +39,11 @@ Ref<Kernel> Kernel::clone() const {
   return Copy;
 }
 
+bool Kernel::isBlock() const {
+  const std::vector<abi::KernelDescription> &Blocks = First->Linked->description().Blocks;
+  return std::ranges::find(Blocks, description().Name, &abi::KernelDescription::Name) != Blocks.end();
+}
+
 const Kernel::OnDevice *Kernel::find(const Device &Target) const {
   const size_t Index = Home->indexOf(Target);
   return Index < Devices.size() && Devices[Index].Code ? &Devices[Index] : nullptr;

@@ -134,6 +134,7 @@ TEST_F(DeviceEnqueueTest, ThereIsOneDefaultQueueAndTheHostCannotUseIt) {
 TEST_F(DeviceEnqueueTest, BlocksAreNotAmongTheProgramsKernels) {
   cl_program Program = build("kernel void k(queue_t q) { enqueue_kernel(q, 0, ndrange_1D(1), ^{}); }", "-cl-std=CL3.0");
   EXPECT_EQ(infoText(clGetProgramInfo, Program, CL_PROGRAM_KERNEL_NAMES), "k");
+  EXPECT_EQ(codeOf(clCreateKernel, Program, "weft.block.0"), CL_INVALID_KERNEL_NAME);
 }
 
 TEST_F(DeviceEnqueueTest, StoredBinaryStillRuns) {

@@ -36,6 +36,8 @@ public:
   /// On the first device that has it. The name and the arguments are the same on all.
   const abi::KernelDescription &description() const { return First->Code->description(); }
   bool hasArgumentInfo() const { return First->Linked->description().HasArgumentInfo; }
+  /// Only kernels may launch one of these.
+  bool isBlock() const;
   /// Null if the program has not been built for the device.
   const OnDevice *find(const Device &Target) const;
   void anticipateLaunch() const { First->Linked->anticipate(*First->Code); }
