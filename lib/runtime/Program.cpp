@@ -86,13 +86,16 @@ abi::BuildStatus Program::link(std::span<const size_t> Targets, const abi::LinkR
 }
 
 void Program::begin(std::span<const size_t> Targets) {
+  // These go after the lock does, as an executable's end calls the application back.
+  std::vector<std::shared_ptr<Executable>> Replaced;
+  Replaced.reserve(Targets.size());
   const std::lock_guard Guard(Lock);
   require(Kernels == 0, CL_INVALID_OPERATION, "the program has kernel objects");
   for (const size_t Index : Targets)
     require(Builds[Index].Status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION, "the program is being built already");
   for (const size_t Index : Targets) {
     Builds[Index].Status = CL_BUILD_IN_PROGRESS;
-    Builds[Index].Runnable = nullptr;
+    Replaced.push_back(std::move(Builds[Index].Runnable));
   }
 }
 
