@@ -6,11 +6,13 @@ add_library(weft-icd MODULE
   Device.cpp
   DeviceInfo.cpp
   Dispatch.cpp
+  Enqueue.cpp
   ErrorNames.cpp
   Event.cpp
   GlobalVariables.cpp
   Image.cpp
   ImageCommands.cpp
+  InfoWriter.cpp
   Kernel.cpp
   KernelGroups.cpp
   Launch.cpp

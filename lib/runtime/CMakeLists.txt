@@ -10,6 +10,7 @@ add_library(weft-runtime STATIC
   Deadline.cpp
   Device.cpp
   DeviceQueue.cpp
+  Error.cpp
   Event.cpp
   Executable.cpp
   Image.cpp
@@ -17,8 +18,8 @@ add_library(weft-runtime STATIC
   Kernel.cpp
   LaunchChecks.cpp
   LaunchCommand.cpp
-  Mappings.cpp
   LaunchTree.cpp
+  Mappings.cpp
   MemoryCommands.cpp
   MemoryObject.cpp
   Object.cpp

@@ -1,7 +1,5 @@
 #include "weft/runtime/Object.h"
 
-#include "weft/runtime/Error.h"
-
 namespace weft {
 
 // A store to a dying object is dead code unless it is volatile. It catches most uses of a released handle.
@@ -17,8 +15,5 @@ bool Object::releaseForApplication() {
     dropReference();
   return true;
 }
-
-void refuse(cl_int Code, const char *Reason) { throw ApiError{Code, Reason}; }
-void refuse(cl_int Code, std::string Reason) { throw ApiError{Code, std::move(Reason)}; }
 
 } // namespace weft
