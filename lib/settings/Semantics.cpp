@@ -57,12 +57,9 @@ Semantics semanticsOf(const Settings &Asked) {
 
 std::optional<Semantics> parseVariation(std::string_view Text) {
   Semantics Result{.Reference = true};
-  for (size_t Start = 0; !Text.empty() && Text != "none" && Start <= Text.size();) {
-    const std::string_view Each = Text.substr(Start, Text.find(',', Start) - Start);
-    if (!parseItem(Each, Result))
-      return std::nullopt;
-    Start += Each.size() + 1;
-  }
+  const auto Add = [&](std::string_view Each) { return parseItem(Each, Result); };
+  if (!Text.empty() && Text != "none" && !acceptsEachPart(Text, Add))
+    return std::nullopt;
   return Result;
 }
 

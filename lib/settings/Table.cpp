@@ -26,12 +26,8 @@ bool parseSpecialization(std::string_view Text, Settings &Into) {
 }
 
 bool parseRules(std::string_view Text, Settings &Into) {
-  for (size_t Start = 0; Start <= Text.size();) {
-    const std::string_view Name = Text.substr(Start, Text.find(',', Start) - Start);
-    if (std::find(compiler::RuleNames.begin(), compiler::RuleNames.end(), Name) == compiler::RuleNames.end())
-      return false;
-    Start += Name.size() + 1;
-  }
+  if (!acceptsEachPart(Text, [](std::string_view Name) { return std::ranges::count(compiler::RuleNames, Name) != 0; }))
+    return false;
   Into.DisabledRules = Text;
   return true;
 }
@@ -53,17 +49,18 @@ bool parseSeed(std::string_view Text, Settings &Into) {
 
 bool parseChecks(std::string_view Text, Settings &Into) {
   uint32_t Checks = 0;
-  for (size_t Start = 0; Start <= Text.size();) {
-    const std::string_view Name = Text.substr(Start, Text.find(',', Start) - Start);
+  const auto Add = [&](std::string_view Name) {
     const auto *Found = std::ranges::find(abi::CheckNames, Name == "uninitialised" ? "uninitialized" : Name);
     if (Found != abi::CheckNames.end())
       Checks |= abi::bitOf(abi::Check(Found - abi::CheckNames.begin()));
     else if (Name == "all" || Name == "1" || Name == "on" || Name == "true")
       Checks |= abi::UsualChecks;
-    else if (Text != "none" && Text != "0" && Text != "off" && Text != "false")
+    else
       return false;
-    Start += Name.size() + 1;
-  }
+    return true;
+  };
+  if (Text != "none" && Text != "0" && Text != "off" && Text != "false" && !acceptsEachPart(Text, Add))
+    return false;
   Into.Checks = Checks | (abi::includes(Checks, abi::Check::SameValue) ? abi::bitOf(abi::Check::Races) : 0);
   return true;
 }

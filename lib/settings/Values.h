@@ -10,6 +10,17 @@
 
 namespace weft {
 
+/// Whether Accepts holds for each part of the text between commas, even an empty one.
+template <class Predicate> bool acceptsEachPart(std::string_view Text, Predicate Accepts) {
+  for (size_t Start = 0; Start <= Text.size();) {
+    const std::string_view Part = Text.substr(Start, Text.find(',', Start) - Start);
+    if (!Accepts(Part))
+      return false;
+    Start += Part.size() + 1;
+  }
+  return true;
+}
+
 inline std::optional<uint64_t> parseNumber(std::string_view Text) {
   uint64_t Value = 0;
   const char *End = Text.data() + Text.size();
