@@ -162,6 +162,18 @@ class Recording(CaptureCase):
         firsts = [launch["differences"][0]["first"] for launch in self.launches(status=1)]
         self.assertEqual([(first["vendor"], first["reference"]) for first in firsts], [("93", "113")] * 2)
 
+    def test_each_way_of_quoting_an_option(self):
+        for folder in "a", "b", "c", "d":
+            self.write(f"in {folder}/{folder}.h", f"\ufeff#define {folder.upper()} 1\r\n")
+        options = r"""-I 'in a' -I'in b' -I"in c" -I in\ d -D 'E=1 + 1' -DF='a' "-DG=2 * 2" """
+        text = "".join(f"#include <{name}.h>\n" for name in "abcd")
+        text += "kernel void k(global int *n) { *n = A + B + C + D + E + F + G; }"
+        self.capture(f"run(kernel(build({text!r}, {options!r}), buffer(zeros(1))), 1)", plant=("+ G", "- G"))
+        for folder in self.folder.glob("in *"):
+            shutil.rmtree(folder)
+        first = self.launches(status=1)[0]["differences"][0]["first"]
+        self.assertEqual((first["vendor"], first["reference"]), ("99", "107"))
+
     def test_spirv(self):
         self.call("spirv-as", "--target-env", "spv1.0", SOURCE / "tests/cli/samples/stores-42.spvasm", "-o", "k.spv")
         text = """
