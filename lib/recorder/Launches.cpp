@@ -109,8 +109,10 @@ void watchLaunches(Patch &Table) {
     const auto Launch = [&](auto... Chained) { return driverOf(Queue).clEnqueueTask(Queue, Kernel, Chained...); };
     return record(Queue, Kernel, {1, nullptr, &One, &One}, std::ref(Launch), Order...);
   });
-  Table.after<&Driver::clEnqueueNativeKernel>(
-      [](auto...) { writeUnrecorded("(native kernel)", "it is a function of the host"); });
+  Table.after<&Driver::clEnqueueNativeKernel>([](auto...) {
+    if (const std::string Name = "(native kernel)"; admit(Name, {}))
+      writeUnrecorded(Name, "it is a function of the host");
+  });
   Table.replace<&Driver::CreateCommandBuffer>(
       [](cl_uint Count, const cl_command_queue *Queues, auto... Rest) {
         void *Made = driverOf(Count != 0 && Queues ? Queues[0] : nullptr).CreateCommandBuffer(Count, Queues, Rest...);

@@ -79,8 +79,7 @@ void write(capture::Launch Run) {
 }
 
 void writeUnrecorded(const std::string &Name, const std::string &Reason) {
-  if (admit(Name, {}))
-    write({.Kernel = Name, .Unrecorded = Reason});
+  write({.Kernel = Name, .Unrecorded = Reason});
 }
 
 } // namespace weft::recorder

@@ -32,7 +32,7 @@ bool admit(const std::string &Kernel, const capture::Contents &Code);
 
 void write(capture::Launch Run);
 
-/// Lists work that cannot be recorded, if the filter lets it in.
+/// Lists work that cannot be recorded. This passes the filter by, and counts for none of its limits.
 void writeUnrecorded(const std::string &Name, const std::string &Reason);
 
 } // namespace weft::recorder

@@ -213,6 +213,15 @@ class Recording(CaptureCase):
         for reason in "uses a pipe", "in a command buffer", "enqueue kernels on the device":
             self.assertIn(reason, said)
 
+    def test_a_command_buffer_is_listed_whatever_the_filter_and_is_no_launch(self):
+        text = """
+            make(extension("clCreateCommandBufferKHR"), 1, byref(queue), None)
+            run(kernel(count, memory), 64)
+        """
+        for flag in "--limit=1", "--kernel=k":
+            self.capture(text, "--overwrite", flag, start=COUNT)
+            self.assertEqual([launch["verdict"] for launch in self.launches()], ["not-recorded", "agrees"])
+
     def test_refused_launch_keeps_its_error(self):
         text = """
             size = array("Q", [64])
