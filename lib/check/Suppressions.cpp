@@ -49,13 +49,14 @@ std::optional<Suppressions> Suppressions::load(const std::string &Path, std::str
     if (Line.empty() || Line.starts_with('#'))
       continue;
     const size_t Colon = Line.find(':');
-    const std::string_view Check = trimmed(Line.substr(0, Colon));
+    const std::string Check(trimmed(Line.substr(0, Colon)));
     const std::string_view Pattern = Colon == std::string_view::npos ? "" : trimmed(Line.substr(Colon + 1));
-    if (Pattern.empty() || (Check != "*" && std::ranges::count(abi::CheckNames, Check) == 0)) {
+    const auto IsMeant = [&](std::string_view Name) { return matches(Check, std::string(Name)); };
+    if (Pattern.empty() || std::ranges::none_of(abi::CheckNames, IsMeant)) {
       Problem = Path + ':' + std::to_string(Number) + ": expected CHECK:PATTERN, with the name of a check or *";
       return std::nullopt;
     }
-    Loaded.Rules.push_back({std::string(Check), std::string(Pattern)});
+    Loaded.Rules.push_back({Check, std::string(Pattern)});
   }
   return Loaded;
 }

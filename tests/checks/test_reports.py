@@ -126,7 +126,7 @@ class Files(CheckedCase):
 
     def test_suppressions(self):
         file = self.write("k.cl", '#line 1 "src/k.cl"\n' + OVERFLOWS)
-        for rule in "bounds:k", "*:pu?", "bounds: k.cl:3":
+        for rule in "bounds:k", "*:pu?", "b*s:k", "bounds: k.cl:3":
             accepted = self.write("known", f"\ufeff# Accepted.\r\n\r\n{rule}\r\n")
             printed, _ = self.check(file, "--suppressions", accepted, "--report", "report.sarif", status=0)
             self.assertEqual((printed, self.results()[0]["suppressions"]), ("", [{"kind": "external"}]))
