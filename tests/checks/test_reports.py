@@ -124,6 +124,18 @@ class Files(CheckedCase):
         self.assertEqual((place["artifactLocation"]["uri"], place["region"]["startLine"]), ("my%20kernels/k.cl", 1))
         self.assertEqual(len(result["stacks"][0]["frames"]), 2)
 
+    def test_a_report_is_written_once_whatever_the_setting(self):
+        file = self.write("k.cl", OVERFLOWS)
+        self.weft("run", "--report", "report.sarif", CHECKS_HOST, file, status=FOUND_ERRORS, WEFT_CHECK="")
+        self.assertEqual(len(self.results()), 1)
+        self.weft("run", "--report", "report.sarif", "true", WEFT_CHECK="none")
+        self.assertEqual(self.results(), [])
+        self.assertEqual(json.loads(self.weft("run", "--report", "/dev/stdout", "true").stdout)["version"], "2.1.0")
+
+    def test_a_log_that_cannot_be_written_is_named(self):
+        words = "run", "--check", "--check-log", "no/folder", CHECKS_HOST, self.write("k.cl", OVERFLOWS)
+        self.assertRegex(self.weft(*words, status=FOUND_ERRORS).stderr, "cannot write findings to .*no/folder")
+
     def test_suppressions(self):
         file = self.write("k.cl", '#line 1 "src/k.cl"\n' + OVERFLOWS)
         for rule in "bounds:k", "*:pu?", "b*s:k", "bounds: k.cl:3":

@@ -32,13 +32,17 @@ std::string makeLog() {
 check::Findings takeLog(const std::string &Path) {
   std::ifstream Log(Path);
   std::filesystem::remove(Path);
+  const std::string &Outer = settings().CheckLog;
   check::Findings All;
+  bool IsPassedOn = true;
   for (std::string Line; std::getline(Log, Line);)
     if (const std::optional<check::Finding> Found = check::parseLogLine(Line)) {
       All.add(*Found);
-      if (const std::string &Outer = settings().CheckLog; !Outer.empty())
-        std::ofstream(Outer, std::ios::app) << Line + '\n';
+      if (!Outer.empty() && (std::ofstream(Outer, std::ios::app) << Line + '\n').flush().fail())
+        IsPassedOn = false;
     }
+  if (!IsPassedOn)
+    std::fprintf(stderr, "weft: cannot write findings to %s\n", Outer.c_str());
   return All;
 }
 
@@ -48,8 +52,9 @@ void superviseChecks(const std::string &ReportPath, const std::function<void()> 
   const std::string &Accepted = settings().Suppressions;
   if (std::string Problem; !Accepted.empty() && !check::Suppressions::load(Accepted, Problem))
     throw Failure(Problem, ExitCode::BadUsage);
-  // A path that cannot be written should not cost a whole run.
-  if (!ReportPath.empty() && ReportPath != "-")
+  // A path that cannot be written should not cost a whole run. But a pipe must get only one report.
+  if (std::error_code Ignored;
+      !ReportPath.empty() && ReportPath != "-" && !std::filesystem::is_other(ReportPath, Ignored))
     writeFile(ReportPath, toSarif({}));
   const std::string Log = makeLog();
   setenv("WEFT_CHECK_LOG", Log.c_str(), 1);

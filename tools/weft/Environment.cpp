@@ -80,8 +80,8 @@ void applySettings(const SettingFlags &Flags) {
 void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Command, const std::string &Report) {
   if (Command.empty())
     throw Failure("no command to run; try `weft run -- clinfo`", ExitCode::BadUsage);
-  if (!Report.empty())
-    setenv("WEFT_CHECK", "all", /*replace=*/0);
+  if (const char *Checks = std::getenv("WEFT_CHECK"); !Report.empty() && (!Checks || *Checks == '\0'))
+    setenv("WEFT_CHECK", "all", 1);
   applySettings(Flags);
   // Reading them reports unknown settings, even if the command never loads the driver.
   if (const std::string &Trace = settings().TraceFile; !Trace.empty())
@@ -93,7 +93,7 @@ void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Comma
       announceSeed(*Seed);
   }
   define(loaderVariables());
-  if (settings().Checks != 0)
+  if (settings().Checks != 0 || !Report.empty())
     superviseChecks(Report, [&] { become(Command); });
   become(Command);
 }
