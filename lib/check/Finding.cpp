@@ -29,7 +29,7 @@ std::string excerpt(const Frame &At) {
   Number.insert(0, MarginWidth - std::min(MarginWidth, Number.size()), ' ');
   std::string Text = Number + " | " + printable(At.Source) + '\n';
   if (At.Column != 0 && At.Column <= At.Source.size())
-    Text += std::string(Number.size(), ' ') + " |" + std::string(At.Column, ' ') + "^\n";
+    Text += std::string(Number.size(), ' ') + " |" + std::string(columnInCharacters(At), ' ') + "^\n";
   return Text;
 }
 
@@ -69,6 +69,12 @@ std::string identityOf(const Finding &Found) {
 }
 
 } // namespace
+
+uint32_t columnInCharacters(const Frame &At) {
+  const uint32_t Column = std::max(At.Column, 1U);
+  const auto Continues = [](unsigned char Byte) { return Byte >> 6U == 2; };
+  return Column - std::ranges::count_if(std::string_view(At.Source).substr(0, Column - 1), Continues);
+}
 
 std::string toText(const Finding &Found) {
   std::string Text;

@@ -124,6 +124,15 @@ class Files(CheckedCase):
         self.assertEqual((place["artifactLocation"]["uri"], place["region"]["startLine"]), ("my%20kernels/k.cl", 1))
         self.assertEqual(len(result["stacks"][0]["frames"]), 2)
 
+    def test_a_byte_order_mark_and_accents_move_no_place(self):
+        line = "kernel void k(global int *out) { /* \u00e9t\u00e9 */ out[256] = 1; }"
+        printed, _ = self.check(self.write("k.cl", f"\ufeff{line}\r\n"), "--report", "report.sarif")
+        (result,) = self.results()
+        place, before = result["locations"][0]["physicalLocation"], line.index("=")
+        self.assertEqual((place["artifactLocation"]["uri"], place["region"]["startColumn"]), ("k.cl", before + 1))
+        self.assertEqual(result["suppressions"], [])
+        self.assertIn(f"      | {' ' * before}^\n", printed)
+
     def test_a_report_is_written_once_whatever_the_setting(self):
         file = self.write("k.cl", OVERFLOWS)
         self.weft("run", "--report", "report.sarif", CHECKS_HOST, file, status=FOUND_ERRORS, WEFT_CHECK="")

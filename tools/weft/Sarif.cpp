@@ -57,6 +57,8 @@ private:
     for (uint32_t Number = 0; Number < At.Line; ++Number)
       if (!std::getline(Text, Line))
         return false;
+    if (constexpr std::string_view ByteOrderMark = "\xef\xbb\xbf"; Line.starts_with(ByteOrderMark))
+      Line.erase(0, ByteOrderMark.size());
     return Line.substr(0, Line.find_last_not_of(" \t\r") + 1) == At.Source;
   }
 
@@ -77,7 +79,7 @@ std::string uriOf(const fs::path &Path) {
 Json message(const std::string &Text) { return {{"text", Text}}; }
 
 Json locationOf(const check::Frame &At, SourceFinder &Sources) {
-  Json Region = {{"startLine", At.Line}, {"startColumn", std::max(At.Column, 1U)}};
+  Json Region = {{"startLine", At.Line}, {"startColumn", check::columnInCharacters(At)}};
   if (!At.Source.empty())
     Region["snippet"] = message(At.Source);
   return {{"physicalLocation", {{"artifactLocation", {{"uri", uriOf(Sources.pathOf(At))}}}, {"region", Region}}},
@@ -104,8 +106,8 @@ Json resultOf(const check::Finding &Found, SourceFinder &Sources) {
     if (Stack.size() > 1)
       Result["stacks"].push_back({{"message", message(IsRelated ? Each.Note : "the error")}, {"frames", Stack}});
   }
-  if (Found.Suppressed)
-    Result["suppressions"] = Json::array({{{"kind", "external"}}});
+  // If one result has this list, all must.
+  Result["suppressions"] = Found.Suppressed ? Json::array({{{"kind", "external"}}}) : Json::array();
   return Result;
 }
 
@@ -119,9 +121,10 @@ std::string toSarif(const std::vector<check::Finding> &All) {
   for (const check::Finding &Found : All)
     Results.push_back(resultOf(Found, Sources));
   const Json Tool = {{"driver", {{"name", "Weft"}, {"version", WEFT_RELEASE}, {"rules", Rules}}}};
-  const Json Whole = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-                      {"version", "2.1.0"},
-                      {"runs", Json::array({{{"tool", Tool}, {"results", Results}}})}};
+  const Json Whole = {
+      {"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+      {"version", "2.1.0"},
+      {"runs", Json::array({{{"tool", Tool}, {"columnKind", "unicodeCodePoints"}, {"results", Results}}})}};
   return Whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

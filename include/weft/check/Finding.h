@@ -13,10 +13,13 @@ namespace weft::check {
 struct Frame {
   std::string File;
   uint32_t Line = 0;
-  uint32_t Column = 0;
+  uint32_t Column = 0; ///< In bytes, from 1; 0 if it is not known.
   std::string Function;
   std::string Source;
 };
+
+/// From 1, with the source read as UTF-8.
+uint32_t columnInCharacters(const Frame &At);
 
 struct Place {
   std::string Note;
