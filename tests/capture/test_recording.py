@@ -213,6 +213,24 @@ class Recording(CaptureCase):
         for reason in "uses a pipe", "in a command buffer", "enqueue kernels on the device":
             self.assertIn(reason, said)
 
+    def test_device_addresses_are_listed(self):
+        text = """
+            addressed = make("clCreateBufferWithProperties", context, array("Q", [0x5000, 1, 0]), 1, 256, None)
+            address, given, reached = c_size_t(), kernel(count), kernel(count, memory)
+            call("clGetMemObjectInfo", addressed, 0x5001, 8, byref(address), None)
+            call(extension("clSetKernelArgDevicePointerEXT"), given, 0, address)
+            call("clSetKernelExecInfo", reached, 0x5002, 8, byref(address))
+            for made in given, reached:
+                run(made, 64)
+        """
+        self.capture(text, start=COUNT)
+        self.assertEqual(["device address" in launch["remark"] for launch in self.launches(status=2)], [True, True])
+
+    def test_cxx_with_a_constructor_replays(self):
+        text = "struct S { int v; S() { v = 3; } }; S s; kernel void k(global int *n) { *n = s.v; }"
+        self.capture(f'run(kernel(build({text!r}, "-cl-std=CLC++2021"), buffer(zeros(1))), 1)')
+        self.assert_agree(1)
+
     def test_a_command_buffer_is_listed_whatever_the_filter_and_is_no_launch(self):
         text = """
             make(extension("clCreateCommandBufferKHR"), 1, byref(queue), None)

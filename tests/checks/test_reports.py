@@ -90,6 +90,10 @@ class Reports(CheckedCase):
         self.assertIn("note: it races with this write by work-item", printed)
         self.assertIn("weft: the checks found 1 error", printed)
 
+    def test_cxx_templates(self):
+        file = self.write("k.cl", "template <class T> " + OVERFLOWS.replace("global int *to", "T *to"))
+        self.assertIn("'put<__global int>' was called from here", self.check(file, options="-cl-std=CLC++2021")[0])
+
     def test_spir_v_with_lines(self):
         self.write("far.cl", "kernel void k(global int *out) {\n    out[256] = 256;\n}\n")
         self.call("spirv-as", "--target-env", "spv1.0", self.write("k.spvasm", SPIR_V), "-o", "k.spv")

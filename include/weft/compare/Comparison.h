@@ -111,7 +111,7 @@ struct Comparison {
   std::map<capture::Digest, std::string> Sources; ///< Of the launches that differ.
 };
 
-/// A value within any of these counts as equal. The last two are for floats only.
+/// A float within any of these counts as equal.
 struct Tolerance {
   uint64_t Ulps = 0;
   double Absolute = 0;
