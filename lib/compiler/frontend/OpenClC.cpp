@@ -7,6 +7,8 @@
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclGroup.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/Expr.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
@@ -41,6 +43,22 @@ class InlineBodyKeeper final : public clang::ASTConsumer {
   }
 };
 
+/// Where a 0 is assigned to a queue_t or compared with one, Clang takes it for a null pointer, and its code
+/// generator crashes. This makes it the conversion that initializers and arguments get.
+class NullQueueMender final : public clang::ASTConsumer, clang::DynamicRecursiveASTVisitor {
+  bool HandleTopLevelDecl(clang::DeclGroupRef Group) override {
+    for (clang::Decl *Declaration : Group)
+      TraverseDecl(Declaration);
+    return true;
+  }
+
+  bool VisitCastExpr(clang::CastExpr *Cast) override {
+    if (Cast->getCastKind() == clang::CK_NullToPointer && Cast->getType()->isQueueT())
+      Cast->setCastKind(clang::CK_ZeroToOCLOpaqueType);
+    return true;
+  }
+};
+
 class FindExcessAction final : public clang::PreprocessOnlyAction {
 public:
   SourceFindings Findings;
@@ -69,6 +87,8 @@ private:
     Generator = Owned.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> Consumers;
     Consumers.push_back(std::make_unique<InlineBodyKeeper>());
+    if (Clang.getLangOpts().getOpenCLCompatibleVersion() >= 200)
+      Consumers.push_back(std::make_unique<NullQueueMender>());
     Consumers.push_back(std::move(Owned));
     return std::make_unique<clang::MultiplexConsumer>(std::move(Consumers));
   }
