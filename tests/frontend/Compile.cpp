@@ -12,7 +12,7 @@ abi::CompileRequest requestFor(std::string Source, std::string Options) {
           .Options = std::move(Options),
           .Features = {"cl_khr_fp16", "cl_khr_fp64", "cl_khr_subgroup_shuffle", "cl_intel_subgroups", "__opencl_c_fp64",
                        "__opencl_c_generic_address_space", "__opencl_c_images", "__opencl_c_int64",
-                       "__opencl_c_program_scope_global_variables", "__opencl_c_subgroups"},
+                       "__opencl_c_program_scope_global_variables", "__opencl_c_subgroups", "cl_ext_cxx_for_opencl"},
           .Link = true};
 }
 

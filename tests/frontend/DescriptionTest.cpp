@@ -56,6 +56,10 @@ TEST(Description, GroupsAreUniformBeforeVersionTwoOrOnRequest) {
   EXPECT_TRUE(firstKernel("kernel void k() {}").RequiresUniformGroups);
   EXPECT_FALSE(firstKernel("kernel void k() {}", "-cl-std=CL3.0").RequiresUniformGroups);
   EXPECT_TRUE(firstKernel("kernel void k() {}", "-cl-std=CL3.0 -cl-uniform-work-group-size").RequiresUniformGroups);
+  for (const std::string Language : {"-cl-std=CLC++1.0", "-cl-std=CLC++2021"}) {
+    EXPECT_FALSE(firstKernel("kernel void k() {}", Language).RequiresUniformGroups);
+    EXPECT_TRUE(firstKernel("kernel void k() {}", Language + " -cl-uniform-work-group-size").RequiresUniformGroups);
+  }
 }
 
 TEST(Description, CountsWhatCalledFunctionsUse) {

@@ -123,6 +123,8 @@ void recordOptions(Module &M, const BuildOptions &Options) {
       continue;
     if (Options.UniformGroups)
       F.addFnAttr("uniform-work-group-size", "true");
+    else if (Options.IsCxx) // Clang treats that language as older than OpenCL C 2.0 in this.
+      F.removeFnAttr("uniform-work-group-size");
     if (!Options.RelaxedMath)
       continue;
     F.addFnAttr(RelaxedMathAttribute);
