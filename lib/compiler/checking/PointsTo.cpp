@@ -6,6 +6,7 @@
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Objects.h"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -28,9 +29,13 @@ bool mayHoldAddress(const Type *Ty) {
   return Ty->isPtrOrPtrVectorTy() || (Ty->isIntOrIntVectorTy() && Ty->getPrimitiveSizeInBits() >= 64);
 }
 
-/// Clang names a variable within a function FUNCTION.NAME, and may add a prefix or a number.
+/// Clang names a variable within a function FUNCTION.NAME, and may add a prefix or a number. In C++ it mangles names.
 std::string sourceName(const GlobalVariable &Variable) {
   StringRef Name = Variable.getName();
+  if (Name.starts_with("_Z")) {
+    const std::string Qualified = demangle(Name.split('.').first);
+    return Qualified.substr(Qualified.rfind(':') + 1);
+  }
   Name.consume_front("__const.");
   return (Name.contains('.') ? Name.split('.').second.split('.').first : Name).str();
 }
