@@ -1,7 +1,7 @@
 # These call the front end and lowering directly. tests/kernels/language runs what they make.
-add_executable(frontend-tests BuildTest.cpp CheckTableTest.cpp Compile.cpp DescriptionTest.cpp LimitsTest.cpp
-                              LoweringTest.cpp)
-target_link_libraries(frontend-tests PRIVATE weft-checking weft-frontend weft-lowering weft-llvm-shared
+add_executable(frontend-tests BuildTest.cpp CheckTableTest.cpp Compile.cpp DebuggingTest.cpp DescriptionTest.cpp
+                              LimitsTest.cpp LoweringTest.cpp)
+target_link_libraries(frontend-tests PRIVATE weft-checking weft-debugging weft-frontend weft-lowering weft-llvm-shared
                                              ${WEFT_CLANG_LIBRARY} GTest::gmock_main)
 add_test(NAME frontend COMMAND frontend-tests)
 

@@ -1,9 +1,11 @@
 #include "WatchCalls.h"
 #include "weft/compiler/debugging/Watches.h"
+#include "weft/compiler/frontend/PortableForm.h"
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Objects.h"
 
 #include <llvm/BinaryFormat/Dwarf.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -113,14 +115,24 @@ private:
         watch(emitCall("weft." + Kind + ".id." + Twine(Dimension), B.getInt64Ty()), {Number, Offset});
   }
 
-  /// Clang describes a `local` variable as a static one, and names its symbol KERNEL.NAME.
+  /// Clang names its symbol KERNEL.NAME, and in C++ mangles KERNEL::NAME.
+  GlobalVariable *findLocalVariable(StringRef Name) const {
+    const std::string Owner = Subprogram.getName().str();
+    const std::string Symbols[] = {Owner + "." + Name.str(), Owner + "::" + Name.str()};
+    for (GlobalVariable &Variable : M.globals())
+      if (Variable.getAddressSpace() == LocalSpace && is_contained(Symbols, demangle(Variable.getName())))
+        return &Variable;
+    return nullptr;
+  }
+
+  /// Clang describes a `local` variable as a static one.
   void watchLocalMemory() {
     DICompileUnit &Unit = *Subprogram.getUnit();
     SmallVector<Metadata *> Others;
     for (DIGlobalVariableExpression *Entry : Unit.getGlobalVariables()) {
       const DIGlobalVariable &Described = *Entry->getVariable();
-      GlobalVariable *Variable = M.getNamedGlobal((Subprogram.getName() + "." + Described.getName()).str());
-      if (Described.getScope() == &Subprogram && Variable && Variable->getAddressSpace() == LocalSpace)
+      if (GlobalVariable *Variable =
+              Described.getScope() == &Subprogram ? findLocalVariable(Described.getName()) : nullptr)
         watch(Variable, {addKernelVariable(Described.getName(), Described.getType(), true), 0});
       else
         Others.push_back(Entry);
@@ -162,8 +174,11 @@ private:
 
 bool isForDebugging(const Function &Kernel) {
   const DICompileUnit *Unit = Kernel.getSubprogram() ? Kernel.getSubprogram()->getUnit() : nullptr;
-  return Unit && Unit->getEmissionKind() == DICompileUnit::FullDebug &&
-         (!Unit->isOptimized() || Unit->getSourceLanguage().getName() == dwarf::DW_LANG_OpenCL);
+  if (!Unit || Unit->getEmissionKind() != DICompileUnit::FullDebug)
+    return false;
+  // The front end's code always counts as optimised. Of SPIR-V's only the functions tell, and never the unit.
+  return Unit->getSourceLanguage().getName() == dwarf::DW_LANG_OpenCL || Unit->getFlags() == CxxUnitFlags ||
+         !Kernel.getSubprogram()->isOptimized();
 }
 
 std::vector<WatchedVariable> insertWatches(Function &Kernel) { return Watcher(Kernel).run(); }

@@ -4,6 +4,7 @@
 #include "Limits.h"
 #include "SourceFiles.h"
 #include "SourceWatcher.h"
+#include "weft/compiler/frontend/PortableForm.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclGroup.h>
@@ -159,7 +160,7 @@ std::vector<std::string> clangArguments(const abi::CompileRequest &Request, cons
     append_values(Arguments, "-include", SourceFiles::DeclarationsPath);
   // See bindDestructors. Lanes in step could not wait for each other at the guard of a static variable.
   if (Options.IsCxx)
-    append_values(Arguments, "-fno-use-cxa-atexit", "-fno-threadsafe-statics");
+    append_values(Arguments, "-fno-use-cxa-atexit", "-fno-threadsafe-statics", "-dwarf-debug-flags", CxxUnitFlags);
   // Other OpenCL compilers only warn of these, so kernels have them.
   if (!Options.WarningsAreErrors)
     append_values(Arguments, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",

@@ -15,6 +15,9 @@ inline constexpr char HostNameMetadata[] = "weft.host-name";
 /// On a private variable of a program that was built for checks: its name in the source.
 inline constexpr char VariableNameMetadata[] = "weft.name";
 
+/// The flags of a debugging unit of C++ for OpenCL, whose language is else that of a SYCL program.
+inline constexpr char CxxUnitFlags[] = "-xclcpp";
+
 // Of the fast-math flags only two count: `contract` lets an operation fuse, and `arcp` lets a division multiply.
 
 // The functions that a program may call besides those of the library.
