@@ -100,5 +100,11 @@ TEST(Generator, GivesOneCaseForEachSeedThatSurvivesSaving) {
   EXPECT_EQ(toText(parseCase(Text)), Text);
 }
 
+TEST(Generator, GivesEachExpressionItsType) {
+  // The first makes a vector of a tile's element. The second takes a 64-bit id from a uint, for `max`.
+  for (const uint64_t Seed : {201442, 202518})
+    EXPECT_NO_THROW(expectationsOf(generateCase(Seed).Test)) << Seed;
+}
+
 } // namespace
 } // namespace weft::differential

@@ -43,7 +43,11 @@ Text Writer::nearlyAffine(Type T, Spread S) {
     case 1: Value = wrapping(Current, "<<", Value, Shift); break;
     case 2: Value = fill("(($0)($1 >> $2))", {Current, Value, Shift}); break;
     case 3: Value = wrapping(Current, Dice.pick({"&", "|", "^"}), Value, Uniform); break;
-    case 4: Value = wrapping(Current, Dice.pick({"+", "-"}), Value, position(S)); break;
+    case 4: {
+      const char *Operator = Dice.pick({"+", "-"});
+      Value = wrapping(Current, Operator, Value, fill("(($0)$1)", {Current, position(S)}));
+      break;
+    }
     case 5: Value = wrapping(Current, "*", Value, Uniform); break;
     case 6: Value = fill("$0($1, $2)", {Dice.pick({"min", "max"}), Value, Uniform}); break;
     default: Value = wrapping(Current, "+", Value, Uniform);

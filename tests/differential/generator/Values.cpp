@@ -28,8 +28,9 @@ Text Writer::convert(Text Value, Type From, Type To) {
       Value += "0123456789abcdef"[Dice.below(From.Lanes)];
     From.Lanes = To.Lanes;
   }
+  // Without the inner parentheses, (int2)(a + b)[i] would index a vector literal.
   if (From.Lanes != To.Lanes)
-    return fill("(($0)$1)", {To, convert(Value, From, To.element())});
+    return fill("(($0)($1))", {To, convert(Value, From, To.element())});
   if (From == To)
     return Value;
   if (From.isFloat() && !To.isFloat())

@@ -14,7 +14,7 @@
 
 namespace weft::differential {
 
-/// OpenCL C. An expression is always a name, a call or in parentheses, so that it fits anywhere.
+/// OpenCL C. An expression is always a name, a call or in parentheses, perhaps with an index or components after it.
 using Text = std::string;
 
 struct Piece {
