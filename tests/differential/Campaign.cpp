@@ -9,7 +9,6 @@
 #include <fstream>
 #include <iomanip>
 #include <iostream>
-#include <sstream>
 
 namespace weft::differential {
 namespace {
@@ -45,10 +44,7 @@ void Campaign::testSeed(uint64_t Seed) {
 
 void Campaign::testFile(const std::filesystem::path &File) {
   useConfigurations(Chosen.Configurations.empty() ? std::vector<std::string>{""} : Chosen.Configurations);
-  std::ostringstream Text;
-  if (!(Text << std::ifstream(File).rdbuf()))
-    throw std::runtime_error("cannot read " + File.string());
-  test(File.stem(), parseCase(Text.str()));
+  test(File.stem(), readCase(File));
 }
 
 void Campaign::test(const std::string &Name, const Case &C) {

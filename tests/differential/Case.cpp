@@ -1,5 +1,6 @@
 #include "Case.h"
 
+#include <fstream>
 #include <sstream>
 #include <stdexcept>
 
@@ -94,6 +95,13 @@ Case parseCase(const std::string &Text) {
   if (C.Launches.empty())
     throw std::invalid_argument("a case needs a line that starts with " + std::string(LaunchPrefix));
   return C;
+}
+
+Case readCase(const std::filesystem::path &File) {
+  std::ostringstream Text;
+  if (!(Text << std::ifstream(File).rdbuf()))
+    throw std::runtime_error("cannot read " + File.string());
+  return parseCase(Text.str());
 }
 
 } // namespace weft::differential

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
@@ -46,6 +47,7 @@ std::string toText(const Case &C);
 
 /// Throws std::invalid_argument for a bad or missing launch.
 Case parseCase(const std::string &Text);
+Case readCase(const std::filesystem::path &File);
 
 std::vector<std::string> split(const std::string &Text, char Separator);
 

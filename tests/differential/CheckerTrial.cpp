@@ -2,7 +2,6 @@
 
 #include "Configuration.h"
 #include "Planting.h"
-#include "generator/Generator.h"
 #include "reference/Reference.h"
 #include "weft/check/Finding.h"
 
@@ -77,31 +76,31 @@ std::set<std::string> CheckerTrial::run(const Case &C, const std::vector<Expecta
   return Checks;
 }
 
-void CheckerTrial::fail(uint64_t Seed, const Case &C, const std::string &Reason) {
+void CheckerTrial::fail(const std::string &Name, const Case &C, const std::string &Reason) {
   ++Failures;
   fs::create_directories(Chosen.FailureFolder);
-  const fs::path File = Chosen.FailureFolder / ("seed-" + std::to_string(Seed) + ".failed.cl");
+  const fs::path File = Chosen.FailureFolder / (Name + ".failed.cl");
   // The source comes first, so that its lines are those of the reports.
   std::ofstream(File) << C.Source << toText(Case{C.Options, C.Launches});
   std::cout << File.string() << " with \"" << Weft->settings() << "\": " << Reason << '\n' << Reports << std::flush;
 }
 
-void CheckerTrial::testCorrect(uint64_t Seed) {
+void CheckerTrial::testCorrect(const Trial &Given) {
+  const auto &[C, Name, Seed] = Given;
   configure(Seed);
-  const Case C = generateCase(Seed).Test;
   ForChecks Seen;
   const std::set<std::string> Found = run(C, runReference(C, instructionSetOf(Weft->settings()), &Seen));
   if (Last.Kind != Verdict::Outcome::Agrees)
-    return fail(Seed, C, Last.Detail);
+    return fail(Name, C, Last.Detail);
   if (Found != (Seen.ReturnsPastBarrier ? std::set<std::string>{"barriers"} : std::set<std::string>{}))
-    return fail(Seed, C, Found.empty() ? "a return past a barrier was missed" : "a false alarm");
+    return fail(Name, C, Found.empty() ? "a return past a barrier was missed" : "a false alarm");
   ++Counts[Seen.ReturnsPastBarrier ? "kernels return past a barrier, as both say" : "correct kernels have no finding"];
 }
 
-void CheckerTrial::testPlanted(uint64_t Seed) {
+void CheckerTrial::testPlanted(const Trial &Given) {
+  const auto &[Correct, Name, Seed] = Given;
   configure(Seed);
   const abi::InstructionSet Instructions = instructionSetOf(Weft->settings());
-  const Case Correct = generateCase(Seed).Test;
   Random Dice(Seed);
   for (int Attempt = 0; Attempt < MostAttempts; ++Attempt) {
     const std::optional<PlantedCase> Planted = plantBug(Correct, Dice);
@@ -121,9 +120,9 @@ void CheckerTrial::testPlanted(uint64_t Seed) {
     makeRoom(Expected);
     const std::set<std::string> Found = run(Planted->Test, Expected);
     if (Last.Kind != Verdict::Outcome::Agrees)
-      return fail(Seed, Planted->Test, Planted->Change + ": " + Last.Detail);
+      return fail(Name, Planted->Test, Planted->Change + ": " + Last.Detail);
     if (std::ranges::none_of(Wanted, [&](const std::string &Check) { return Found.contains(Check); }))
-      return fail(Seed, Planted->Test, Planted->Change + ": missed " + Fault);
+      return fail(Name, Planted->Test, Planted->Change + ": missed " + Fault);
     ++Counts[(Planted->Change.ends_with("removed") ? "removed barriers" : "shifted indices") +
              (" were found that give " + Fault.substr(0, Fault.find(" in ")))];
     return;

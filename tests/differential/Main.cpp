@@ -38,8 +38,11 @@ int main(int Argc, char **Argv) try {
   const Campaign::Options Chosen{{With.begin(), With.end()}, Folder.getValue(), !NoShrink, Timeout};
   if (Checks || Plants) {
     CheckerTrial Trial(Chosen);
-    for (uint64_t I = 0; I < Count; ++I)
-      Plants ? Trial.testPlanted(First + I) : Trial.testCorrect(First + I);
+    const auto Test = Plants ? &CheckerTrial::testPlanted : &CheckerTrial::testCorrect;
+    for (const std::string &File : Files)
+      (Trial.*Test)({readCase(File), std::filesystem::path(File).stem(), First});
+    for (uint64_t I = 0; I < Count && Files.empty(); ++I)
+      (Trial.*Test)({generateCase(First + I).Test, "seed-" + std::to_string(First + I), First + I});
     return Trial.summarize() ? 0 : 1;
   }
   Campaign Run(Chosen);
