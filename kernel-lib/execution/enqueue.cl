@@ -6,8 +6,6 @@ typedef private void *Handle;
 // The front end has replaced the address of a block's function by its place in the program's list.
 typedef generic void *Block;
 
-#define UNUSED __attribute__((unused))
-
 HELPER ndrange_t make_range(uint dimensions, const size_t *offset, const size_t *size, const size_t *group) {
   ndrange_t range = {dimensions, {0}, {0}, {0}};
   for (uint axis = 0; axis < dimensions; ++axis) {

@@ -5,8 +5,8 @@
 typedef global void *Pipe;
 typedef private void *Reservation;
 
-#define PACKET uint bytes, __attribute__((unused)) uint alignment
-#define UNUSED_PACKET __attribute__((unused)) PACKET
+#define PACKET uint bytes, UNUSED uint alignment
+#define UNUSED_PACKET UNUSED PACKET
 
 HELPER ulong ask(enum Service what, Pipe p, ulong value) { return weft_serve(what, (ulong)p, value, 0, 0, NULL); }
 
