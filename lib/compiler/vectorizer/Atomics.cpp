@@ -3,6 +3,7 @@
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/vectorizer/Address.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;
@@ -27,6 +28,24 @@ Operation mergingOperation(const Instruction &Atomic) {
   }
 }
 
+/// What the operation leaves in an object that held Old. The operands are those after the pointer.
+Value *updated(IRBuilder<> &B, Instruction &Atomic, Value *Old, ArrayRef<Value *> Operands) {
+  if (auto *Update = dyn_cast<AtomicRMWInst>(&Atomic))
+    return buildAtomicRMWValue(Update->getOperation(), B, Old, Operands[0]);
+  return B.CreateSelect(B.CreateICmpEQ(Old, Operands[0]), Operands[1], Old);
+}
+
+/// The result of a compare-and-exchange, of scalars or of vectors.
+Value *outcome(IRBuilder<> &B, Value *Old, Value *Expected) {
+  Value *Matches = B.CreateICmpEQ(Old, Expected);
+  Value *Empty = PoisonValue::get(StructType::get(Old->getType(), Matches->getType()));
+  return B.CreateInsertValue(B.CreateInsertValue(Empty, Old, 0), Matches, 1);
+}
+
+SmallVector<Value *, 3> operandsInLane(Lanes &L, Instruction &Atomic, Value *Lane) {
+  return map_to_vector<3>(drop_begin(Atomic.operands()), [&](Value *Operand) { return L.inLane(Operand, Lane); });
+}
+
 /// One thread runs a whole group, so in its own memory the operation needs no lock.
 Value *emitOnce(IRBuilder<> &B, Instruction &Atomic, ArrayRef<Value *> Operands) {
   if (!isThreadOwned(Atomic.getOperand(0))) {
@@ -36,13 +55,8 @@ Value *emitOnce(IRBuilder<> &B, Instruction &Atomic, ArrayRef<Value *> Operands)
     return B.Insert(Clone);
   }
   Value *Old = B.CreateLoad(Operands[1]->getType(), Operands[0]);
-  if (auto *Update = dyn_cast<AtomicRMWInst>(&Atomic)) {
-    B.CreateStore(buildAtomicRMWValue(Update->getOperation(), B, Old, Operands[1]), Operands[0]);
-    return Old;
-  }
-  Value *Matches = B.CreateICmpEQ(Old, Operands[1]);
-  B.CreateStore(B.CreateSelect(Matches, Operands[2], Old), Operands[0]);
-  return B.CreateInsertValue(B.CreateInsertValue(PoisonValue::get(Atomic.getType()), Old, 0), Matches, 1);
+  B.CreateStore(updated(B, Atomic, Old, Operands.drop_front()), Operands[0]);
+  return isa<AtomicRMWInst>(Atomic) ? Old : outcome(B, Old, Operands[1]);
 }
 
 /// As if the lanes had taken their turns in order, with nothing in between.
@@ -56,16 +70,58 @@ void emitMerged(Lanes &L, AtomicRMWInst &Atomic, Operation Op, Mask Active) {
   L.setVector(&Atomic, buildAtomicRMWValue(Atomic.getOperation(), B, L.splat(Old), Earlier));
 }
 
+/// Replaces an object by a function of its value, indivisibly.
+void updateAtomically(Lanes &L, Value *Pointer, Type *Ty, function_ref<Value *(Value *)> Update) {
+  IRBuilder<> &B = L.B;
+  Type *Bits = Ty->isFloatingPointTy() ? B.getIntNTy(Ty->getScalarSizeInBits()) : Ty;
+  LoadInst *First = B.CreateLoad(Bits, Pointer);
+  First->setAtomic(AtomicOrdering::Monotonic);
+  BasicBlock *Retry = L.newBlock("retry"), *Done = L.newBlock();
+  B.CreateBr(Retry);
+  B.SetInsertPoint(Retry);
+  PHINode *Seen = B.CreatePHI(Bits, 2);
+  // On x86 no weaker order is cheaper.
+  constexpr AtomicOrdering Order = AtomicOrdering::SequentiallyConsistent;
+  Value *New = B.CreateBitCast(Update(B.CreateBitCast(Seen, Ty)), Bits);
+  Value *Exchange = B.CreateAtomicCmpXchg(Pointer, Seen, New, std::nullopt, Order, Order);
+  Seen->addIncoming(First, First->getParent());
+  Seen->addIncoming(B.CreateExtractValue(Exchange, 0), Retry);
+  B.CreateCondBr(B.CreateExtractValue(Exchange, 1), Done, Retry);
+  B.SetInsertPoint(Done);
+}
+
+/// For operations that do not merge: the lanes take their turns on a copy in a register, and one exchange publishes it.
+void emitOnCopy(Lanes &L, Instruction &Atomic, Mask Active) {
+  IRBuilder<> &B = L.B;
+  Type *Ty = Atomic.getOperand(1)->getType();
+  Value *Pointer = L.scalar(Atomic.getOperand(0)), *Takers = L.asInteger(Active.Bits), *Found = nullptr;
+  const auto TakeTurns = [&](Value *Copy) {
+    Found = L.forEachLane(L.wide(Ty), [&](Value *Lane) {
+      Value *IsActive = B.CreateTrunc(B.CreateLShr(Takers, cast<ConstantInt>(Lane)->getZExtValue()), B.getInt1Ty());
+      Value *New = updated(B, Atomic, Copy, operandsInLane(L, Atomic, Lane));
+      return std::exchange(Copy, B.CreateSelect(IsActive, New, Copy));
+    });
+    return Copy;
+  };
+  if (isThreadOwned(Atomic.getOperand(0)))
+    B.CreateStore(TakeTurns(B.CreateLoad(Ty, Pointer)), Pointer);
+  else
+    updateAtomically(L, Pointer, Ty, TakeTurns);
+  L.setVector(&Atomic, isa<AtomicRMWInst>(Atomic) ? Found : outcome(B, Found, L.vector(Atomic.getOperand(1))));
+}
+
 } // namespace
 
 void emitAtomic(Lanes &L, Instruction &Atomic, Mask Active) {
   Value *Pointer = Atomic.getOperand(0);
-  const Operation Op = mergingOperation(Atomic);
-  if (L.Width > 1 && L.Shapes(Pointer).isUniform() && Op != Operation::None && L.Work.allows(Rule::CombineAtomics)) {
+  // The reference defines the arithmetic of floating-point atomics, and finds them after widening.
+  const bool MustStay = L.Work.Key.Meaning.Reference && Atomic.getType()->isFloatingPointTy();
+  if (L.Width > 1 && L.Shapes(Pointer).isUniform() && !MustStay && L.Work.allows(Rule::CombineAtomics)) {
     L.Work.remark(Atomic, "one atomic operation for all lanes");
-    return emitMerged(L, cast<AtomicRMWInst>(Atomic), Op, Active);
+    const Operation Op = mergingOperation(Atomic);
+    return Op == Operation::None ? emitOnCopy(L, Atomic, Active)
+                                 : emitMerged(L, cast<AtomicRMWInst>(Atomic), Op, Active);
   }
-
   if (L.Width > 1)
     L.Work.remark(Atomic, "lane by lane: an atomic operation");
   SmallVector<Value *, 16> Pointers;
@@ -74,8 +130,7 @@ void emitAtomic(Lanes &L, Instruction &Atomic, Mask Active) {
   const auto InLane = [&](Value *Lane) {
     SmallVector<Value *, 3> Operands = {Pointers.empty() ? L.inLane(Pointer, Lane)
                                                          : Pointers[cast<ConstantInt>(Lane)->getZExtValue()]};
-    for (Value *Operand : drop_begin(Atomic.operands()))
-      Operands.push_back(L.inLane(Operand, Lane));
+    Operands.append(operandsInLane(L, Atomic, Lane));
     return emitOnce(L.B, Atomic, Operands);
   };
   Type *Result = Atomic.use_empty() ? nullptr : L.wide(Atomic.getType());

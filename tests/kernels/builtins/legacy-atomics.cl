@@ -34,3 +34,32 @@ TEST(previous_values) {
   EXPECT(atom_cmpxchg(wide, ULONG_MAX, 1ul << 40), ULONG_MAX);
   EXPECT(*wide, 1ul << 40);
 }
+
+// Some lanes exchange on one object. What each takes out and what is left add up to what all put in.
+TEST(exchanges_lose_nothing) {
+  local int *object = shared, *balance = shared + 1;
+  global long *wide = (global long *)output + 100 + get_group_id(0);
+  if (LOCAL_ID == 0)
+    *object = *balance = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (id % 3 != 1) {
+    atomic_add(balance, atomic_xchg(object, id + 1) - (id + 1));
+    atomic_add(balance, (int)atom_xchg(wide, 7l * id) - 7 * id);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  EXPECT(*balance + *object + (int)*wide, 0);
+}
+
+TEST(one_comparison_wins) {
+  global int *object = output + 100 + get_group_id(0);
+  if (LOCAL_ID == 0)
+    *shared = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const bool competes = LOCAL_ID % 4 == 1 || GROUP_ITEMS == 1;
+  const int found = competes ? atomic_cmpxchg(object, 0, id + 1) : -1;
+  const int found_locally = competes ? atomic_cmpxchg(shared, 0, id + 1) : -1;
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  EXPECT(found, !competes ? -1 : *object == id + 1 ? 0 : *object);
+  EXPECT(found_locally, !competes ? -1 : *shared == id + 1 ? 0 : *shared);
+  EXPECT_TRUE(*object != 0 && *shared != 0);
+}
