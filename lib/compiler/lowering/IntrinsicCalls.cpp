@@ -50,7 +50,7 @@ Value *IntrinsicCalls::emitLlvmIntrinsic(const CallInst &Original, ArrayRef<Valu
   case Intrinsic::lifetime_start:
   case Intrinsic::lifetime_end:
   case Intrinsic::var_annotation:
-  // The host must not get a signal. The work-item ends at the `unreachable` that follows.
+  // The host must not get a signal.
   case Intrinsic::debugtrap:
   case Intrinsic::trap: return nullptr;
   case Intrinsic::annotation:
