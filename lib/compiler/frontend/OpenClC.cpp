@@ -1,6 +1,7 @@
 #include "OpenClC.h"
 
 #include "BuildOptions.h"
+#include "BuiltinOverloads.h"
 #include "Limits.h"
 #include "SourceFiles.h"
 #include "SourceWatcher.h"
@@ -67,7 +68,7 @@ public:
 private:
   bool BeginSourceFileAction(clang::CompilerInstance &Clang) override {
     Clang.getDiagnostics().setIgnoreAllWarnings(true);
-    watchSource(Clang.getPreprocessor(), {}, Findings, nullptr);
+    watchSource(Clang.getPreprocessor(), {}, Findings, nullptr, nullptr);
     return true;
   }
 };
@@ -83,7 +84,8 @@ public:
 
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Clang, StringRef Name) override {
-    watchSource(Clang.getPreprocessor(), Features, Findings, LookAhead);
+    watchSource(Clang.getPreprocessor(), Features, Findings, LookAhead,
+                [this, &Clang](clang::IdentifierInfo &Seen) { Overloads.beforeLookup(Clang.getSema(), Seen); });
     std::unique_ptr<clang::CodeGenerator> Owned = clang::CreateLLVMCodeGen(Clang, Name, Context);
     Generator = Owned.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> Consumers;
@@ -99,6 +101,7 @@ private:
   LLVMContext &Context;
   ArrayRef<std::string> Features;
   std::function<std::string()> LookAhead;
+  BuiltinOverloads Overloads;
   clang::CodeGenerator *Generator = nullptr;
 };
 

@@ -75,11 +75,15 @@ private:
 } // namespace
 
 void watchSource(Preprocessor &PP, ArrayRef<std::string> Features, SourceFindings &Findings,
-                 std::function<std::string()> LookAhead) {
+                 std::function<std::string()> LookAhead, std::function<void(IdentifierInfo &)> OnName) {
   for (const diag::kind Replaced : {diag::warn_pragma_unknown_extension, diag::warn_pragma_unsupported_extension})
     PP.getDiagnostics().setSeverity(Replaced, diag::Severity::Ignored, {});
   auto Watcher = std::make_unique<SourceWatcher>(PP, Features, Findings, std::move(LookAhead));
-  PP.setTokenWatcher([&Counter = *Watcher](const Token &Next) { Counter.onToken(Next); });
+  PP.setTokenWatcher([&Counter = *Watcher, OnName = std::move(OnName)](const Token &Next) {
+    Counter.onToken(Next);
+    if (OnName && Next.is(tok::identifier))
+      OnName(*Next.getIdentifierInfo());
+  });
   PP.addPPCallbacks(std::move(Watcher));
 }
 

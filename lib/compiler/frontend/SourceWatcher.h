@@ -6,6 +6,7 @@
 #include <string>
 
 namespace clang {
+class IdentifierInfo;
 class Preprocessor;
 } // namespace clang
 
@@ -20,8 +21,9 @@ struct SourceFindings {
 /// device lacks. Features and Findings must outlive the preprocessor.
 ///
 /// Parsing all that the limits allow takes seconds. So once the input proves long, LookAhead, if given, is asked for
-/// the Excess of the whole, which preprocessing alone finds far sooner.
+/// the Excess of the whole, which preprocessing alone finds far sooner. OnName, if given, sees each identifier before
+/// the parser does.
 void watchSource(clang::Preprocessor &PP, llvm::ArrayRef<std::string> Features, SourceFindings &Findings,
-                 std::function<std::string()> LookAhead);
+                 std::function<std::string()> LookAhead, std::function<void(clang::IdentifierInfo &)> OnName);
 
 } // namespace weft::compiler
