@@ -38,7 +38,8 @@ void addFields(const DIType *T, const std::string &Name, uint64_t Offset, uint64
 void addMembers(const DICompositeType &Record, const std::string &Name, uint64_t Offset, ElementLayout &Into) {
   SmallVector<const DIDerivedType *> Members;
   for (const DINode *Element : Record.getElements())
-    if (Element->getTag() == dwarf::DW_TAG_member)
+    if (is_contained({dwarf::DW_TAG_member, dwarf::DW_TAG_inheritance}, Element->getTag()) &&
+        !cast<DIDerivedType>(Element)->isStaticMember())
       Members.push_back(cast<DIDerivedType>(Element));
   if (Record.getTag() == dwarf::DW_TAG_union_type && !Members.empty())
     Members = {*max_element(Members, [](const DIType *A, const DIType *B) { return bytesOf(A) < bytesOf(B); })};
