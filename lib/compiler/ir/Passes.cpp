@@ -1,5 +1,6 @@
 #include "weft/compiler/ir/Passes.h"
 
+#include "PointerVectors.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
 
@@ -7,9 +8,6 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/CFG.h>
-#include <llvm/Analysis/Utils/Local.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
@@ -97,33 +95,6 @@ bool isIrreducible(Function &F) {
   const LoopInfo Loops{DominatorTree(F)};
   ReversePostOrderTraversal<const Function *> Order(&F);
   return containsIrreducibleCFG<const BasicBlock *>(Order, Loops);
-}
-
-Value *asIntegers(IRBuilder<> &B, Value *Pointers, Type *Ty) {
-  if (!Pointers->getType()->isVectorTy())
-    return B.CreateVectorSplat(cast<VectorType>(Ty)->getElementCount(), B.CreatePtrToInt(Pointers, B.getInt64Ty()));
-  auto *Step = dyn_cast<GetElementPtrInst>(Pointers);
-  if (!Step)
-    return B.CreatePtrToInt(Pointers, Ty);
-  Value *Base = asIntegers(B, Step->getPointerOperand(), Ty);
-  return B.CreateAdd(Base, emitGEPOffset(&B, Step->getDataLayout(), Step, /*NoAssumptions=*/true));
-}
-
-/// Where InstCombine subtracts or compares vectors of pointers that have a scalar base, it may turn that base into a
-/// vector for its scalar users too. So it gets to see integers.
-void computeWithAddressesAsIntegers(Function &F) {
-  for (Instruction &I : make_early_inc_range(instructions(F))) {
-    if (!isa<PtrToIntInst, ICmpInst>(I) || !I.getType()->isVectorTy() ||
-        !I.getOperand(0)->getType()->isPtrOrPtrVectorTy())
-      continue;
-    IRBuilder<> B(&I);
-    Type *Ty = I.getType()->getWithNewBitWidth(64);
-    Value *First = asIntegers(B, I.getOperand(0), Ty);
-    const auto *Test = dyn_cast<ICmpInst>(&I);
-    I.replaceAllUsesWith(Test ? B.CreateICmp(Test->getPredicate(), First, asIntegers(B, I.getOperand(1), Ty))
-                              : B.CreateZExtOrTrunc(First, I.getType()));
-    I.eraseFromParent();
-  }
 }
 
 InstCombinePass combineOnce() { return InstCombinePass(InstCombineOptions().setVerifyFixpoint(false)); }

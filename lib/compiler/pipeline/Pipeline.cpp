@@ -91,7 +91,7 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
   Turns Order(Kernel, Work);
   describeBuffers(Kernel, Work);
   Plan Chosen = startPlan(Kernel, Work);
-  Order.permuteItems(Chosen);
+  Order.permuteItems(Chosen.FixedLanes ? Chosen.Lanes.Width : 1);
   optimizeScalarCode(Kernel, Run, Work);
   if (Work.Key.Meaning.Reference)
     resolveNans(Kernel, Run);
@@ -104,7 +104,10 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
     carryOffsetsNotPointers(Kernel);
     Run.normalize(Kernel);
     choosePacking(Kernel, Chosen, Work);
-    Order.limitWidth(Chosen);
+    if (!Chosen.FixedLanes && Order.needsOneLane()) {
+      Work.remark("one work-item at a time, so that each has its turn");
+      Chosen.Lanes.Width = 1;
+    }
     if (interchangeLoop(Kernel, Chosen, Work) ||
         (Chosen.Lanes.Width > 1 && splitAccumulatingLoops(Kernel, Chosen.Lanes, Work))) {
       Run.tidy(Kernel);

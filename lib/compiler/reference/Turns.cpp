@@ -1,7 +1,6 @@
 #include "weft/compiler/reference/Turns.h"
 
 #include "Collectives.h"
-#include "weft/compiler/entry/Plan.h"
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
@@ -150,7 +149,7 @@ Turns::Turns(Function &Kernel, Job &Work) : Kernel(Kernel), Work(Work), Meaning(
   spellOutCollectives(Kernel, Work);
 }
 
-void Turns::permuteItems(const Plan &Start) {
+void Turns::permuteItems(unsigned SubGroupSize) {
   if (Meaning.Order <= abi::Ascending)
     return;
   const auto Old = [&](Query Q, unsigned Dimension = 0) { return parameter(Kernel, Q, Dimension); };
@@ -159,7 +158,7 @@ void Turns::permuteItems(const Plan &Start) {
     append_range(Uses, make_pointer_range(Parameter.uses()));
 
   IRBuilder<> B(&Kernel.getEntryBlock(), Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  const unsigned LaneBits = Start.FixedLanes ? Log2_32(Start.Lanes.Width) : 0;
+  const unsigned LaneBits = Log2_32(SubGroupSize);
   Value *Items = B.CreateMul(B.CreateMul(Old(Query::LocalSize, 0), Old(Query::LocalSize, 1)), Old(Query::LocalSize, 2));
   // A short sub-group has to stay the last.
   Value *Whole = B.CreateLShr(Items, LaneBits), *Turn = B.CreateLShr(Old(Query::LinearId), LaneBits);
@@ -180,12 +179,7 @@ void Turns::permuteItems(const Plan &Start) {
       *Each = Renumbered;
 }
 
-void Turns::limitWidth(Plan &Chosen) {
-  if (!AmongItems || Chosen.FixedLanes || (Meaning.Order == 0 && lanesKeepTurns(Kernel, Work)))
-    return;
-  Work.remark("one work-item at a time, so that each has its turn");
-  Chosen.Lanes.Width = 1;
-}
+bool Turns::needsOneLane() const { return AmongItems && (Meaning.Order != 0 || !lanesKeepTurns(Kernel, Work)); }
 
 void Turns::describe(abi::VariantDescription &Description) const {
   Description.GroupOrder = AmongGroups ? std::max(Meaning.Order, abi::Ascending) : 0;

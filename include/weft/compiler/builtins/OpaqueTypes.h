@@ -1,13 +1,12 @@
 #pragma once
 
+#include "weft/compiler/ir/AddressSpace.h"
+
 namespace llvm {
 class Module;
 } // namespace llvm
 
 namespace weft::compiler {
-
-/// OpenCL's address spaces, as spir64 numbers them.
-enum AddressSpace : unsigned { PrivateSpace, GlobalSpace, ConstantSpace, LocalSpace, GenericSpace };
 
 /// Turns images and pipes into global pointers, samplers into constant ones and the rest into private ones. That is how
 /// the SPIR-V translator spells them, so programs of both languages can call one library.

@@ -1,14 +1,14 @@
 // What is known of the object that a pointer points into.
 #pragma once
 
+#include "weft/compiler/ir/AddressSpace.h"
+
 namespace llvm {
 class Instruction;
 class Value;
 } // namespace llvm
 
 namespace weft::compiler {
-
-enum AddressSpace : unsigned { PrivateSpace, GlobalSpace, ConstantSpace, LocalSpace, GenericSpace };
 
 /// Marks a parameter whose object, or whose image's pixels, stay within abi::SmallObjectLimit.
 inline constexpr char SmallObjectAttribute[] = "weft.small";

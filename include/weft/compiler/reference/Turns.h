@@ -9,7 +9,6 @@ class Function;
 namespace weft::compiler {
 
 class Job;
-struct Plan;
 
 /// Makes a variant behave as if its groups ran one after another, and their work-items took turns from barrier to
 /// barrier. It gives up threads and vectors only where the kernel could tell. Where the semantics are not repeatable it
@@ -21,13 +20,14 @@ public:
   /// Requires: no dead instruction, and generic pointers resolved.
   Turns(llvm::Function &Kernel, Job &Work);
 
-  /// Renumbers the work-items, or the sub-groups, if the semantics ask for another order than that of their ids.
-  void permuteItems(const Plan &Start);
+  /// Renumbers the work-items if the semantics ask for another order than that of their ids. Those of a sub-group stay
+  /// together; give a size of 1 if the kernel cannot tell its sub-groups.
+  void permuteItems(unsigned SubGroupSize);
 
-  /// Goes down to one lane if lanes in step could do something out of turn.
+  /// Whether lanes in step could do something out of turn.
   ///
   /// Requires: no later pass copies an instruction into a branch that only some lanes take.
-  void limitWidth(Plan &Chosen);
+  bool needsOneLane() const;
 
   void describe(abi::VariantDescription &Description) const;
 
