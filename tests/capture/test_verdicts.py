@@ -168,6 +168,20 @@ class Verdicts(CaptureCase):
             self.weft("compare", "capture", "--strict", tolerance)
         self.weft("compare", "capture", "--ulps=2", "--absolute=0.002", "--relative=0.002", status=1)
 
+    def test_members_of_base_classes(self):
+        text = '''
+            program = build("""
+              struct Base { int first; };
+              struct Derived : Base { int second; static constexpr constant int unstored = 1; };
+              struct Whole { Derived part; int third; };
+              kernel void k(global Whole *w) { w->part.first = 1, w->part.second = 2, w->third = 3; }
+            """, "-cl-std=CLC++2021")
+            run(kernel(program, buffer(zeros(3))), 1)
+        '''
+        self.capture(text, plant=("first = 1", "first = 9"))
+        (found,) = self.launches(status=1)[0]["differences"]
+        self.assertEqual((found["first"]["place"], found["values"]), ("w[0].part.first", 3))
+
     def test_two_captures_and_their_page(self):
         text = """
             source = "kernel void k(global int *n) { *n = *n * 2 + 1; } // </pre><script>alert(1)</script>"
