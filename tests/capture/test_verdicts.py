@@ -171,8 +171,8 @@ class Verdicts(CaptureCase):
     def test_members_of_base_classes(self):
         text = '''
             program = build("""
-              struct Base { int first; };
-              struct Derived : Base { int second; static constexpr constant int unstored = 1; };
+              struct Base { int first, second; };
+              struct Derived : Base { static constexpr constant int unstored = 1; };
               struct Whole { Derived part; int third; };
               kernel void k(global Whole *w) { w->part.first = 1, w->part.second = 2, w->third = 3; }
             """, "-cl-std=CLC++2021")
