@@ -32,6 +32,14 @@ struct Driver : cl_icd_dispatch {
 
 const Driver &driverOf(const void *Handle);
 
+/// The function of the handle's driver. A bad handle goes to a driver that has the function, to be refused there.
+template <auto Slot> auto functionOf(const void *Handle) {
+  const Driver *Vendor = &driverOf(Handle);
+  for (const Driver *Other = &driverOf(nullptr); !(Vendor->*Slot); Other = Other->Next)
+    Vendor = Other;
+  return Vendor->*Slot;
+}
+
 /// Zero if the query fails.
 template <class T, class Query, class... Handles> T ask(Query Get, cl_uint Name, Handles... Objects) {
   T Value{};
@@ -68,7 +76,7 @@ public:
   template <auto Slot, class Observer> void after(Observer, const char *Extension = nullptr) {
     replace<Slot>(
         [](auto Handle, auto... Rest) {
-          const auto Result = (driverOf(Handle).*Slot)(Handle, Rest...);
+          const auto Result = functionOf<Slot>(Handle)(Handle, Rest...);
           if (succeeded(Result) && isRecording())
             guarded([&] { Observer()(Result, Handle, Rest...); });
           return Result;
@@ -82,7 +90,7 @@ public:
         [](auto Handle, auto... Rest) {
           if (isRecording())
             guarded([&] { Observer()(Handle, Rest...); });
-          return (driverOf(Handle).*Slot)(Handle, Rest...);
+          return functionOf<Slot>(Handle)(Handle, Rest...);
         },
         Extension);
   }

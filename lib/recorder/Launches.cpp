@@ -115,7 +115,8 @@ void watchLaunches(Patch &Table) {
   });
   Table.replace<&Driver::CreateCommandBuffer>(
       [](cl_uint Count, const cl_command_queue *Queues, auto... Rest) {
-        void *Made = driverOf(Count != 0 && Queues ? Queues[0] : nullptr).CreateCommandBuffer(Count, Queues, Rest...);
+        void *Made = functionOf<&Driver::CreateCommandBuffer>(Count != 0 && Queues ? Queues[0] : nullptr)(Count, Queues,
+                                                                                                          Rest...);
         if (Made && isRecording())
           guarded([] { writeUnrecorded("(command buffer)", "the launches in a command buffer are not recorded"); });
         return Made;
