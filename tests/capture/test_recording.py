@@ -263,6 +263,7 @@ class Recording(CaptureCase):
         self.assertIn("not empty", self.weft("capture", "-o", "a", "true", status=2).stderr)
         kept = self.write("a/notes", "mine")
         self.weft("capture", "-o", "a", "--overwrite", "true", status=2)
+        self.assertTrue(kept.with_name("launches").exists())
         kept.unlink()
         self.weft("capture", "-o", "a", "--overwrite", "no-such-command", status=127)
         self.weft("compare", "a", status=2)

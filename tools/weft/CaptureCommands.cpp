@@ -40,8 +40,13 @@ void removeCapture(const std::string &Folder) {
   if (!fs::exists(capture::logPath(Folder)))
     return;
   const capture::LogReader Recognized(Folder);
-  for (const auto PathIn : {capture::contentsPath, capture::sessionPath, capture::logPath})
-    fs::remove_all(PathIn(Folder));
+  const fs::path Parts[] = {capture::contentsPath(Folder), capture::sessionPath(Folder), capture::logPath(Folder)};
+  for (const fs::path &Entry : fs::directory_iterator(Folder))
+    if (std::ranges::find(Parts, Entry) == std::end(Parts))
+      throw Failure("the folder " + Folder + " is not empty: " + Entry.filename().string() +
+                    " is no part of a capture");
+  for (const fs::path &Part : Parts)
+    fs::remove_all(Part);
 }
 
 void appendToVariable(const char *Name, const std::string &Item) {
