@@ -61,7 +61,9 @@ std::shared_ptr<float[]> allocateOnes(size_t Count) {
 /// Two arrays in and one out, past the caches. The sum goes to a third array by streaming stores, or back to the first.
 double measureBandwidth(unsigned Threads, double Seconds, bool InPlace) {
   const size_t ArrayBytes = std::max<long>(64 << 20, sysconf(_SC_LEVEL3_CACHE_SIZE));
-  const size_t Count = ArrayBytes / Threads / sizeof(__m128) * 4;
+  // Arrays that lie a power of two apart would compete for the same sets of the cache.
+  constexpr size_t Stagger = 17 * 64;
+  const size_t Count = ArrayBytes / Threads / sizeof(__m128) * 4 + Stagger;
   const auto MakeTask = [&] {
     return [Count, InPlace, Arrays = allocateOnes(3 * Count)] {
       float *A = Arrays.get(), *B = A + Count, *Sum = B + Count;
