@@ -114,6 +114,8 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
       Run.normalize(Kernel);
     }
   }
+  if (Work.allows(Rule::CombineAtomics))
+    markSkippableAtomics(Kernel);
   explain(Chosen, Work);
   if (Work.Key.Checks != 0)
     connectChecks(Kernel);

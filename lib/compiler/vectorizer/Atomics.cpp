@@ -46,14 +46,31 @@ SmallVector<Value *, 3> operandsInLane(Lanes &L, Instruction &Atomic, Value *Lan
   return map_to_vector<3>(drop_begin(Atomic.operands()), [&](Value *Operand) { return L.inLane(Operand, Lane); });
 }
 
-/// One thread runs a whole group, so in its own memory the operation needs no lock.
-Value *emitOnce(IRBuilder<> &B, Instruction &Atomic, ArrayRef<Value *> Operands) {
-  if (!isThreadOwned(Atomic.getOperand(0))) {
+/// Other threads share a cache line for as long as nobody writes to it, so a test first is cheap.
+Value *emitLocked(Lanes &L, Instruction &Atomic, ArrayRef<Value *> Operands) {
+  IRBuilder<> &B = L.B;
+  const auto Locked = [&]() -> Value * {
     Instruction *Clone = Atomic.clone();
     for (auto [Index, Operand] : enumerate(Operands))
       Clone->setOperand(Index, Operand);
     return B.Insert(Clone);
+  };
+  if (!Atomic.hasMetadata(MaySkipWrite))
+    return Locked();
+  LoadInst *Old = B.CreateLoad(Operands[1]->getType(), Operands[0]);
+  if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&Atomic)) {
+    Old->setAtomic(Exchange->getFailureOrdering());
+    return L.ifElse(B.CreateICmpEQ(Old, Operands[1]), Locked, [&] { return outcome(B, Old, Operands[1]); });
   }
+  Old->setAtomic(AtomicOrdering::Monotonic);
+  return L.ifElse(B.CreateICmpEQ(updated(B, Atomic, Old, Operands.drop_front()), Old), [&] { return Old; }, Locked);
+}
+
+/// One thread runs a whole group, so in its own memory the operation needs no lock.
+Value *emitOnce(Lanes &L, Instruction &Atomic, ArrayRef<Value *> Operands) {
+  if (!isThreadOwned(Atomic.getOperand(0)))
+    return emitLocked(L, Atomic, Operands);
+  IRBuilder<> &B = L.B;
   Value *Old = B.CreateLoad(Operands[1]->getType(), Operands[0]);
   B.CreateStore(updated(B, Atomic, Old, Operands.drop_front()), Operands[0]);
   return isa<AtomicRMWInst>(Atomic) ? Old : outcome(B, Old, Operands[1]);
@@ -63,7 +80,7 @@ Value *emitOnce(IRBuilder<> &B, Instruction &Atomic, ArrayRef<Value *> Operands)
 void emitMerged(Lanes &L, AtomicRMWInst &Atomic, Operation Op, Mask Active) {
   IRBuilder<> &B = L.B;
   Value *Own = contributions(L, Op, Atomic.getValOperand(), Active);
-  Value *Old = emitOnce(B, Atomic, {L.scalar(Atomic.getPointerOperand()), foldLanes(B, Op, Own)});
+  Value *Old = emitOnce(L, Atomic, {L.scalar(Atomic.getPointerOperand()), foldLanes(B, Op, Own)});
   if (Atomic.use_empty())
     return;
   Value *Earlier = shiftUp(L, inclusiveScan(L, Op, Own), identityOf(Op, Own->getType()), 1);
@@ -131,7 +148,7 @@ void emitAtomic(Lanes &L, Instruction &Atomic, Mask Active) {
     SmallVector<Value *, 3> Operands = {Pointers.empty() ? L.inLane(Pointer, Lane)
                                                          : Pointers[cast<ConstantInt>(Lane)->getZExtValue()]};
     Operands.append(operandsInLane(L, Atomic, Lane));
-    return emitOnce(L.B, Atomic, Operands);
+    return emitOnce(L, Atomic, Operands);
   };
   Type *Result = Atomic.use_empty() ? nullptr : L.wide(Atomic.getType());
   Value *All =

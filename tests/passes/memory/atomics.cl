@@ -6,3 +6,24 @@ kernel void in_local(global const uint *in, local uint *bins) { atomic_inc(&bins
 
 // MERGED: one atomic operation for all lanes
 kernel void one_counter(global uint *out, global uint *counter) { out[get_global_id(0)] = atomic_add(counter, 3); }
+
+// RUN: %avx2 --emit=ir --vector-width=8 -cl-std=CL3.0 --kernel=float_sum | FileCheck %s --check-prefix=SUM
+// SUM: fadd float
+// SUM-NOT: atomicrmw
+#if __OPENCL_C_VERSION__ >= 200
+kernel void float_sum(global const float *in, volatile global atomic_float *sum) {
+  atomic_fetch_add(sum, in[get_global_id(0)]);
+}
+#endif
+
+// A minimum that changes nothing is only a load, unless a fence gives its write a meaning.
+// RUN: %avx2 --emit=ir --kernel=relax | FileCheck %s --check-prefix=TESTED
+// RUN: %avx2 --emit=ir --kernel=fenced | FileCheck %s --check-prefix=FENCED
+// TESTED: load atomic
+kernel void relax(global int *distances, global const int *to) { atomic_min(distances + to[get_global_id(0)], 5); }
+
+// FENCED-NOT: load atomic
+kernel void fenced(global int *distances, global const int *to) {
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+  atomic_min(distances + to[get_global_id(0)], 5);
+}

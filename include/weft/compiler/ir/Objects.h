@@ -16,6 +16,9 @@ inline constexpr char SmallObjectAttribute[] = "weft.small";
 /// Marks a large buffer that the kernel only writes, so that its stores may bypass the cache.
 inline constexpr char StreamedAttribute[] = "weft.streamed";
 
+/// Metadata on an atomic operation that need not write where it would change nothing.
+inline constexpr char MaySkipWrite[] = "weft.may.skip";
+
 /// The pointer beneath all address arithmetic.
 llvm::Value *rootOf(llvm::Value *Pointer);
 

@@ -26,6 +26,9 @@ void lowerAddressSpaceTests(llvm::Function &Kernel);
 /// Marks the parameters that alias no others, and those whose stores may bypass the cache.
 void describeBuffers(llvm::Function &Kernel, const Job &Work);
 
+/// Marks the atomic operations that often change nothing, and for which a load is then as good.
+void markSkippableAtomics(llvm::Function &Kernel);
+
 /// Unrolls loops with a constant trip count whole, within a budget that grows where that frees a private array.
 /// Returns whether it changed anything.
 bool unrollConstantLoops(llvm::Function &Kernel, const Job &Work);
