@@ -9,6 +9,7 @@
 #include "weft/compare/Reports.h"
 #include "weft/process/Installation.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <sys/wait.h>
 #include <unistd.h>

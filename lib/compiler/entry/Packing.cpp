@@ -1,4 +1,5 @@
 // The cost model that picks a kernel's dimension and width.
+#include "Chains.h"
 #include "weft/compiler/entry/Plan.h"
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Job.h"
@@ -22,10 +23,6 @@ namespace {
 constexpr unsigned MaxWidth = 64;
 constexpr unsigned LargestDoubled = 1200;
 
-double weightOf(const LoopInfo &Loops, const BasicBlock &Block) {
-  return std::pow(8, std::min(Loops.getLoopDepth(&Block), 4U));
-}
-
 unsigned registerWidth(const Job &Work) { return Work.Costs.RegisterBits / 32; }
 
 /// What a kernel's work looks like along one dimension. Counts are weighted by loop depth.
@@ -33,8 +30,11 @@ struct Profile {
   double AccessCost = 0;
   double Scattered = 0; ///< Accesses that take an instruction for each lane.
   double Instructions = 0;
-  unsigned Size = 0;       ///< Varying instructions, not weighted.
-  double CostAlone = 0;    ///< Of one work-item in scalar code, in instructions.
+  double Waiting = 0;    ///< See slotsOfLoopChains.
+  double Chasing = 0;    ///< See slotsOfChasing.
+  unsigned Size = 0;     ///< Varying instructions, not weighted. One on 64 bits takes two registers, and counts twice.
+  unsigned LongSize = 0; ///< The part of that which is on 64 bits.
+  double CostAlone = 0;  ///< Of one work-item in scalar code, in instructions.
   double CostInVector = 0; ///< Of its share of a vector.
   unsigned Carried = 0;    ///< The most registers that a vector keeps from one round of an inner loop to the next.
   bool HasLoops = false;
@@ -75,39 +75,6 @@ double idleFactor(const Structure &Graph, const ShapeAnalysis &Shapes, const Bas
   return 1;
 }
 
-/// In cycles, roughly.
-unsigned latencyOf(const Instruction &I) {
-  return isa<FPMathOperator>(I) || I.getOpcode() == Instruction::Mul ? 4 : isa<BinaryOperator>(I);
-}
-
-/// The instructions that would fit into the longest chain of operations in these blocks, at two in a cycle. The chain
-/// starts at a phi of Header, if there is one.
-unsigned slotsOfLongestChain(ArrayRef<BasicBlock *> Blocks, const BasicBlock *Header) {
-  DenseMap<const Value *, unsigned> Cycles;
-  unsigned Longest = 0;
-  for (const BasicBlock *Block : Blocks)
-    for (const Instruction &I : *Block) {
-      if (!Header || (Block == Header && isa<PHINode>(I)))
-        Cycles[&I] = 0;
-      for (const Value *Operand : I.operands())
-        if (!isa<PHINode>(I) && Cycles.contains(Operand)) {
-          const unsigned Through = Cycles[Operand] + latencyOf(I);
-          Cycles[&I] = std::max(Cycles.lookup(&I), Through);
-          Longest = std::max(Longest, Through);
-        }
-    }
-  return 2 * Longest;
-}
-
-/// The same for the rounds of all inner loops, weighted by depth.
-double slotsOfLoopChains(const LoopInfo &Loops) {
-  double Slots = 0;
-  for (const Loop *L : Loops.getLoopsInPreorder())
-    if (L->isInnermost())
-      Slots += weightOf(Loops, *L->getHeader()) * slotsOfLongestChain(L->getBlocks(), L->getHeader());
-  return Slots;
-}
-
 Profile profile(const Structure &Graph, const Packing &Lanes) {
   const ShapeAnalysis Shapes(Graph, Lanes);
   const DataLayout &Layout = Graph.F.getDataLayout();
@@ -118,7 +85,11 @@ Profile profile(const Structure &Graph, const Packing &Lanes) {
     const double VectorWeight = Weight * idleFactor(Graph, Shapes, *Block);
     for (Instruction &I : *Block) {
       Result.Instructions += Shapes(&I).isVarying() ? Weight : 0;
-      Result.Size += Shapes(&I).isVarying();
+      if (Shapes(&I).isVarying()) {
+        const bool IsLong = I.getType()->getScalarSizeInBits() > 32 && !isFree(I);
+        Result.Size += IsLong ? 2 : 1;
+        Result.LongSize += IsLong ? 2 : 0;
+      }
       if (isFree(I))
         continue;
       // A branch on data is often mispredicted, and SLEEF computes a whole register either way.
@@ -150,6 +121,9 @@ Profile profile(const Structure &Graph, const Packing &Lanes) {
       Result.HasLoops = true;
       Result.Carried = std::max(Result.Carried, registersKept(*L, Shapes));
     }
+  Result.Waiting = slotsOfLoopChains(Graph.Loops);
+  Result.Chasing = slotsOfChasing(Graph, Shapes);
+  Result.CostAlone = std::max(Result.CostAlone, Result.Chasing);
   return Result;
 }
 
@@ -197,6 +171,12 @@ Profile chooseDimension(const Structure &Graph, Plan &Result, const Job &Work) {
 
 /// Several registers to a value hide the latency of a dependent chain, for as long as the values fit in registers.
 unsigned widthInFlight(const Profile &Work, unsigned Base, unsigned Registers, bool Hot) {
+  // Values of 64 bits that spill take one register each, if the loop has no waits for a second to fill.
+  if (Work.Carried > Registers && 4 * Work.LongSize > 3 * Work.Size && Work.Instructions > 6 * Work.Waiting)
+    return std::max(Base / 2, 4U);
+  // A gather takes long to arrive, so several are worth their spills.
+  if (2 * Work.Chasing > Work.Instructions && 4 * Work.Size <= LargestDoubled)
+    return 4 * Base;
   if (Work.Scattered * 8 > Work.Instructions)
     return Base;
   // Code that outgrows the cache of decoded instructions runs at half the speed.
@@ -263,7 +243,7 @@ void choosePacking(Function &Kernel, Plan &Result, Job &Work) {
     const unsigned Row = rowLength(Result, Work, Lanes.Dimension);
     const bool KnowsRows = Result.LocalSize[0] || (Result.Dissolved && (Work.Key.Hot || Chosen.HasLoops));
     // Where loops mostly wait, more registers cost no time, even if a short row leaves them idle.
-    const bool MostlyWaits = slotsOfLoopChains(Graph.Loops) > 3 * Chosen.Instructions;
+    const bool MostlyWaits = Chosen.Waiting > 3 * Chosen.Instructions;
     if (waitsForOtherLanes(Graph)) {
       Work.remark("one work-item at a time, as they wait for each other");
       Lanes.Width = 1;

@@ -25,3 +25,23 @@ kernel void own_vectors(global float8 *data) {
     v = v * v + 0.25f;
   data[get_global_id(0)] = v;
 }
+
+// Each load waits for the last, so one work-item alone would leave the core idle.
+// CHECK: descend: width 32
+kernel void descend(global int *out, global const int2 *children, global const float *limits, global const float *x) {
+  int node = 0;
+  while (children[node].x > 0)
+    node = x[get_global_id(0)] < limits[node] ? children[node].x : children[node].y;
+  out[get_global_id(0)] = node;
+}
+
+// CHECK: long_state: width 4,
+kernel void long_state(global ulong *out, int rounds) {
+  ulong state[12];
+  for (int i = 0; i < 12; i++)
+    state[i] = get_global_id(0) + i;
+  for (int round = 0; round < rounds; round++)
+    for (int i = 0; i < 12; i++)
+      state[i] = rotate(state[i], 7ul) ^ (state[(i + 1) % 12] & ~state[(i + 2) % 12]);
+  out[get_global_id(0)] = state[0];
+}
