@@ -1,5 +1,6 @@
 #include "weft/compiler/pipeline/Pipeline.h"
 
+#include "LanePairs.h"
 #include "VectorTables.h"
 #include "weft/compiler/barriers/Regions.h"
 #include "weft/compiler/checking/Checking.h"
@@ -59,6 +60,7 @@ void splitOpenClVectors(Function &Kernel, Passes &Run) {
 
 void finish(Function &Widened, Passes &Run, const Job &Work) {
   Run.finish(Widened);
+  extractIndicesInPairs(Widened);
   storeIndexedVectorsOnce(Widened, Work.Costs.RegisterBits);
   if (!Work.Costs.HasMaskRegisters)
     carryMasksAsIntegers(Widened, Work.Costs.RegisterBits);
