@@ -153,6 +153,7 @@ Allocation::~Allocation() {
 
 std::byte *threadArena(size_t Bytes) noexcept {
   constexpr size_t UsualBytes = size_t{1} << 20, MaxIdleBytes = size_t{16} << 20;
+  thread_local size_t PresentBytes = 0;
   Mapping &Own = OwnArena;
   if (Bytes > Own.Bytes || Own.Bytes > std::max(MaxIdleBytes, 4 * Bytes)) [[unlikely]] {
     clearArena(&Own);
@@ -160,6 +161,12 @@ std::byte *threadArena(size_t Bytes) noexcept {
     const size_t Length = roundUp(Bytes, UsualBytes);
     Own.Start = mapPages(Length, MAP_NORESERVE);
     Own.Bytes = Own.Start ? Length : 0;
+    PresentBytes = 0;
+  }
+  // A masked load that reaches into a page that was never touched traps to microcode, each time anew.
+  if (const size_t Wanted = std::min({Bytes, Own.Bytes, UsualBytes / 2}); Wanted > PresentBytes) [[unlikely]] {
+    std::memset(Own.Start + PresentBytes, 0, Wanted - PresentBytes);
+    PresentBytes = Wanted;
   }
   return Own.Start;
 }

@@ -33,8 +33,8 @@ private:
   size_t MappedBytes = 0; ///< Zero for a block from the heap.
 };
 
-/// A block that belongs to the calling thread until its next call. Pages are taken as they are touched. Gives null if
-/// there is no room.
+/// A block that belongs to the calling thread until its next call. A large one takes pages as they are touched. Gives
+/// null if there is no room.
 std::byte *threadArena(size_t Bytes) noexcept;
 
 } // namespace weft::device
