@@ -90,16 +90,23 @@ Value *widenDivision(Lanes &L, BinaryOperator &I, Mask Active) {
                       : B.CreateSelect(Active.Bits, Divisors, ConstantInt::get(Divisors->getType(), 1));
     return B.CreateBinOp(I.getOpcode(), B.CreateFreeze(Dividend), Safe);
   };
+  if (I.getType()->getIntegerBitWidth() != 64)
+    return InFullWidth();
   // Most 64-bit divisions are of indices, which fit 31 bits.
-  Value *IsLarge = B.CreateIsNotNull(B.CreateLShr(B.CreateOr(Dividend, Divisors), 31));
+  const auto AllFit = [&](unsigned Bits) {
+    Value *IsLarge = B.CreateIsNotNull(B.CreateLShr(B.CreateOr(Dividend, Divisors), Bits));
+    return B.CreateNot(L.any(B.CreateFreeze(B.CreateLogicalAnd(Active.Bits, IsLarge))));
+  };
   const bool IsQuotient = I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::UDiv;
   const auto InHalfWidth = [&] {
     const auto Low = [&](Value *V) { return B.CreateTrunc(V, V->getType()->getWithNewBitWidth(32)); };
     return B.CreateZExt(divideLanes(B, IsQuotient ? Instruction::SDiv : Instruction::SRem, Low(Dividend), Low(Divisor)),
                         Dividend->getType());
   };
-  return L.ifElse(B.CreateNot(L.any(B.CreateFreeze(B.CreateLogicalAnd(Active.Bits, IsLarge)))), InHalfWidth,
-                  InFullWidth);
+  // A constant divisor becomes a product, but only in 32 bits is that a vector instruction.
+  if (isa<Constant>(Divisor))
+    return L.ifElse(AllFit(31), InHalfWidth, InFullWidth);
+  return L.ifElse(AllFit(DivisibleBits), [&] { return divideLanes(B, I.getOpcode(), Dividend, Divisor); }, InFullWidth);
 }
 
 Value *widenDirectly(Lanes &L, Instruction &I, Mask Active) {

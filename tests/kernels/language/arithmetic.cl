@@ -11,6 +11,22 @@
   EXPECT((VARYING(T##4, 9) / VARYING(T##4, (T##4)(0, 1, 2, 3))).yzw, (T##3)(9, 4, 3));
 TEST(division_never_traps){FOR_INTEGER_TYPES(CHECK_DIVISION)}
 
+// Around the size up to which longs are divided in floating point, with the smallest and the largest remainder.
+TEST(long_division_is_exact) {
+  for (int bits = 31; bits <= 54; bits++)
+    for (int divisor_bits = 1; divisor_bits < bits; divisor_bits++) {
+      const ulong shared_divisor = scramble(bits * divisor_bits) >> (64 - divisor_bits) | 1ul << (divisor_bits - 1);
+      const ulong own_divisor = shared_divisor ^ (divisor_bits > 1 ? id & 1 : 0);
+      const ulong quotient = scramble(id + bits) >> (64 - bits + divisor_bits);
+      const ulong rest = id & 2 ? shared_divisor - 1 : 0, own_rest = id & 2 ? own_divisor - 1 : 0;
+      const ulong dividend = VARYING(ulong, quotient * shared_divisor + rest);
+      EXPECT(dividend / shared_divisor, quotient);
+      EXPECT(-(long)dividend % (long)shared_divisor, -rest);
+      EXPECT(VARYING(long, quotient *own_divisor + own_rest) / (long)own_divisor, quotient);
+      EXPECT(VARYING(ulong, quotient * own_divisor + own_rest) % own_divisor, own_rest);
+    }
+}
+
 TEST(conversion_out_of_range_gives_some_value) {
   const int some = (int)1e30f;
   EXPECT(((some & 1) + 2 * id) / 2, id);
