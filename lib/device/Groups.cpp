@@ -84,7 +84,7 @@ Sizes chooseLocalSize(const abi::KernelDescription &Kernel, const Sizes &Global,
 
 Sizes dissolvedLocalSize(const abi::VariantDescription &Variant, const Sizes &Global, uint32_t Workers,
                          uint64_t ExpectedNanoseconds) {
-  constexpr uint64_t RowMultiple = 64, MaxItems = 1 << 14, MaxBriefItems = 1 << 10;
+  constexpr uint64_t CacheLineItems = 64, MaxItems = 1 << 14, MaxBriefItems = 1 << 10;
   constexpr uint64_t LeastNanoseconds = 500, MaxScratchBytes = 256 << 10;
   // A dissolved kernel has frames only where its work-items take turns in a loop, which pays in long rows.
   const uint64_t PiecesPerWorker = Variant.ScratchBytesPerVector != 0 ? 4 : 32;
@@ -94,6 +94,9 @@ Sizes dissolvedLocalSize(const abi::VariantDescription &Variant, const Sizes &Gl
   if (Variant.ScratchBytesPerVector != 0)
     Budget = std::min(Budget, MaxScratchBytes / Variant.ScratchBytesPerVector * Variant.Width);
 
+  // A few work-items that each do much are spread over the workers, down to a vector for each.
+  const uint64_t RowMultiple =
+      std::clamp<uint64_t>(std::bit_floor(Items / (2 * uint64_t{Workers})), Variant.Width, CacheLineItems);
   Sizes Local{1, 1, 1};
   for (const unsigned Axis : {0, 1, 2})
     if (Variant.Tile[Axis] != 0)

@@ -30,15 +30,21 @@ TEST(GroupsTest, ChosenSizesDivideAndFit) {
     }
 }
 
-TEST(GroupsTest, DissolvedRowsAreMultiplesOf64OrSpanTheRange) {
+TEST(GroupsTest, DissolvedRowsFillCacheLinesOrInSmallRangesVectors) {
   for (const uint32_t Axis : {0, 1, 2})
     for (const uint64_t Expected : {uint64_t{0}, uint64_t{50000}, UnknownDuration})
       for (uint64_t Size = 1; Size < 100000; Size = 3 * Size + 1) {
         const Sizes Global{Size, Size / 7 + 1, Size / 50 + 1};
         const Sizes Local = dissolvedLocalSize({.Width = 8, .Dimension = Axis}, Global, 4, Expected);
-        ASSERT_TRUE(Local[Axis] == Global[Axis] || Local[Axis] % 64 == 0);
+        ASSERT_TRUE(Local[Axis] == Global[Axis] || Local[Axis] % (volume(Global) < 512 ? 8 : 64) == 0);
         ASSERT_TRUE(volume(Local) != 0 && volume(Local) <= 1 << 15);
       }
+}
+
+TEST(GroupsTest, FewSlowItemsReachAllWorkers) {
+  constexpr uint64_t Second = 1'000'000'000;
+  EXPECT_EQ(dissolvedLocalSize({.Width = 1}, {16, 1, 1}, 8, Second), (Sizes{1, 1, 1}));
+  EXPECT_EQ(dissolvedLocalSize({.Width = 8}, {64, 1, 1}, 8, Second), (Sizes{8, 1, 1}));
 }
 
 TEST(GroupsTest, DissolvedGroupsFollowTheTile) {
