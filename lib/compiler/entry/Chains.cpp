@@ -82,7 +82,9 @@ double slotsOfChasing(const Structure &Graph, const ShapeAnalysis &Shapes) {
   constexpr unsigned MostPhis = 8;
   double Slots = 0;
   for (const Loop *L : Graph.Loops.getLoopsInPreorder()) {
-    if (!L->isInnermost() || !hasNItemsOrLess(L->getHeader()->phis(), MostPhis))
+    // A walk that keeps a stack spends its time on that, and its length differs too much from lane to lane.
+    const auto Stores = [](const BasicBlock *Block) { return any_of(*Block, IsaPred<StoreInst>); };
+    if (!L->isInnermost() || !hasNItemsOrLess(L->getHeader()->phis(), MostPhis) || any_of(L->blocks(), Stores))
       continue;
     unsigned Cycles = 0;
     for (const PHINode &Phi : L->getHeader()->phis())

@@ -67,6 +67,42 @@ bool isFree(const Instruction &I) {
          (isa<BranchInst>(I) && cast<BranchInst>(I).isUnconditional());
 }
 
+bool hasUniformIndices(const Value *Pointer, const ShapeAnalysis &Shapes) {
+  for (; const auto *Step = dyn_cast<GEPOperator>(Pointer); Pointer = Step->getPointerOperand())
+    if (any_of(Step->indices(), [&](const Value *Index) { return !Shapes(Index).isUniform(); }))
+      return false;
+  return true;
+}
+
+/// Whether lanes may part at the block's end in no pattern. They do not at a test of an id against a bound.
+bool branchesOnData(const BasicBlock &Block, const ShapeAnalysis &Shapes) {
+  const auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+  if (!Branch || Branch->isUnconditional())
+    return false;
+  const auto FollowsBounds = [&](const auto &Self, const Value *V, unsigned Depth) -> bool {
+    const auto *I = dyn_cast<Instruction>(V);
+    return Shapes(V).hasStride() ||
+           (I && Depth > 0 && I->getType()->isIntegerTy(1) && !isa<PHINode>(I) &&
+            all_of(I->operands(), [&](const Value *Operand) { return Self(Self, Operand, Depth - 1); }));
+  };
+  return !FollowsBounds(FollowsBounds, Branch->getCondition(), 4);
+}
+
+/// The share of the work-items that run a block, given that of the earlier blocks. A vector runs both sides of a branch
+/// on data, and a work-item alone only one.
+double shareOf(const BasicBlock &Block, const Structure &Graph, const ShapeAnalysis &Shapes,
+               const DenseMap<const BasicBlock *, double> &Earlier) {
+  if (Block.isEntryBlock() || Graph.Loops.isLoopHeader(&Block))
+    return 1;
+  double Sum = 0;
+  for (const BasicBlock *From : predecessors(&Block)) {
+    const Loop *L = Graph.Loops.getLoopFor(From);
+    const bool Splits = branchesOnData(*From, Shapes) && !(L && L->isLoopExiting(From));
+    Sum += Earlier.lookup(From) / (Splits ? 2 : 1);
+  }
+  return std::min(Sum, Earlier.lookup(Graph.Dominators[&Block]->getIDom()->getBlock()));
+}
+
 /// Lanes whose trip counts come from data wait for the slowest, so only a part of each vector does anything.
 double idleFactor(const Structure &Graph, const ShapeAnalysis &Shapes, const BasicBlock &Block) {
   for (const Loop *L = Graph.Loops.getLoopFor(&Block); L; L = L->getParentLoop())
@@ -80,8 +116,10 @@ Profile profile(const Structure &Graph, const Packing &Lanes) {
   const DataLayout &Layout = Graph.F.getDataLayout();
   Profile Result;
   std::optional<Address> Last;
+  DenseMap<const BasicBlock *, double> Shares;
   for (BasicBlock *Block : Graph.Order) {
-    const double Weight = weightOf(Graph.Loops, *Block);
+    const double Weight = weightOf(Graph.Loops, *Block), Share = shareOf(*Block, Graph, Shapes, Shares);
+    Shares[Block] = Share;
     const double VectorWeight = Weight * idleFactor(Graph, Shapes, *Block);
     for (Instruction &I : *Block) {
       Result.Instructions += Shapes(&I).isVarying() ? Weight : 0;
@@ -94,7 +132,7 @@ Profile profile(const Structure &Graph, const Packing &Lanes) {
         continue;
       // A branch on data is often mispredicted, and SLEEF computes a whole register either way.
       const bool IsHard = (isa<BranchInst>(I) && !Shapes(I.getOperand(0)).isUniform());
-      Result.CostAlone += Weight * (calleeName(I).starts_with("weft.sleef") ? 20 : IsHard ? 4 : 1);
+      Result.CostAlone += Share * Weight * (calleeName(I).starts_with("weft.sleef") ? 20 : IsHard ? 4 : 1);
       Result.CostInVector += VectorWeight * 1.5 / Lanes.Width;
       Value *Pointer = isa<AtomicRMWInst, AtomicCmpXchgInst>(I) ? I.getOperand(0) : getLoadStorePointerOperand(&I);
       if (!Pointer)
@@ -106,9 +144,10 @@ Profile profile(const Structure &Graph, const Packing &Lanes) {
       // Neighbours are fetched together, and a private array's lanes will lie side by side.
       const bool FollowsLast = Last && Last->isNeighbourOf(Place);
       Last = Place;
-      if (isa<AllocaInst>(rootOf(Pointer)) &&
-          all_of(Place.Terms, [&](const Address::Term &Each) { return Shapes(Each.Leaf).isUniform(); }))
+      if (isa<AllocaInst>(rootOf(Pointer))) {
+        Result.CostInVector += hasUniformIndices(Pointer, Shapes) ? 0 : 2 * VectorWeight;
         continue;
+      }
       Result.AccessCost += Weight * (Stride <= Bytes ? 1 : Stride <= 64 ? 3 : isa<LoadInst>(I) ? 8 : 12);
       if (Stride > 4 * Bytes || I.isAtomic()) {
         Result.Scattered += Weight;
@@ -252,6 +291,11 @@ void choosePacking(Function &Kernel, Plan &Result, Job &Work) {
       Lanes.Width = 1;
     } else if (!Forced && (KnowsRows || MostlyWaits) && Work.allows(Rule::Width)) {
       Lanes.Width = std::min(widthInFlight(Chosen, Lanes.Width, Work.Costs.Registers, Work.Key.Hot), MaxWidth);
+      // More lanes may leave a loop at different times, and then need registers for that.
+      const Profile Wider = profile(Graph, Lanes);
+      while (Lanes.Width > registerWidth(Work) && Wider.Carried > Chosen.Carried &&
+             Wider.Carried * Lanes.Width > Work.Costs.Registers * registerWidth(Work))
+        Lanes.Width /= 2;
       while (Row && Lanes.Width > 4 && alignTo(Row, Lanes.Width) > 1.2 * alignTo(Row, Lanes.Width / 2))
         Lanes.Width /= 2;
     }

@@ -24,6 +24,7 @@
 #include <llvm/Transforms/Utils/FixIrreducible.h>
 #include <llvm/Transforms/Utils/LowerSwitch.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
+#include <llvm/Transforms/Vectorize/LoopVectorize.h>
 
 using namespace llvm;
 
@@ -174,6 +175,10 @@ void Passes::finish(Function &F) {
     State->run(F, EarlyCSEPass(/*UseMemorySSA=*/true), combineOnce(),
                createFunctionToLoopPassAdaptor(IndVarSimplifyPass()));
   State->run(F, SimplifyCFGPass());
+}
+
+void Passes::vectorizeLoops(Function &F) {
+  State->run(F, LoopVectorizePass(LoopVectorizeOptions().setInterleaveOnlyWhenForced(true)), SimplifyCFGPass());
 }
 
 } // namespace weft::compiler

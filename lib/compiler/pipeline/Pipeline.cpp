@@ -58,8 +58,10 @@ void splitOpenClVectors(Function &Kernel, Passes &Run) {
   Run.simplify(Kernel);
 }
 
-void finish(Function &Widened, Passes &Run, const Job &Work) {
+void finish(Function &Widened, const Plan &Chosen, Passes &Run, const Job &Work) {
   Run.finish(Widened);
+  if (Work.Key.Hot && Chosen.Lanes.Width == 1 && !Work.Request.Options.ForcedWidth && Work.allows(Rule::Width))
+    Run.vectorizeLoops(Widened);
   extractIndicesInPairs(Widened);
   storeIndexedVectorsOnce(Widened, Work.Costs.RegisterBits);
   if (!Work.Costs.HasMaskRegisters)
@@ -142,8 +144,8 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
   if (raw_string_ostream Out(Faults); verifyFunction(Groups, &Out))
     return createStringError("internal error: the vectorizer made invalid code:\n" + Faults);
   for (Function *Piece : outlinePieces(Groups, Run, Work))
-    finish(*Piece, Run, Work);
-  finish(Groups, Run, Work);
+    finish(*Piece, Chosen, Run, Work);
+  finish(Groups, Chosen, Run, Work);
   Log += Work.explanation();
   return Description;
 }

@@ -45,3 +45,19 @@ kernel void long_state(global ulong *out, int rounds) {
       state[i] = rotate(state[i], 7ul) ^ (state[(i + 1) % 12] & ~state[(i + 2) % 12]);
   out[get_global_id(0)] = state[0];
 }
+
+// A vector would run every case, each with its gathers and scatters.
+// CHECK: interpret: width 1,
+kernel void interpret(global float *out, global const uchar *code, int length) {
+  float stack[16] = {0};
+  int top = 0;
+  for (int at = 0; at < length; at++)
+    switch (code[get_global_id(0) * length + at]) {
+    case 0: stack[++top] = at; break;
+    case 1: stack[top - 1] += stack[top], top--; break;
+    case 2: stack[top - 1] *= stack[top], top--; break;
+    case 3: stack[top] = -stack[top]; break;
+    case 4: stack[top + 1] = stack[top], top++; break;
+    }
+  out[get_global_id(0)] = stack[top];
+}

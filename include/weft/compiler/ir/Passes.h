@@ -32,6 +32,8 @@ public:
   void normalize(llvm::Function &F);
   /// Cleans up after widening.
   void finish(llvm::Function &F);
+  /// Fills vectors with the rounds of inner loops, for code that runs one work-item at a time.
+  void vectorizeLoops(llvm::Function &F);
 
 private:
   struct Managers;
