@@ -37,12 +37,12 @@ kernel void descend(global int *out, global const int2 *children, global const f
 
 // CHECK: long_state: width 4,
 kernel void long_state(global ulong *out, int rounds) {
-  ulong state[12];
-  for (int i = 0; i < 12; i++)
+  ulong state[20];
+  for (int i = 0; i < 20; i++)
     state[i] = get_global_id(0) + i;
   for (int round = 0; round < rounds; round++)
-    for (int i = 0; i < 12; i++)
-      state[i] = rotate(state[i], 7ul) ^ (state[(i + 1) % 12] & ~state[(i + 2) % 12]);
+    for (int i = 0; i < 20; i++)
+      state[i] = rotate(state[i], 7ul) ^ (state[(i + 1) % 20] & ~state[(i + 2) % 20]);
   out[get_global_id(0)] = state[0];
 }
 
