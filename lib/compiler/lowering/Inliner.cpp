@@ -304,6 +304,10 @@ private:
       copyTerminator(I);
     } else if (auto *Alloca = dyn_cast<AllocaInst>(&I)) {
       Values[&I] = Owner.allocate(Alloca->getAllocatedType(), Alloca->getArraySize(), Alloca->getAlign(), I);
+    } else if (match(&I, m_Intrinsic<Intrinsic::trap>())) {
+      // The host must not get a signal, so only the work-item ends.
+      Builder.CreateRetVoid();
+      Builder.SetInsertPoint(newBlock());
     } else if (auto *Call = dyn_cast<CallInst>(&I)) {
       Expected<Value *> Result = copyCall(*Call);
       if (!Result)

@@ -51,8 +51,7 @@ Value *IntrinsicCalls::emitLlvmIntrinsic(const CallInst &Original, ArrayRef<Valu
   case Intrinsic::lifetime_end:
   case Intrinsic::var_annotation:
   // The host must not get a signal.
-  case Intrinsic::debugtrap:
-  case Intrinsic::trap: return nullptr;
+  case Intrinsic::debugtrap: return nullptr;
   case Intrinsic::annotation:
   case Intrinsic::ptr_annotation:
   case Intrinsic::expect:
