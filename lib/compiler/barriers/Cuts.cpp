@@ -60,6 +60,15 @@ SetVector<BasicBlock *> findGroupControl(Structure &Graph, const ShapeAnalysis &
   return Blocks;
 }
 
+void keepThoseBeforeBarriers(SetVector<BasicBlock *> &Blocks, ArrayRef<Instruction *> Barriers) {
+  SetVector<BasicBlock *> Before;
+  for (Instruction *Barrier : Barriers)
+    Before.insert(Barrier->getParent());
+  for (size_t Index = 0; Index < Before.size(); ++Index)
+    Before.insert_range(predecessors(Before[Index]));
+  Blocks.remove_if([&](BasicBlock *Block) { return !Before.contains(Block); });
+}
+
 } // namespace
 
 bool isGroupState(const Value *V) { return isa<GlobalVariable>(V) && V->getName().starts_with(StatePrefix); }
@@ -105,9 +114,14 @@ Cuts placeCuts(Structure &Graph, const ShapeAnalysis &InGroup, bool OnlyAtBarrie
   // A work-item that goes around a barrier, against the rules, must run to its end, and not stop where the others would
   // meet it later. But that courtesy puts all later code into each region, which is too much with many such barriers.
   constexpr size_t MostDoubtful = 8;
-  if (!OnlyAtBarriers && (Doubtful == 0 || Doubtful > MostDoubtful))
-    for (BasicBlock *Block : findGroupControl(Graph, InGroup, Barriers))
+  if (!OnlyAtBarriers && (Doubtful == 0 || Doubtful > MostDoubtful)) {
+    SetVector<BasicBlock *> Control = findGroupControl(Graph, InGroup, Barriers);
+    // One that has no barrier left before it still runs to its end.
+    if (Doubtful > 0)
+      keepThoseBeforeBarriers(Control, Barriers);
+    for (BasicBlock *Block : Control)
       Result.Starts.insert(Block->splitBasicBlock(Block->getFirstNonPHIIt()));
+  }
   // From the last, so that no split moves what an earlier one has moved.
   for (Instruction *Barrier : reverse(Barriers)) {
     Result.Starts.insert(Barrier->getParent()->splitBasicBlock(Barrier));
