@@ -301,8 +301,9 @@ void choosePacking(Function &Kernel, Plan &Result, Job &Work) {
     }
     Lanes.WholeRows = Result.LocalSize[0] && Lanes.Dimension == 0 && Result.LocalSize[0] % Lanes.Width == 0;
   }
-  const bool RowsAreAligned =
-      Result.Dissolved || (Result.LocalSize[0] && Result.LocalSize[Lanes.Dimension] % Lanes.Width == 0);
+  // A variant for one local size runs with that size, even if it cannot tell its groups apart.
+  const uint32_t FixedRow = (Work.Key.LocalSize[0] ? Work.Key.LocalSize : Result.LocalSize)[Lanes.Dimension];
+  const bool RowsAreAligned = FixedRow ? FixedRow % Lanes.Width == 0 : Result.Dissolved;
   Lanes.AlignedGlobalIds = Work.Key.ZeroOffset && RowsAreAligned && !Lanes.Flattened;
 }
 
