@@ -22,7 +22,8 @@ WEFT_FIELDS(Semantics, Reference, Contract, Flush, Round, Math, Divide, Native, 
 WEFT_FIELDS(VariantKey, LargeIds, RaggedRows, FixedArguments, Hot, LocalSize, ShortExtent, ZeroOffset, DisjointBuffers,
             ExceedsCache, Checks, Meaning)
 WEFT_FIELDS(VariantDescription, Width, Dimension, Flattened, NeedsWholeRows, Dissolved, Tile, FixedScratchBytes,
-            ScratchBytesPerVector, GroupOrder, IsFinal, FillsLocalMemory, FreshByte, LocalVariableBytes)
+            ScratchBytesPerVector, StackBytes, FlushesDenormals, MayWait, WaitRecordOffset, GroupOrder, IsFinal,
+            FillsLocalMemory, FreshByte, LocalVariableBytes)
 
 WEFT_FIELDS(NamedSource, Name, Text)
 WEFT_FIELDS(SpecializationConstant, Id, Bytes)

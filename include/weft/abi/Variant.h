@@ -76,6 +76,12 @@ struct VariantDescription {
   std::array<uint32_t, 3> Tile{};
   uint64_t FixedScratchBytes = 0;
   uint64_t ScratchBytesPerVector = 0;
+  uint64_t StackBytes = 0; ///< The most that the variant's own functions take together.
+  bool FlushesDenormals = false;
+
+  /// The entry takes one group at a time, and may return before that has finished. See Waiting.h.
+  bool MayWait = false;
+  uint64_t WaitRecordOffset = 0; ///< In Scratch.
 
   /// Unless 0, one thread must run the groups in this Semantics::Order.
   uint64_t GroupOrder = 0;
