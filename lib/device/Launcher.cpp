@@ -1,5 +1,6 @@
 #include "weft/device/Launcher.h"
 
+#include "Stack.h"
 #include "weft/device/Allocation.h"
 #include "weft/device/ParallelFor.h"
 #include "weft/device/Processor.h"
@@ -50,7 +51,7 @@ std::optional<uint64_t> launch(const Team &Workers, abi::KernelEntry Entry, cons
   std::atomic<bool> OutOfMemory{false};
   const DefaultFloatMode Mode;
   const bool FillsMemory = Variant.FillsLocalMemory && Record.LocalArgumentBytes + Variant.LocalVariableBytes != 0;
-  const auto RunGroups = [&](uint64_t First, uint64_t End) {
+  const auto CallEntry = [&](uint64_t First, uint64_t End) {
     std::byte *Arena = threadArena(ArenaBytes);
     if (!Arena)
       return OutOfMemory.store(true, std::memory_order_relaxed);
@@ -62,6 +63,10 @@ std::optional<uint64_t> launch(const Team &Workers, abi::KernelEntry Entry, cons
       std::memset(Scratch, Variant.FreshByte, Variant.LocalVariableBytes);
       Entry(&Record, Group, Group + 1, LocalArguments, Scratch);
     }
+  };
+  const auto RunGroups = [&](uint64_t First, uint64_t End) {
+    if (!runWithStack(Variant.StackBytes, [&] { CallEntry(First, End); }))
+      OutOfMemory.store(true, std::memory_order_relaxed);
   };
   const auto RunInOrder = [&](uint64_t, uint64_t) {
     visitInOrder(Groups, Variant.GroupOrder, [&](uint64_t Group) { RunGroups(Group, Group + 1); });
