@@ -4,6 +4,7 @@
 #include "weft/device/Groups.h"
 #include "weft/device/Profile.h"
 #include "weft/runtime/Kernel.h"
+#include "weft/runtime/SubGroupSize.h"
 
 namespace weft {
 namespace {
@@ -96,7 +97,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel Handle, cl_device_id DeviceHandle, cl_k
                             (Value || Room != 0 ? dimensionsIn(Room) : 3) * sizeof(size_t));
     case CL_KERNEL_MAX_NUM_SUB_GROUPS: return Out.write<size_t>(subGroupsIn(Declared, device::maxGroupSize(Declared)));
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return Out.write<size_t>(0);
-    case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: return Out.write<size_t>(Declared.RequiredSubGroupSize);
+    case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: return Out.write<size_t>(attributedSubGroupSize(Declared));
     default: refuseQuery();
     }
   });

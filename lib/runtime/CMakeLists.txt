@@ -13,6 +13,7 @@ add_library(weft-runtime STATIC
   Error.cpp
   Event.cpp
   Executable.cpp
+  FarArguments.cpp
   Image.cpp
   ImageFormat.cpp
   Kernel.cpp
@@ -32,6 +33,7 @@ add_library(weft-runtime STATIC
   Services.cpp
   SharedMemory.cpp
   Statistics.cpp
+  SubGroupSize.cpp
   Trace.cpp
   VariantFamily.cpp)
 set_target_properties(weft-runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)

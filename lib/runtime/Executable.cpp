@@ -8,6 +8,7 @@
 #include "weft/runtime/Device.h"
 #include "weft/runtime/Error.h"
 #include "weft/runtime/PrintBuffer.h"
+#include "weft/runtime/SubGroupSize.h"
 #include "weft/settings/Semantics.h"
 #include "weft/settings/Settings.h"
 
@@ -18,9 +19,7 @@ namespace weft {
 KernelCode::KernelCode(std::shared_ptr<const build::Module> Program, const abi::KernelDescription &Declared,
                        abi::Semantics Wanted)
     : Module(std::move(Program)), Original(Declared), Description(Declared), Meaning(std::move(Wanted)) {
-  const uint64_t SubGroupSize = Meaning.SubGroupSize != 0 ? Meaning.SubGroupSize : device::profile().SubGroupSize;
-  if (Description.RequiredSubGroupSize == 0 && SubGroupSize != abi::DefaultSubGroupSize)
-    Description.RequiredSubGroupSize = SubGroupSize;
+  Description.RequiredSubGroupSize = chooseSubGroupSize(Declared, Meaning);
   for (uint32_t Index = 0; Index < Description.Arguments.size(); ++Index)
     if (const abi::ArgumentKind Kind = Description.Arguments[Index].Kind;
         Kind == abi::ArgumentKind::Image || Kind == abi::ArgumentKind::Sampler)

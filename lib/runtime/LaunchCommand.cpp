@@ -2,6 +2,7 @@
 
 #include "CheckedArguments.h"
 #include "Deadline.h"
+#include "FarArguments.h"
 #include "Services.h"
 #include "Statistics.h"
 #include "Trace.h"
@@ -29,6 +30,7 @@ bool needsLargeIds(const Kernel &Launched, const device::NdRange &Range) {
     Large |= Range.Offset[Axis] + Range.Global[Axis] > abi::SmallIdLimit;
   for (const Kernel::Binding &Bound : Launched.bindings())
     Large |= Bound.Bytes > abi::SmallObjectLimit;
+  Large = Large || holdsFarDistance(Launched);
   return Large || (settings().Checks != 0 && hasInteriorPointer(describeArguments(Launched)));
 }
 
