@@ -3,7 +3,10 @@
 #include "Description.h"
 #include "Reporter.h"
 #include "Watcher.h"
+#include "weft/abi/Waiting.h"
 #include "weft/device/Launcher.h"
+
+#include <map>
 
 namespace weft::check {
 namespace {
@@ -11,6 +14,8 @@ namespace {
 /// What the launcher takes for a plain record.
 struct SessionRecord : abi::Launch {
   Session *Run;
+  /// For groups that may wait, which go on in any thread: the watcher of those that use each block of Scratch.
+  std::map<const void *, Watcher> *Watchers;
 };
 
 /// Stands in for the kernel's entry, which it calls for one group at a time.
@@ -18,11 +23,35 @@ void runGroups(const abi::Launch *Record, uint64_t First, uint64_t End, void *Lo
   Session &Run = *static_cast<const SessionRecord *>(Record)->Run;
   try {
     Watcher Own(Run, *Record);
-    for (uint64_t Group = First; Group < End && !Run.IsStopped.load(std::memory_order_relaxed); ++Group)
-      Own.runGroup(Group, LocalArguments, Scratch);
+    for (uint64_t Group = First; Group < End && !Run.IsStopped.load(std::memory_order_relaxed); ++Group) {
+      Own.startGroup(Group);
+      Own.enter(LocalArguments, Scratch);
+    }
   } catch (const std::bad_alloc &) {
     Run.IsOutOfMemory = true;
   }
+}
+
+/// The same for a kernel that may wait.
+void resumeGroup(const abi::Launch *Record, uint64_t Group, uint64_t, void *LocalArguments, void *Scratch) {
+  const auto &Extended = *static_cast<const SessionRecord *>(Record);
+  Session &Run = *Extended.Run;
+  auto &Wait =
+      *reinterpret_cast<abi::WaitRecord *>(static_cast<std::byte *>(Scratch) + Run.Code.Description.WaitRecordOffset);
+  try {
+    std::unique_lock Guard(Run.Lock);
+    Watcher &Own = Extended.Watchers->try_emplace(Scratch, Run, *Record).first->second;
+    Guard.unlock();
+    if (Wait.Place == 0)
+      Own.startGroup(Group);
+    if (!Run.IsStopped.load(std::memory_order_relaxed) && Own.enter(LocalArguments, Scratch))
+      return;
+  } catch (const std::bad_alloc &) {
+    Run.IsOutOfMemory = true;
+  }
+  // Others may be waiting for a group that was given up.
+  Run.IsStopped = true;
+  Wait.Place = 0;
 }
 
 } // namespace
@@ -33,18 +62,20 @@ std::optional<uint64_t> runChecked(const device::Team &Workers, const build::Var
   Session Run(Code, Given, Range, Record);
   if (!Run.Cells.isComplete())
     warn("the launch of '" + Given.Kernel + "' is too large to be checked for races in global memory");
-  SessionRecord Extended{Record, &Run};
+  std::map<const void *, Watcher> Watchers;
+  SessionRecord Extended{Record, &Run, &Watchers};
   // The second half holds the shadows of the `local` arguments.
   Extended.LocalArgumentBytes *= 2;
-  const std::optional<uint64_t> Taken =
-      device::launch(Workers, runGroups, Code.Description, Range, Extended, ExpectedNanoseconds);
+  const std::optional<uint64_t> Taken = device::launch(Workers, Code.Description.MayWait ? resumeGroup : runGroups,
+                                                       Code.Description, Range, Extended, ExpectedNanoseconds);
+  Watchers.clear();
 
   Findings OfLaunch;
   for (const auto &[Key, Seen] : Run.Found.Distinct)
     OfLaunch.add(describe(Run, Seen));
   report(OfLaunch);
   if (Run.IsStopped)
-    warn("a launch of '" + Given.Kernel + "' was stopped, as its faults showed no end");
+    warn("a launch of '" + Given.Kernel + "' was stopped, as its faults might never have let it end");
   return Run.IsOutOfMemory ? std::nullopt : Taken;
 }
 

@@ -38,12 +38,17 @@ Watcher::~Watcher() {
   }
 }
 
-void Watcher::runGroup(uint64_t Number, void *LocalArguments, void *Scratch) {
+void Watcher::startGroup(uint64_t Number) {
   Group = Number;
   Faults = Arrived = Left = 0;
   Races.startGroup(Number);
-  if (setjmp(Exit) == 0)
-    Run.Code.Entry(&Record.Plain, Number, Number + 1, LocalArguments, Scratch);
+}
+
+bool Watcher::enter(void *LocalArguments, void *Scratch) {
+  if (setjmp(Exit) != 0)
+    return false;
+  Run.Code.Entry(&Record.Plain, Group, Group + 1, LocalArguments, Scratch);
+  return true;
 }
 
 void Watcher::note(const Incident &New) {

@@ -7,7 +7,7 @@
 
 namespace weft::check {
 
-/// Runs some groups of a launch on one thread, and serves what their code calls. See abi::Service.
+/// Runs some groups of a launch, one after another, and serves what their code calls. See abi::Service.
 class Watcher {
 public:
   Watcher(Session &Run, const abi::Launch &Plain);
@@ -16,7 +16,9 @@ public:
   /// Hands its incidents to the session.
   ~Watcher();
 
-  void runGroup(uint64_t Number, void *LocalArguments, void *Scratch);
+  void startGroup(uint64_t Number);
+  /// Runs the group until it has finished or waits. Returns false if its faults made it give up.
+  bool enter(void *LocalArguments, void *Scratch);
 
 private:
   template <void (Watcher::*Method)(const Lanes &)>

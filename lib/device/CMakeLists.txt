@@ -21,6 +21,7 @@ add_library(weft-device STATIC
   Placement.cpp
   Pool.cpp
   ProcessorX86.cpp
+  Rotation.cpp
   Scheduler.cpp
   Stack.cpp
   StackX86.cpp

@@ -1,5 +1,6 @@
 #include "weft/device/Launcher.h"
 
+#include "Rotation.h"
 #include "Stack.h"
 #include "weft/device/Allocation.h"
 #include "weft/device/ParallelFor.h"
@@ -12,68 +13,139 @@
 namespace weft::device {
 namespace {
 
-/// Visits each number below Count once. A seed walks in steps that have no factor in common with Count.
-template <class Visitor> void visitInOrder(uint64_t Count, uint64_t Order, Visitor Visit) {
-  const uint64_t Permutation = abi::permutationOf(Order);
-  uint64_t Step = 1 + abi::scramble(Permutation) % Count;
-  while (std::gcd(Step, Count) != 1)
-    --Step;
-  const auto After = [&](uint64_t Number, uint64_t By) {
-    return Number < Count - By ? Number + By : Number - (Count - By);
-  };
-  uint64_t Next = Permutation % Count;
-  if (abi::isReversed(Order)) {
-    Step = Count - Step;
-    Next = After(Next, Step);
+/// The number below Count that comes at this place in an order. A seed walks in steps that have no factor in common
+/// with Count.
+class Permutation {
+public:
+  Permutation(uint64_t Count, uint64_t Order)
+      : Count(Count), First(abi::permutationOf(Order) % Count),
+        Step(1 + abi::scramble(abi::permutationOf(Order)) % Count) {
+    while (std::gcd(Step, Count) != 1)
+      --Step;
+    if (abi::isReversed(Order)) {
+      Step = Count - Step;
+      First = (*this)[1];
+    }
   }
-  for (uint64_t Done = 0; Done < Count; ++Done, Next = After(Next, Step))
-    Visit(Next);
-}
+
+  uint64_t operator[](uint64_t Place) const { return (First + static_cast<__uint128_t>(Place) * Step) % Count; }
+
+private:
+  uint64_t Count;
+  uint64_t First;
+  uint64_t Step;
+};
+
+class GroupRunner {
+public:
+  GroupRunner(abi::KernelEntry Entry, const abi::VariantDescription &Variant, const abi::Launch &Record)
+      : Entry(Entry), Variant(Variant), Record(Record),
+        Count(Record.NumGroups[0] * Record.NumGroups[1] * Record.NumGroups[2]),
+        // LocalArgumentBytes is a multiple of the alignment already.
+        ScratchOffset(abi::ScratchMargin + Record.LocalArgumentBytes + 2 * abi::ScratchMargin),
+        ArenaBytes(ScratchOffset + Record.ScratchBytes + abi::ScratchMargin) {}
+
+  std::optional<uint64_t> runShares(const Team &Workers, uint64_t Expected) {
+    const auto RunShare = [&](uint64_t First, uint64_t End) { asKernel([&] { runRange(First, End); }); };
+    const auto RunInOrder = [&](uint64_t, uint64_t) {
+      const Permutation Groups(Count, Variant.GroupOrder);
+      for (uint64_t Place = 0; Place < Count; ++Place)
+        RunShare(Groups[Place], Groups[Place] + 1);
+    };
+    const uint64_t Nanoseconds = Variant.GroupOrder == 0 ? parallelFor(Workers, Count, Expected, RunShare)
+                                                         : parallelFor(Workers, 1, Expected, RunInOrder);
+    return OutOfMemory.load(std::memory_order_relaxed) ? std::nullopt : std::optional(Nanoseconds);
+  }
+
+  /// All threads are asked, however brief the last launch was: one group may outlast any number of waits.
+  std::optional<uint64_t> runInRotation(const Team &Workers) {
+    Rotation Groups({.Count = Count,
+                     .ArenaBytes = ArenaBytes,
+                     .RecordOffset = ScratchOffset + Variant.WaitRecordOffset,
+                     .IsRepeatable = Variant.GroupOrder != 0,
+                     .Start =
+                         [this](uint64_t Place, std::byte *Arena) {
+                           freshen(Arena);
+                           return waitingGroupAt(Place);
+                         },
+                     .Run = [this](uint64_t Group, std::byte *Arena) { enter(Group, Group + 1, Arena); }});
+    std::atomic<uint64_t> Nanoseconds{0};
+    const uint64_t Threads = Variant.GroupOrder != 0 ? 1 : std::min<uint64_t>(Workers.size(), Count);
+    parallelFor(Workers, Threads, UnknownDuration, [&](uint64_t, uint64_t) {
+      const uint64_t Start = now();
+      asKernel([&] { Groups.serve(); });
+      Nanoseconds.fetch_add(now() - Start, std::memory_order_relaxed);
+    });
+    return Groups.isFinished() ? std::optional(Nanoseconds.load()) : std::nullopt;
+  }
+
+private:
+  template <class Function> void asKernel(const Function &Body) {
+    if (!runWithStack(Variant.StackBytes, Body))
+      OutOfMemory.store(true, std::memory_order_relaxed);
+  }
+
+  bool fillsMemory() const {
+    return Variant.FillsLocalMemory && Record.LocalArgumentBytes + Variant.LocalVariableBytes != 0;
+  }
+
+  void freshen(std::byte *Arena) const {
+    if (!fillsMemory())
+      return;
+    std::memset(Arena + abi::ScratchMargin, Variant.FreshByte, Record.LocalArgumentBytes);
+    std::memset(Arena + ScratchOffset, Variant.FreshByte, Variant.LocalVariableBytes);
+  }
+
+  void enter(uint64_t First, uint64_t End, std::byte *Arena) const {
+    Entry(&Record, First, End, Arena + abi::ScratchMargin, Arena + ScratchOffset);
+  }
+
+  void runRange(uint64_t First, uint64_t End) {
+    std::byte *Arena = threadArena(ArenaBytes);
+    if (!Arena)
+      return OutOfMemory.store(true, std::memory_order_relaxed);
+    if (!fillsMemory())
+      return enter(First, End, Arena);
+    for (uint64_t Group = First; Group < End; ++Group) {
+      freshen(Arena);
+      enter(Group, Group + 1, Arena);
+    }
+  }
+
+  /// An order applies within windows that can all wait at once, so a group may still wait for any earlier one.
+  uint64_t waitingGroupAt(uint64_t Place) const {
+    if (Variant.GroupOrder <= abi::Ascending)
+      return Place;
+    constexpr uint64_t LargestWindow = 256;
+    const uint64_t Window = std::min(LargestWindow, Rotation::mostAtOnce(ArenaBytes)), First = Place - Place % Window;
+    return First + Permutation(std::min(Window, Count - First), Variant.GroupOrder)[Place - First];
+  }
+
+  abi::KernelEntry Entry;
+  const abi::VariantDescription &Variant;
+  const abi::Launch &Record;
+  uint64_t Count;
+  uint64_t ScratchOffset;
+  uint64_t ArenaBytes;
+  std::atomic<bool> OutOfMemory{false};
+};
 
 } // namespace
 
 std::optional<uint64_t> launch(const Team &Workers, abi::KernelEntry Entry, const abi::VariantDescription &Variant,
                                const NdRange &Range, abi::Launch &Record, uint64_t ExpectedNanoseconds) {
-  uint64_t Groups = 1;
   for (const unsigned Axis : {0, 1, 2}) {
     Record.GlobalOffset[Axis] = Range.Offset[Axis];
     Record.GlobalSize[Axis] = Range.Global[Axis];
     Record.LocalSize[Axis] = Range.Local[Axis];
     Record.NumGroups[Axis] = (Range.Global[Axis] - 1) / Range.Local[Axis] + 1;
-    Groups *= Record.NumGroups[Axis];
   }
   Record.WorkDim = Range.Dimensions;
   Record.ScratchBytes = Variant.scratchBytes(Record.LocalSize);
 
-  // LocalArgumentBytes is a multiple of the alignment already.
-  const uint64_t ScratchOffset = abi::ScratchMargin + Record.LocalArgumentBytes + 2 * abi::ScratchMargin;
-  const uint64_t ArenaBytes = ScratchOffset + Record.ScratchBytes + abi::ScratchMargin;
-  std::atomic<bool> OutOfMemory{false};
   const DefaultFloatMode Mode;
-  const bool FillsMemory = Variant.FillsLocalMemory && Record.LocalArgumentBytes + Variant.LocalVariableBytes != 0;
-  const auto CallEntry = [&](uint64_t First, uint64_t End) {
-    std::byte *Arena = threadArena(ArenaBytes);
-    if (!Arena)
-      return OutOfMemory.store(true, std::memory_order_relaxed);
-    std::byte *LocalArguments = Arena + abi::ScratchMargin, *Scratch = Arena + ScratchOffset;
-    if (!FillsMemory)
-      return Entry(&Record, First, End, LocalArguments, Scratch);
-    for (uint64_t Group = First; Group < End; ++Group) {
-      std::memset(LocalArguments, Variant.FreshByte, Record.LocalArgumentBytes);
-      std::memset(Scratch, Variant.FreshByte, Variant.LocalVariableBytes);
-      Entry(&Record, Group, Group + 1, LocalArguments, Scratch);
-    }
-  };
-  const auto RunGroups = [&](uint64_t First, uint64_t End) {
-    if (!runWithStack(Variant.StackBytes, [&] { CallEntry(First, End); }))
-      OutOfMemory.store(true, std::memory_order_relaxed);
-  };
-  const auto RunInOrder = [&](uint64_t, uint64_t) {
-    visitInOrder(Groups, Variant.GroupOrder, [&](uint64_t Group) { RunGroups(Group, Group + 1); });
-  };
-  const uint64_t Nanoseconds = Variant.GroupOrder == 0 ? parallelFor(Workers, Groups, ExpectedNanoseconds, RunGroups)
-                                                       : parallelFor(Workers, 1, ExpectedNanoseconds, RunInOrder);
-  return OutOfMemory.load(std::memory_order_relaxed) ? std::nullopt : std::optional(Nanoseconds);
+  GroupRunner Groups(Entry, Variant, Record);
+  return Variant.MayWait ? Groups.runInRotation(Workers) : Groups.runShares(Workers, ExpectedNanoseconds);
 }
 
 } // namespace weft::device

@@ -18,6 +18,7 @@ constexpr uint64_t GraceNanoseconds = 3000;
 constexpr uint64_t PollNanoseconds = 1500;
 constexpr uint64_t TickNanoseconds = 250'000;
 constexpr uint64_t FairnessNanoseconds = 2'000'000;
+constexpr uint32_t MaxReliefThreads = 64;
 
 thread_local uint32_t OwnSeat = Placement::None;
 
@@ -80,6 +81,19 @@ void Pool::rouseFor(Inbox &Box) {
   });
   for (const uint32_t Worker : std::span(Idle).first(Count))
     rouse(Worker);
+}
+
+void Pool::relieve(uint64_t PostedBefore) {
+  const auto Box = std::ranges::find_if(Inboxes, [&](const Inbox &Each) { return Each.filledBefore(PostedBefore); });
+  if (Box == Inboxes.end())
+    return;
+  const auto Serve = [this, Box] {
+    for (Task *Next = Box->take([](const Task &) { return true; }); Next;)
+      Next = Next->run();
+    --ReliefThreads;
+  };
+  if (++ReliefThreads > MaxReliefThreads || !startServiceThread("weft-relief", Serve))
+    --ReliefThreads;
 }
 
 bool Pool::invite(uint32_t Worker, uint32_t JobNumber) {

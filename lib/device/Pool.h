@@ -34,6 +34,8 @@ public:
 
   void post(Task &Ready, bool Brief);
   void rouseForWaitingTasks();
+  /// Gives a task that has lain in an inbox since before that time a thread of its own, for it and its successors.
+  void relieve(uint64_t PostedBefore);
   /// Says whether the worker was idle. A busy one comes when it is done.
   bool invite(uint32_t Worker, uint32_t JobNumber);
   bool isBusy(uint32_t Worker) const { return Seats[Worker].State.load(std::memory_order_relaxed) == Busy; }
@@ -71,6 +73,7 @@ private:
   alignas(SharingDistance) std::atomic<bool> HasDozer{false};
   std::atomic<bool> HasSubTeams{false};
   std::atomic<uint32_t> Threads{0};
+  std::atomic<uint32_t> ReliefThreads{0};
 };
 
 } // namespace weft::device

@@ -29,3 +29,4 @@ weft_api_test(optional-features
   PipeTest.cpp
   QueueHintTest.cpp)
 target_compile_definitions(optional-features-tests PRIVATE WEFT_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+weft_api_test(waiting WaitingTest.cpp)

@@ -77,13 +77,15 @@ GlobalVariable *makeGroupState(Function &Kernel, Type *Ty) {
   return new GlobalVariable(*Kernel.getParent(), Ty, false, GlobalValue::ExternalLinkage, nullptr, StatePrefix);
 }
 
-void lowerGroupCollectives(Function &Kernel, unsigned Width) {
+void lowerGroupCollectives(Function &Kernel, unsigned Width, bool MayWait) {
   using Kind = Collective::Kind;
   for (Instruction *Call : findSynchronization(Kernel)) {
     const Collective Group = *asCollective(*Call);
     if (Group.What == Kind::Barrier)
       continue;
     IRBuilder<> B(Call);
+    if (MayWait)
+      callByName(B, "weft.barrier", B.getVoidTy(), B.getInt32(0));
     Value *Operand = Call->getOperand(0);
     std::string Name = "weft.region" + calleeName(*Call).drop_front(std::strlen("weft.group")).str();
     if (Group.What == Kind::Broadcast) {
@@ -127,6 +129,7 @@ Cuts placeCuts(Structure &Graph, const ShapeAnalysis &InGroup, bool OnlyAtBarrie
     Result.Starts.insert(Barrier->getParent()->splitBasicBlock(Barrier));
     Barrier->eraseFromParent();
   }
+  Result.RegionCount = Result.Starts.size();
   return Result;
 }
 

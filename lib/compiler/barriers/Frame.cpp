@@ -63,13 +63,13 @@ Instruction *Slot::store(IRBuilderBase &B, Value *V) const {
 
 Frame::Frame(Function &Kernel, const Cuts &Places, const ShapeAnalysis &InGroup, const ShapeAnalysis &InVector,
              unsigned Width, uint64_t TakenBytes)
-    : Kernel(Kernel), InGroup(InGroup), InVector(InVector), Width(Width), Bytes(TakenBytes),
+    : Kernel(Kernel), Places(Places), InGroup(InGroup), InVector(InVector), Width(Width), Bytes(TakenBytes),
       Saved(Places.Starts.size()), Available(Places.Starts.size()) {
-  findLiveValues(Places);
+  findLiveValues();
   assignSlots();
 }
 
-void Frame::findLiveValues(const Cuts &Places) {
+void Frame::findLiveValues() {
   DenseMap<BasicBlock *, unsigned> RegionAt;
   for (const auto &[Region, Start] : enumerate(Places.Starts))
     RegionAt[Start] = Region;
@@ -129,6 +129,8 @@ unsigned Frame::costOfRecomputing(Instruction *I) {
 }
 
 std::pair<Slot::Kind, int64_t> Frame::storageOf(Instruction *I) const {
+  if (Places.Staggered.contains(I->getParent()))
+    return {Slot::Kind::Lane, 0};
   if (InGroup(I).isUniform())
     return {Slot::Kind::Group, 0};
   const Shape S = InVector(I);

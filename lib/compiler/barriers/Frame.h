@@ -44,13 +44,14 @@ public:
   uint64_t bytes() const { return Bytes; }
 
 private:
-  void findLiveValues(const Cuts &Places);
+  void findLiveValues();
   void keep(llvm::Instruction *I, unsigned Region);
   unsigned costOfRecomputing(llvm::Instruction *I);
   std::pair<Slot::Kind, int64_t> storageOf(llvm::Instruction *I) const;
   void assignSlots();
 
   llvm::Function &Kernel;
+  const Cuts &Places;
   const ShapeAnalysis &InGroup;
   const ShapeAnalysis &InVector;
   unsigned Width;

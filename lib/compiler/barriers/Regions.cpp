@@ -5,6 +5,7 @@
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Passes.h"
 #include "weft/compiler/ir/ShapeAnalysis.h"
+#include "weft/compiler/ir/Waits.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -14,6 +15,13 @@ using namespace llvm;
 
 namespace weft::compiler {
 namespace {
+
+/// Where the code between cuts records what became of a work-item.
+struct Outcomes {
+  GlobalVariable *NextRegion;
+  const Slot *NextSegment;
+  const Slot *Alive;
+};
 
 /// Copies all that one cut reaches before the next into a function of its own.
 class RegionBuilder {
@@ -29,15 +37,16 @@ public:
     }
   }
 
-  Region build(GlobalVariable *Next, const Slot *Alive) {
+  /// The result has only the successors and segments that it leads to itself.
+  Region build(const Outcomes &Record) {
     Prologue = newBlock();
     B.SetInsertPoint(Prologue);
-    if (Alive)
-      skipItemsThatLeft(*Alive);
-    B.CreateBr(copyBlocks(Alive));
+    if (Record.Alive && Number < Places.RegionCount)
+      skipItemsThatLeft(*Record.Alive);
+    B.CreateBr(copyBlocks(Record.Alive));
     connectValues();
     removeTrivialPhis();
-    finishExits(Next);
+    finishExits(Record);
     return Result;
   }
 
@@ -45,6 +54,7 @@ private:
   struct Exit {
     BasicBlock *Block;
     unsigned Target;
+    Instruction *Wait; ///< The call that ends the code before the cut, or null.
     /// Each placeholder holds the value that belongs in the slot.
     SmallVector<std::pair<const Slot *, Instruction *>> Saves;
   };
@@ -83,7 +93,7 @@ private:
         if (IRBuilder<> AtEnd(End); Alive)
           Alive->store(AtEnd, AtEnd.getFalse());
       } else if (Places.Starts.contains(End->getSuccessor(0))) {
-        End->setSuccessor(0, addExit(find(Places.Starts, End->getSuccessor(0)) - Places.Starts.begin()));
+        addExit(*Copy);
       } else {
         Blocks.insert_range(successors(Blocks[Index]));
       }
@@ -97,11 +107,23 @@ private:
     return cast<BasicBlock>(Copies[Blocks.front()]);
   }
 
-  BasicBlock *addExit(unsigned Target) {
-    Result.Successors.push_back(Target);
-    Exits.push_back({newBlock(), Target});
-    ReturnInst::Create(Kernel.getContext(), Exits.back().Block);
-    return Exits.back().Block;
+  /// Takes the block that was copied last.
+  void addExit(BasicBlock &From) {
+    Instruction *End = From.getTerminator(), *Last = End->getPrevNode();
+    BasicBlock *Start = End->getSuccessor(0);
+    const unsigned Target = find(Places.Starts, Start) - Places.Starts.begin();
+    if (Target < Places.RegionCount)
+      Result.Successors.push_back(Target);
+    else
+      Result.Segments.push_back(Target - Places.RegionCount);
+    const Exit &Added = Exits.emplace_back(Exit{newBlock(), Target, Last && isWait(*Last) ? Last : nullptr});
+    ReturnInst::Create(Kernel.getContext(), Added.Block);
+    End->setSuccessor(0, Added.Block);
+    // A loop that is all in this segment stays a loop, which only a stall leaves for the frame.
+    if (Added.Wait && Target == Number) {
+      Unconnected.back() = BranchInst::Create(Added.Block, Start, Last->getOperand(0), &From);
+      End->eraseFromParent();
+    }
   }
 
   /// The value as it was when the region started.
@@ -158,7 +180,7 @@ private:
         }
   }
 
-  void finishExits(GlobalVariable *Next) {
+  void finishExits(const Outcomes &Record) {
     for (Exit &Each : Exits) {
       B.SetInsertPoint(Each.Block->getTerminator());
       for (auto [Place, Placeholder] : Each.Saves) {
@@ -166,9 +188,19 @@ private:
           Place->store(B, V);
         Placeholder->eraseFromParent();
       }
-      if (Result.Successors.size() > 1)
-        B.CreateStore(B.getInt32(Each.Target), Next);
+      if (Each.Target >= Places.RegionCount)
+        Record.NextSegment->store(B, segmentAfter(Each));
+      else if (Result.Successors.size() > 1 || Places.Staggered.contains(Places.Starts[Number]))
+        B.CreateStore(B.getInt32(Each.Target), Record.NextRegion);
+      if (Each.Wait)
+        Each.Wait->eraseFromParent();
     }
+  }
+
+  Value *segmentAfter(const Exit &Taken) {
+    const uint32_t Next = Places.SegmentNumbers[Taken.Target - Places.RegionCount];
+    return B.CreateSelect(Taken.Wait ? Taken.Wait->getOperand(0) : B.getFalse(), B.getInt32(Next | Segment::Stalled),
+                          B.getInt32(Next));
   }
 
   Function &Kernel;
@@ -184,31 +216,55 @@ private:
   SmallVector<Exit> Exits;
 };
 
+/// Gives a region all the segments that it leads to, and their successors.
+void includeSegments(Region &Whole, ArrayRef<Region> Segments) {
+  SetVector<unsigned> Reached(from_range, Whole.Segments), Successors(from_range, Whole.Successors);
+  for (size_t Index = 0; Index < Reached.size(); ++Index) {
+    const Region &Part = Segments[Reached[Index]];
+    Reached.insert_range(Part.Segments);
+    Successors.insert_range(Part.Successors);
+  }
+  Whole.Segments.assign(Reached.begin(), Reached.end());
+  Whole.Successors.assign(Successors.begin(), Successors.end());
+}
+
 } // namespace
 
 RegionGraph cutAtBarriers(Function &Kernel, const CutOptions &Options, Passes &Run, Job &Work) {
   const auto &[Lanes, PrivateBytes, OnlyAtBarriers] = Options;
-  if (none_of(instructions(Kernel), synchronizesGroup))
+  const bool MayWait = any_of(instructions(Kernel), isWait);
+  if (!MayWait && none_of(instructions(Kernel), synchronizesGroup))
     return {.Regions = {{&Kernel, {Region::Done}}}, .FrameBytes = PrivateBytes};
 
-  lowerGroupCollectives(Kernel, Lanes.Width);
+  lowerGroupCollectives(Kernel, Lanes.Width, MayWait);
   Structure Graph(Kernel);
   const ShapeAnalysis InGroup(Graph), InVector(Graph, Lanes);
-  const Cuts Places = placeCuts(Graph, InGroup, OnlyAtBarriers || !Work.allows(Rule::GroupControl));
+  Cuts Places = placeCuts(Graph, InGroup, OnlyAtBarriers || !Work.allows(Rule::GroupControl));
+  if (MayWait)
+    placeSegmentCuts(Kernel, Places);
   Frame Values(Kernel, Places, InGroup, InVector, Lanes.Width, PrivateBytes);
-  const Slot *Alive =
-      Places.ItemsMayLeaveEarly ? &Values.addSlot(Slot::Kind::Lane, Type::getInt1Ty(Kernel.getContext())) : nullptr;
+  const auto SlotIf = [&](bool IsNeeded, unsigned Bits) {
+    return IsNeeded ? &Values.addSlot(Slot::Kind::Lane, Type::getIntNTy(Kernel.getContext(), Bits)) : nullptr;
+  };
+  const Outcomes Record{makeGroupState(Kernel, Type::getInt32Ty(Kernel.getContext())), SlotIf(MayWait, 32),
+                        SlotIf(Places.ItemsMayLeaveEarly, 1)};
 
-  RegionGraph Result{.Next = makeGroupState(Kernel, Type::getInt32Ty(Kernel.getContext())),
-                     .FrameBytes = Values.bytes()};
+  SmallVector<Region> Parts;
   for (unsigned Number = 0; Number < Places.Starts.size(); ++Number) {
-    Result.Regions.push_back(RegionBuilder(Kernel, Places, Values, Number).build(Result.Next, Alive));
-    Function &Body = *Result.Regions.back().Body;
+    Function &Body = *Parts.emplace_back(RegionBuilder(Kernel, Places, Values, Number).build(Record)).Body;
     for (BasicBlock &Block : make_early_inc_range(Body))
       MergeBlockIntoPredecessor(&Block);
     Run.tidy(Body);
     Run.normalize(Body);
   }
+  RegionGraph Result{.Next = Record.NextRegion,
+                     .FrameBytes = Values.bytes(),
+                     .NextSegmentOffset = MayWait ? Record.NextSegment->Offset : 0};
+  const ArrayRef<Region> Segments = ArrayRef(Parts).drop_front(Places.RegionCount);
+  for (const auto [Part, Number] : zip_equal(Segments, Places.SegmentNumbers))
+    Result.Segments.push_back({Part.Body, Number});
+  for (const Region &Part : ArrayRef(Parts).take_front(Places.RegionCount))
+    includeSegments(Result.Regions.emplace_back(Part), Segments);
   Work.remark(Twine(Result.Regions.size()) + " regions between barriers, " + Twine(Values.bytes() - PrivateBytes) +
               " bytes saved for each vector");
   Result.Regions.front().Body->setSubprogram(Kernel.getSubprogram());

@@ -3,6 +3,7 @@
 
 #include "ItemLoops.h"
 #include "weft/abi/Launch.h"
+#include "weft/abi/Waiting.h"
 #include "weft/compiler/barriers/Regions.h"
 #include "weft/compiler/entry/Plan.h"
 #include "weft/compiler/ir/Job.h"
@@ -66,12 +67,16 @@ public:
     emitLoop();
     for (const Region &Each : Graph.Regions)
       Each.Body->eraseFromParent();
+    for (const Segment &Each : Graph.Segments)
+      Each.Body->eraseFromParent();
     placeVariables();
     EliminateUnreachableBlocks(*Groups);
     return *Groups;
   }
 
 private:
+  bool mayWait() const { return !Graph.Segments.empty(); }
+
   void createFunction() {
     const unsigned Count = kernelArgumentCount(Model);
     Groups = Function::Create(entryType(M.getContext(), Model.getFunctionType()->params().take_front(Count)),
@@ -91,18 +96,33 @@ private:
     B.SetInsertPoint(newBlock("launch"));
   }
 
-  /// Scratch holds the `local` variables, a margin, and then the frames.
+  /// Scratch holds the `local` variables, a margin, the state of a group that may wait, and then the frames.
   void layOutScratch(abi::VariantDescription &Description) {
-    uint64_t Bytes = 0;
+    uint64_t End = 0;
+    const auto Place = [&](GlobalVariable &Variable) {
+      End = alignTo(End,
+                    std::max(Variable.getAlign().value_or(M.getDataLayout().getPrefTypeAlign(Variable.getValueType())),
+                             Align(64)));
+      InScratch.emplace_back(&Variable, End);
+      End += M.getDataLayout().getTypeAllocSize(Variable.getValueType());
+    };
     for (GlobalVariable &Variable : M.globals())
-      if (Variable.getAddressSpace() == LocalSpace) {
-        Bytes = alignTo(Bytes, std::max(Variable.getAlign().valueOrOne(), Align(64)));
-        LocalVariables.emplace_back(&Variable, Bytes);
-        Bytes += M.getDataLayout().getTypeAllocSize(Variable.getValueType());
-      }
-    const uint64_t FramesAt = Bytes ? alignTo(Bytes, abi::MemoryAlignment) + abi::ScratchMargin : 0;
+      if (Variable.getAddressSpace() == LocalSpace)
+        Place(Variable);
+    const uint64_t Bytes = End;
+    End = End ? alignTo(End, abi::MemoryAlignment) + abi::ScratchMargin : 0;
+    if (mayWait()) {
+      Description.MayWait = true;
+      Description.WaitRecordOffset = End;
+      WaitRecord = B.CreatePtrAdd(Groups->getArg(Scratch), B.getInt64(End));
+      End += sizeof(abi::WaitRecord);
+      for (GlobalVariable &Variable : M.globals())
+        if (isGroupState(&Variable))
+          Place(Variable);
+    }
+    const uint64_t FramesAt = alignTo(End, abi::MemoryAlignment);
     const uint64_t FrameBytes = alignTo(Graph.FrameBytes, abi::MemoryAlignment);
-    Current.FrameBytes = Description.ScratchBytesPerVector = Graph.Regions.size() > 1 ? FrameBytes : 0;
+    Current.FrameBytes = Description.ScratchBytesPerVector = Graph.Regions.size() > 1 || mayWait() ? FrameBytes : 0;
     Description.FixedScratchBytes = FramesAt + FrameBytes - Current.FrameBytes;
     Current(Query::LocalVariableBytes) = B.getInt64(Bytes);
     Current(Query::Frame) = B.CreatePtrAdd(Groups->getArg(Scratch), B.getInt64(FramesAt));
@@ -192,13 +212,18 @@ private:
   void emitRegions(BasicBlock *Finished) {
     const auto Blocks =
         to_vector(map_range(Graph.Regions, [&](const Region &Each) { return newBlock(Each.Body->getName()); }));
-    B.CreateBr(Blocks.front());
+    SwitchInst *Resume = mayWait() ? takePlace(Blocks.front()) : nullptr;
+    if (!Resume)
+      B.CreateBr(Blocks.front());
     for (auto [Each, Block] : zip_equal(Graph.Regions, Blocks)) {
       B.SetInsertPoint(Block);
       const bool Branches = Each.Successors.size() > 1;
       if (Branches)
         B.CreateStore(B.getInt32(Region::Done), Graph.Next);
-      emitItemLoops(B, *Each.Body, Current, Chosen, Work);
+      if (Each.Segments.empty())
+        emitItemLoops(B, *Each.Body, Current, Chosen, Work);
+      else
+        emitWaitingRegion(Each, *Resume, Finished);
       B.SetCurrentDebugLocation({});
       const auto BlockOf = [&](unsigned Number) { return Number == Region::Done ? Finished : Blocks[Number]; };
       const bool MayFinish = Each.Successors.empty() || is_contained(Each.Successors, Region::Done);
@@ -214,15 +239,45 @@ private:
     }
   }
 
-  /// Gives each `local` variable its place in Scratch, and each of the group's own variables a register.
+  Value *waitField(uint64_t Offset) { return B.CreatePtrAdd(WaitRecord, B.getInt64(Offset)); }
+
+  /// Goes to where the group last waited. Its place is zero from now on, unless it waits again.
+  SwitchInst *takePlace(BasicBlock *Start) {
+    Value *Field = waitField(offsetof(abi::WaitRecord, Place)), *Place = B.CreateLoad(B.getInt32Ty(), Field);
+    B.CreateStore(B.getInt32(0), Field);
+    return B.CreateSwitch(Place, Start);
+  }
+
+  /// Gives each work-item a turn, and leaves the group for now if any still waits.
+  void emitWaitingRegion(const Region &Whole, SwitchInst &Resume, BasicBlock *Leave) {
+    BasicBlock *Before = B.GetInsertBlock(), *Turns = newBlock("turns"), *Waits = newBlock("waits"),
+               *Passed = newBlock("");
+    ConstantInt *Place = B.getInt32(Resume.getNumCases() + 1);
+    Resume.addCase(Place, Turns);
+    B.CreateBr(Turns);
+    B.SetInsertPoint(Turns);
+    PHINode *IsFresh = B.CreatePHI(B.getInt1Ty(), 2);
+    IsFresh->addIncoming(B.getTrue(), Before);
+    IsFresh->addIncoming(B.getFalse(), Resume.getParent());
+    Value *Waiting = emitTurns(B, Graph, Whole, IsFresh, Current, Chosen, Work);
+    B.CreateCondBr(B.CreateIsNull(Waiting), Passed, Waits);
+    B.SetInsertPoint(Waits);
+    B.CreateStore(Place, waitField(offsetof(abi::WaitRecord, Place)));
+    B.CreateStore(Waiting, waitField(offsetof(abi::WaitRecord, Items)));
+    B.CreateBr(Leave);
+    B.SetInsertPoint(Passed);
+  }
+
+  /// Gives each variable its place in Scratch, or else a register.
   void placeVariables() {
     B.SetInsertPoint(Groups->getEntryBlock().begin());
     Value *Locals = B.CreateAddrSpaceCast(Groups->getArg(Scratch), B.getPtrTy(LocalSpace));
     SmallVector<std::pair<GlobalVariable *, Value *>> Places;
-    for (auto [Variable, Offset] : LocalVariables)
-      Places.emplace_back(Variable, B.CreatePtrAdd(Locals, B.getInt64(Offset)));
+    for (auto [Variable, Offset] : InScratch)
+      Places.emplace_back(
+          Variable, B.CreatePtrAdd(isGroupState(Variable) ? Groups->getArg(Scratch) : Locals, B.getInt64(Offset)));
     for (GlobalVariable &Variable : M.globals())
-      if (isGroupState(&Variable))
+      if (isGroupState(&Variable) && !mayWait())
         Places.emplace_back(&Variable, B.CreateAlloca(Variable.getValueType()));
     for (auto [Variable, Place] : Places) {
       Variable->removeDeadConstantUsers();
@@ -242,7 +297,8 @@ private:
   IRBuilder<> B;
   Function *Groups = nullptr;
   Group Current;
-  SmallVector<std::pair<GlobalVariable *, uint64_t>> LocalVariables;
+  SmallVector<std::pair<GlobalVariable *, uint64_t>> InScratch;
+  Value *WaitRecord = nullptr;
 };
 
 } // namespace

@@ -283,13 +283,10 @@ void choosePacking(Function &Kernel, Plan &Result, Job &Work) {
     const bool KnowsRows = Result.LocalSize[0] || (Result.Dissolved && (Work.Key.Hot || Chosen.HasLoops));
     // Where loops mostly wait, more registers cost no time, even if a short row leaves them idle.
     const bool MostlyWaits = Chosen.Waiting > 3 * Chosen.Instructions;
-    if (waitsForOtherLanes(Graph)) {
-      Work.remark("one work-item at a time, as they wait for each other");
-      Lanes.Width = 1;
-    } else if (!Forced && Work.allows(Rule::Width) && Chosen.CostAlone < 0.8 * Chosen.CostInVector) {
+    if (!Forced && Work.allows(Rule::Width) && Chosen.CostAlone < 0.8 * Chosen.CostInVector) {
       Work.remark("one work-item at a time costs less than gathers in idle lanes");
       Lanes.Width = 1;
-    } else if (!Forced && (KnowsRows || MostlyWaits) && Work.allows(Rule::Width)) {
+    } else if (!Forced && !Result.MayWait && (KnowsRows || MostlyWaits) && Work.allows(Rule::Width)) {
       Lanes.Width = std::min(widthInFlight(Chosen, Lanes.Width, Work.Costs.Registers, Work.Key.Hot), MaxWidth);
       // More lanes may leave a loop at different times, and then need registers for that.
       const Profile Wider = profile(Graph, Lanes);

@@ -64,15 +64,16 @@ void fixLocalSize(Function &Kernel, Plan &Result, const Job &Work) {
 
 } // namespace
 
-Plan startPlan(Function &Kernel, Job &Work) {
-  Plan Result;
+Plan startPlan(Function &Kernel, bool MayWait, Job &Work) {
+  Plan Result{.MayWait = MayWait};
   Result.FixedLanes = observesLanes(Kernel);
   if (Result.FixedLanes) {
     const uint32_t Required = Work.Request.Kernel.RequiredSubGroupSize;
     Result.Lanes.Width = Required ? Required : abi::DefaultSubGroupSize;
     answer(Kernel, Query::LaneCount, 0, Result.Lanes.Width);
   }
-  Result.Dissolved = !Result.FixedLanes && Work.allows(Rule::Dissolve) && !observesGroups(Kernel, Work);
+  // Who may wait for whom goes by the application's groups.
+  Result.Dissolved = !Result.FixedLanes && !MayWait && Work.allows(Rule::Dissolve) && !observesGroups(Kernel, Work);
   if (!Result.Dissolved)
     fixLocalSize(Kernel, Result, Work);
   for (unsigned Dimension = 0; Dimension < 3; ++Dimension) {

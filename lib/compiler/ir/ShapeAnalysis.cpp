@@ -1,11 +1,14 @@
 // The fixed point, and how divergence flows through control. ShapeRules.cpp has how it flows through values.
 #include "weft/compiler/ir/ShapeAnalysis.h"
 
+#include "weft/compiler/ir/AddressSpace.h"
 #include "weft/compiler/ir/Queries.h"
+#include "weft/compiler/ir/Waits.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
 #include <map>
@@ -63,6 +66,15 @@ ShapeAnalysis::ShapeAnalysis(const Structure &Graph) : Graph(Graph), Width(0), W
       Shapes[parameter(Graph.F, Q, Dimension)] = Shape::varying();
   for (Query Q : {Query::LinearId, Query::LaneId, Query::SubGroupId, Query::Frame})
     Shapes[parameter(Graph.F, Q)] = Shape::varying();
+  // A work-item that has heard from others may, without a race, read what they have written since the last barrier.
+  SmallVector<Instruction *> News;
+  for (Instruction &I : instructions(Graph.F))
+    if (isWait(I) || observesOthers(I))
+      News.push_back(&I);
+  for (Instruction *I : reachedBeforeBarrier(News))
+    if (const auto *Load = dyn_cast<LoadInst>(I))
+      if (is_contained({GlobalSpace, LocalSpace, GenericSpace}, Load->getPointerAddressSpace()))
+        Shapes[I] = Shape::varying();
   solve();
 }
 

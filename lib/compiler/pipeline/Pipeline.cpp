@@ -12,6 +12,7 @@
 #include "weft/compiler/prepare/Prepare.h"
 #include "weft/compiler/reference/Turns.h"
 #include "weft/compiler/reference/Values.h"
+#include "weft/compiler/waiting/WaitingLoops.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/DebugInfo.h>
@@ -94,7 +95,9 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
   Run.tidy(Kernel);
   Turns Order(Kernel, Work);
   describeBuffers(Kernel, Work);
-  Plan Chosen = startPlan(Kernel, Work);
+  const std::vector<WaitingLoop> Waiting = findWaitingLoops(Kernel, Run);
+  Plan Chosen = startPlan(Kernel, /*MayWait=*/!Waiting.empty(), Work);
+  insertWaits(Waiting, Run, Work);
   Order.permuteItems(Chosen.FixedLanes ? Chosen.Lanes.Width : 1);
   optimizeScalarCode(Kernel, Run, Work);
   if (Work.Key.Meaning.Reference)

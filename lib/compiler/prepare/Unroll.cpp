@@ -2,6 +2,7 @@
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
+#include "weft/compiler/ir/Waits.h"
 #include "weft/compiler/prepare/Prepare.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -36,11 +37,11 @@ uint64_t budgetFor(const Loop &L, const Job &Work) {
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block) {
       FreesArray |= indexesSmallPrivateArray(I);
-      Synchronizes |= synchronizesGroup(I);
+      Synchronizes |= synchronizesGroup(I) || isWait(I);
       if (const auto *Vector = dyn_cast<FixedVectorType>(I.getType()))
         Quads = std::max(Quads, Vector->getNumElements() / 4);
     }
-  // Each barrier more is a loop over the group more.
+  // Each barrier more is a loop over the group more, and each wait a segment.
   if (Synchronizes)
     return 0;
   const bool Requested = hasUnrollTransformation(&L) & TM_Enable;

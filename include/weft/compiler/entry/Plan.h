@@ -14,6 +14,7 @@ struct Plan {
   /// The kernel's results depend on which work-items share a vector, so nothing may change the width.
   bool FixedLanes = false;
   bool Dissolved = false;
+  bool MayWait = false;
   std::array<uint32_t, 3> Tile{};
   std::array<uint32_t, 3> LocalSize{}; ///< Of every group, or zeros.
 };
@@ -22,14 +23,10 @@ struct Plan {
 /// answers this variant knows.
 ///
 /// Requires: no dead query.
-Plan startPlan(llvm::Function &Kernel, Job &Work);
+Plan startPlan(llvm::Function &Kernel, bool MayWait, Job &Work);
 
 /// Whether the kernel is better off with one work-item at a time, on its own OpenCL vectors.
 bool keepsOwnVectors(llvm::Function &Kernel, const Plan &Start, const Job &Work);
-
-/// Whether a loop waits on memory that is written after it, as with a lock. The lane that got the lock would wait at
-/// the loop's end for those that wait for it. Optimisation moves a release there even where the source has it inside.
-bool waitsForOtherLanes(const Structure &Graph);
 
 /// Chooses the dimension, the width and the tile.
 ///

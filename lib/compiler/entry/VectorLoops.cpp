@@ -1,0 +1,166 @@
+#include "VectorLoops.h"
+
+#include "weft/compiler/ir/ShapeAnalysis.h"
+#include "weft/compiler/vectorizer/Division.h"
+
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace weft::compiler {
+namespace {
+
+class VectorLoops {
+public:
+  VectorLoops(IRBuilder<> &B, const Group &Whole, const VectorLoopOptions &Options, VectorEmitter Body)
+      : B(B), Current(Whole), Lanes(Options.Lanes), NeedsLinearId(Options.NeedsLinearId),
+        SplitsOffTail(Options.SplitsOffTail), Width(Lanes.Width), Along(Lanes.Dimension), Body(Body) {}
+
+  void emitRows() {
+    const auto Size = [&](unsigned Dimension) { return Current(Query::LocalSize, Dimension); };
+    if (Lanes.Flattened)
+      return emitRow(Current, multiply(Size(0), multiply(Size(1), Size(2))), B.getInt32(0));
+    const unsigned Middle = Along == 0 ? 1 : 0, Outer = Along == 2 ? 1 : 2;
+    // One loop for all rows, as each loop more takes long to compile.
+    Value *Rows = multiply(Size(Middle), Size(Outer));
+    emitLoop("row", Rows, 1, [&](Value *Number) -> Value * {
+      const auto [Line, Plane] = splitRowNumber(Number, Size(Middle), Size(Outer));
+      Group Row = Current;
+      for (auto [Dimension, Id] : {std::pair(Middle, Line), std::pair(Outer, Plane)}) {
+        Row(Query::LocalId, Dimension) = Id;
+        Row(Query::GlobalId, Dimension) = add(Row(Query::GlobalId, Dimension), Id);
+      }
+      emitRow(Row, Size(Along), Number);
+      return nullptr;
+    });
+  }
+
+private:
+  BasicBlock *newBlock(const Twine &Name) {
+    return BasicBlock::Create(B.getContext(), Name, B.GetInsertBlock()->getParent());
+  }
+
+  Value *allLanes() { return ConstantInt::getTrue(FixedVectorType::get(B.getInt1Ty(), Width)); }
+  Value *laneIds() { return B.CreateStepVector(FixedVectorType::get(B.getInt32Ty(), Width)); }
+  Value *add(Value *Left, Value *Right) {
+    return B.CreateAdd(Left, B.CreateZExt(Right, Left->getType()), "", true, true);
+  }
+  Value *multiply(Value *Left, Value *Right) { return B.CreateMul(Left, Right, "", true, true); }
+
+  /// Emits a loop from 0 that runs at least once. Body gives a further condition for going on, or null.
+  void emitLoop(const Twine &Name, Value *End, unsigned Step, function_ref<Value *(Value *)> LoopBody) {
+    if (auto *Fixed = dyn_cast<ConstantInt>(End); Fixed && Fixed->getZExtValue() <= Step) {
+      LoopBody(B.getInt32(0));
+      return;
+    }
+    BasicBlock *Before = B.GetInsertBlock(), *Header = newBlock(Name);
+    B.CreateBr(Header);
+    B.SetInsertPoint(Header);
+    PHINode *Index = B.CreatePHI(B.getInt32Ty(), 2);
+    Value *GoesOn = LoopBody(Index), *Next = add(Index, B.getInt32(Step)), *HasMore = B.CreateICmpULT(Next, End);
+    Index->addIncoming(B.getInt32(0), Before);
+    Index->addIncoming(Next, B.GetInsertBlock());
+    BasicBlock *After = newBlock("");
+    B.CreateCondBr(GoesOn ? B.CreateAnd(HasMore, GoesOn) : HasMore, Header, After);
+    B.SetInsertPoint(After);
+  }
+
+  /// The line and the plane of a row, by counting along with the loop over rows, at whose start the builder stands.
+  std::pair<Value *, Value *> splitRowNumber(Value *Number, Value *Lines, Value *Planes) {
+    if (match(Planes, m_One()))
+      return {Number, B.getInt32(0)};
+    if (match(Lines, m_One()))
+      return {B.getInt32(0), Number};
+    BasicBlock *Header = B.GetInsertBlock(), *Before = Header->getSinglePredecessor();
+    IRBuilder<> AtEntry(&Header->getParent()->getEntryBlock(), Header->getParent()->getEntryBlock().begin());
+    const auto Counter = [&] {
+      Value *Variable = AtEntry.CreateAlloca(B.getInt32Ty());
+      IRBuilder<>(Before->getTerminator()).CreateStore(B.getInt32(0), Variable);
+      return std::pair(Variable, B.CreateLoad(B.getInt32Ty(), Variable));
+    };
+    const auto [NextLine, Line] = Counter();
+    const auto [NextPlane, Plane] = Counter();
+    Value *Following = add(Line, B.getInt32(1)), *Wraps = B.CreateICmpEQ(Following, Lines);
+    B.CreateStore(B.CreateSelect(Wraps, B.getInt32(0), Following), NextLine);
+    B.CreateStore(add(Plane, Wraps), NextPlane);
+    return {Line, Plane};
+  }
+
+  void emitRow(const Group &Row, Value *Length, Value *RowNumber) {
+    const auto *Fixed = dyn_cast<ConstantInt>(Length);
+    const bool HasTail = Width > 1 && (!Fixed || Fixed->getZExtValue() % Width != 0);
+    Value *Before = multiply(RowNumber, B.CreateAnd(add(Length, B.getInt32(Width - 1)), -uint64_t{Width} & ~0U));
+    const auto Vector = [&](Value *First, bool IsMasked) {
+      Value *Active =
+          IsMasked ? B.CreateICmpSLT(laneIds(), B.CreateVectorSplat(Width, B.CreateSub(Length, First))) : allLanes();
+      return Body(vectorAt(Row, First, add(Before, First)), Active);
+    };
+    if (!HasTail || !SplitsOffTail || (Fixed && Fixed->getZExtValue() < Width))
+      return emitLoop("vector", Length, Width, [&](Value *First) { return Vector(First, HasTail); });
+
+    Value *Whole = B.CreateAnd(Length, -uint64_t{Width} & ~0U);
+    emitIf(B.CreateIsNotNull(Whole),
+           [&] { emitLoop("vector", Whole, Width, [&](Value *First) { return Vector(First, false); }); });
+    emitIf(B.CreateICmpNE(Whole, Length), [&] { Vector(Whole, true); });
+  }
+
+  void emitIf(Value *Condition, function_ref<void()> Then) {
+    BasicBlock *Block = newBlock(""), *After = newBlock("");
+    B.CreateCondBr(Condition, Block, After);
+    B.SetInsertPoint(Block);
+    Then();
+    B.CreateBr(After);
+    B.SetInsertPoint(After);
+  }
+
+  /// The answers for the vector that starts First work-items into the row, after LanesBefore lanes of the group.
+  Group vectorAt(Group Items, Value *First, Value *LanesBefore) {
+    Items(Query::SubGroupId) = B.CreateLShr(LanesBefore, Log2_32(Width));
+    Value *FrameOffset = multiply(B.CreateZExt(LanesBefore, B.getInt64Ty()), B.getInt64(Items.FrameBytes / Width));
+    Items(Query::Frame) = B.CreatePtrAdd(Items(Query::Frame), FrameOffset);
+    if (Lanes.Flattened) {
+      Items(Query::LinearId) = First;
+      Value *Rest = B.CreateAdd(B.CreateVectorSplat(Width, First), laneIds());
+      for (unsigned Dimension = 0; Dimension < 3; ++Dimension) {
+        Value *Size = Items(Query::LocalSize, Dimension), *Start = Items(Query::GlobalId, Dimension);
+        Value *Id = Dimension < 2 ? divideLanes(B, Instruction::SRem, Rest, Size) : Rest;
+        Rest = divideLanes(B, Instruction::SDiv, Rest, Size);
+        Items(Query::LocalId, Dimension) = Id;
+        Start = B.CreateVectorSplat(Width, Start);
+        Items(Query::GlobalId, Dimension) = B.CreateAdd(Start, B.CreateZExt(Id, Start->getType()));
+      }
+      return Items;
+    }
+    Items(Query::LocalId, Along) = First;
+    Items(Query::GlobalId, Along) = add(Items(Query::GlobalId, Along), First);
+    Value *Linear = B.getInt32(0), *Stride = B.getInt32(1), *LaneStride = nullptr;
+    for (unsigned Dimension = 0; Dimension < 3 && NeedsLinearId; ++Dimension) {
+      Linear = add(multiply(Items(Query::LocalId, Dimension), Stride), Linear);
+      LaneStride = Dimension == Along ? Stride : LaneStride;
+      Stride = multiply(Stride, Items(Query::LocalSize, Dimension));
+    }
+    if (LaneStride && Along != 0 && Width > 1)
+      Linear = B.CreateAdd(B.CreateVectorSplat(Width, Linear),
+                           B.CreateMul(laneIds(), B.CreateVectorSplat(Width, LaneStride)));
+    Items(Query::LinearId) = Linear;
+    return Items;
+  }
+
+  IRBuilder<> &B;
+  Group Current;
+  const Packing &Lanes;
+  bool NeedsLinearId;
+  bool SplitsOffTail;
+  unsigned Width;
+  unsigned Along;
+  VectorEmitter Body;
+};
+
+} // namespace
+
+void emitVectorLoops(IRBuilder<> &B, const Group &Whole, const VectorLoopOptions &Options, VectorEmitter Body) {
+  VectorLoops(B, Whole, Options, Body).emitRows();
+}
+
+} // namespace weft::compiler

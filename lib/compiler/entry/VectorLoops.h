@@ -1,0 +1,36 @@
+#pragma once
+
+#include "weft/compiler/ir/Queries.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+#include <array>
+
+namespace weft::compiler {
+
+struct Packing;
+
+/// What is the same for all work-items of the group that is running.
+struct Group {
+  llvm::SmallVector<llvm::Value *> KernelArguments;
+  std::array<llvm::Value *, QueryCount> Answers{}; ///< The ids are those of the first work-item.
+  uint64_t FrameBytes = 0;                         ///< From one vector's frame to the next; 0 if they share one.
+
+  llvm::Value *&operator()(Query Q, unsigned Dimension = 0) { return Answers[indexOf(Q, Dimension)]; }
+};
+
+struct VectorLoopOptions {
+  const Packing &Lanes;
+  bool NeedsLinearId = true;
+  /// Whole vectors get code without a mask, and one masked vector ends the row.
+  bool SplitsOffTail = false;
+};
+
+/// Emits the code of one vector, given its answers and its mask. Returns whether the next vector of the row has
+/// anything to do, or null where that is not known.
+using VectorEmitter = llvm::function_ref<llvm::Value *(const Group &Items, llvm::Value *Active)>;
+
+/// Emits the loops over a group's rows, and over the vectors of each.
+void emitVectorLoops(llvm::IRBuilder<> &B, const Group &Whole, const VectorLoopOptions &Options, VectorEmitter Body);
+
+} // namespace weft::compiler

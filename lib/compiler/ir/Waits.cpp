@@ -1,0 +1,40 @@
+#include "weft/compiler/ir/Waits.h"
+
+#include "weft/compiler/ir/Intrinsics.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/Instructions.h>
+
+using namespace llvm;
+
+namespace weft::compiler {
+
+bool isWait(const Instruction &I) { return calleeName(I) == WaitCall; }
+
+bool observesOthers(const Instruction &I) {
+  if (I.use_empty())
+    return false;
+  if (const auto *Call = dyn_cast<CallInst>(&I))
+    return Call->isIndirectCall() && Call->mayWriteToMemory();
+  return (I.isAtomic() || I.isVolatile()) && !isa<AllocaInst>(getUnderlyingObject(I.getOperand(0), /*MaxLookup=*/0));
+}
+
+SetVector<Instruction *> reachedBeforeBarrier(ArrayRef<Instruction *> Sources) {
+  SetVector<Instruction *> Reached;
+  const auto Follow = [&](Instruction *I) {
+    if (!I->isTerminator()) {
+      Reached.insert(I->getNextNode());
+      return;
+    }
+    for (BasicBlock *Next : successors(I))
+      Reached.insert(&Next->front());
+  };
+  for_each(Sources, Follow);
+  for (size_t Index = 0; Index < Reached.size(); ++Index)
+    if (!synchronizesGroup(*Reached[Index]))
+      Follow(Reached[Index]);
+  return Reached;
+}
+
+} // namespace weft::compiler

@@ -1,0 +1,1 @@
+weft_compiler_library(weft-waiting SOURCES Retries.cpp Stalls.cpp WaitingLoops.cpp USES weft-ir)

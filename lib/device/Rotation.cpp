@@ -1,0 +1,151 @@
+#include "Rotation.h"
+
+#include "Pool.h"
+#include "weft/device/Machine.h"
+
+#include <algorithm>
+#include <mutex>
+#include <sched.h>
+#include <utility>
+
+namespace weft::device {
+namespace {
+
+/// A turn ends once the group has come back this often with no work-item fewer waiting.
+constexpr unsigned CallsInTurn = 4;
+/// More groups start once each has had this many turns and none has finished.
+constexpr uint64_t TurnsBeforeGrowing = 16;
+/// Past so many groups, what they wait for is more often a slow group than one that has not started. So their number
+/// then doubles only now and then.
+constexpr uint64_t QuickGroups = 64, GrowthNanoseconds = 10'000'000;
+constexpr uint64_t MostArenaBytes = uint64_t{256} << 20;
+
+/// What a thread does for the rest of the process while none of its groups finishes.
+class Courtesy {
+public:
+  void afterTurn() {
+    const uint64_t Now = now();
+    if (Now - std::exchange(LastTurn, Now) > BriefTurnNanoseconds) {
+      SpinningSince = Now;
+    } else if (Now - SpinningSince > SpinningNanoseconds) {
+      // The thread that this one waits for may need its CPU.
+      sched_yield();
+      LastTurn = 0;
+    }
+    if (HeldSince == 0) {
+      HeldSince = Now;
+    } else if (Now - HeldSince > HeldNanoseconds) {
+      // The launch may be waiting for a command that finds no worker free.
+      Pool::get().relieve(std::exchange(HeldSince, Now));
+    }
+  }
+
+private:
+  static constexpr uint64_t BriefTurnNanoseconds = 20'000, SpinningNanoseconds = 50'000, HeldNanoseconds = 10'000'000;
+
+  uint64_t LastTurn = 0;
+  uint64_t SpinningSince = 0;
+  uint64_t HeldSince = 0;
+};
+
+} // namespace
+
+uint64_t Rotation::mostAtOnce(size_t ArenaBytes) {
+  return std::max<uint64_t>(MostArenaBytes / ArenaBytes, workerBudget().Count);
+}
+
+abi::WaitRecord &Rotation::recordOf(const Group &Each) const {
+  return *reinterpret_cast<abi::WaitRecord *>(Each.Arena.data() + Launch.RecordOffset);
+}
+
+void Rotation::serve() noexcept {
+  Hand Own;
+  while (takeQueued(Own) || start(Own)) {
+    for (Courtesy ToOthers; !takeTurn(Own.front()); ToOthers.afterTurn())
+      giveWay(Own);
+    Finished.fetch_add(1, std::memory_order_relaxed);
+  }
+}
+
+/// Uses the arena in the hand, if there is one.
+bool Rotation::start(Hand &Own) try {
+  if (Started.load(std::memory_order_relaxed) >= Launch.Count)
+    return false;
+  if (Own.empty())
+    Own.push_back({Allocation(Launch.ArenaBytes)});
+  const uint64_t Place = Started.fetch_add(1, std::memory_order_relaxed);
+  if (Place >= Launch.Count)
+    return false;
+  Group &New = Own.front();
+  New.Number = Launch.Start(Place, New.Arena.data());
+  recordOf(New) = {};
+  return true;
+} catch (const std::bad_alloc &) {
+  return false;
+}
+
+bool Rotation::takeQueued(Hand &Own) {
+  if (!HasQueued.load(std::memory_order_relaxed))
+    return false;
+  Hand Taken;
+  const std::lock_guard Guard(Lock);
+  if (Queue.empty())
+    return false;
+  Taken.splice(Taken.end(), Queue, Queue.begin());
+  HasQueued.store(!Queue.empty(), std::memory_order_relaxed);
+  Own.swap(Taken);
+  return true;
+}
+
+/// Returns whether the group has finished.
+bool Rotation::takeTurn(const Group &Own) {
+  const abi::WaitRecord &Record = recordOf(Own);
+  for (unsigned Calls = 0; Calls < CallsInTurn;) {
+    const abi::WaitRecord Before = Record;
+    Launch.Run(Own.Number, Own.Arena.data());
+    if (Record.Place == 0)
+      return true;
+    if (Record.Place != Before.Place || Record.Items >= Before.Items) {
+      ++Calls;
+      pauseProcessor();
+    }
+  }
+  return false;
+}
+
+/// Leaves in the hand the group whose turn is next, which may be the same.
+void Rotation::giveWay(Hand &Own) {
+  if (!HasQueued.load(std::memory_order_relaxed) && Started.load(std::memory_order_relaxed) >= Launch.Count)
+    return;
+  Hand New;
+  const bool IsNew = wantsAnother() && start(New);
+  const std::lock_guard Guard(Lock);
+  Queue.splice(Queue.end(), Own);
+  Hand &Source = IsNew ? New : Queue;
+  Own.splice(Own.end(), Source, Source.begin());
+  HasQueued.store(!Queue.empty(), std::memory_order_relaxed);
+}
+
+bool Rotation::wantsAnother() {
+  const std::lock_guard Guard(Lock);
+  const uint64_t Done = Finished.load(std::memory_order_relaxed), Now = now();
+  const uint64_t Running = Started.load(std::memory_order_relaxed) - Done;
+  if (std::exchange(FinishedBefore, Done) != Done || IdleTurns == 0) {
+    IdleTurns = 0;
+    IdleSince = Now;
+  }
+  if (++IdleTurns > TurnsBeforeGrowing * Running &&
+      (Launch.IsRepeatable || Running < std::max<uint64_t>(QuickGroups, workerBudget().Count) ||
+       Now - IdleSince > GrowthNanoseconds)) {
+    Wanted = Running;
+    IdleTurns = 0;
+  }
+  if (Wanted == 0 || Running >= mostAtOnce(Launch.ArenaBytes)) {
+    Wanted = 0;
+    return false;
+  }
+  --Wanted;
+  return true;
+}
+
+} // namespace weft::device
