@@ -1,3 +1,5 @@
+include(QueryNames.cmake)
+
 add_library(weft-icd MODULE
   Boundary.cpp
   BufferCommands.cpp
@@ -22,6 +24,7 @@ add_library(weft-icd MODULE
   Pipe.cpp
   Platform.cpp
   Program.cpp
+  QueryNames.cpp
   Queue.cpp
   Recording.cpp
   Sampler.cpp
@@ -29,6 +32,7 @@ add_library(weft-icd MODULE
   Usm.cpp)
 set_target_properties(weft-icd PROPERTIES OUTPUT_NAME weft LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_compile_definitions(weft-icd PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+target_include_directories(weft-icd PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(weft-icd PRIVATE weft-runtime)
 # It keeps its C++ runtime to itself, calls its own entry points and not the loader's, and stays loaded for its threads.
 target_link_options(weft-icd PRIVATE

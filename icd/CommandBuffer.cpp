@@ -92,7 +92,8 @@ cl_int api::clEnqueueCommandBufferKHR(cl_uint NumQueues, cl_command_queue *Queue
 
 cl_int api::clGetCommandBufferInfoKHR(cl_command_buffer_khr Handle, cl_uint Name, size_t Room, void *Value,
                                       size_t *SizeOut) {
-  return apiCall(Handle, [&] { queryCommandBuffer(unwrap<CommandBuffer>(Handle), Name, {Room, Value, SizeOut}); });
+  return apiQuery(Handle, Name,
+                  [&] { queryCommandBuffer(unwrap<CommandBuffer>(Handle), Name, {Room, Value, SizeOut}); });
 }
 
 } // namespace weft

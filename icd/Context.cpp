@@ -71,7 +71,7 @@ cl_int clRetainContext(cl_context Handle) { return retainHandle<Context>(Handle)
 cl_int clReleaseContext(cl_context Handle) { return releaseHandle<Context>(Handle); }
 
 cl_int clGetContextInfo(cl_context Handle, cl_context_info Name, size_t Room, void *Value, size_t *SizeOut) {
-  return apiCall(Handle, [&] { queryContext(unwrap<Context>(Handle), Name, {Room, Value, SizeOut}); });
+  return apiQuery(Handle, Name, [&] { queryContext(unwrap<Context>(Handle), Name, {Room, Value, SizeOut}); });
 }
 
 cl_int clSetContextDestructorCallback(cl_context Handle, void(CL_CALLBACK *Notify)(cl_context, void *),

@@ -10,7 +10,7 @@
 #include "weft/device/Profile.h"
 #include "weft/runtime/DeviceQueue.h"
 #include "weft/runtime/Pipe.h"
-#include "weft/runtime/PrintBuffer.h"
+#include "weft/runtime/Printer.h"
 #include "weft/settings/Semantics.h"
 #include "weft/settings/Settings.h"
 
@@ -252,7 +252,7 @@ void queryLanguage(const Device &Subject, cl_device_info Name, InfoWriter Out) {
     return Out.write<cl_uint>(
         ifFeature("__opencl_c_subgroups", std::max<uint64_t>(Limits.MaxGroupSize / SubGroupSizes[0], 1)));
   case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return Out.write<cl_bool>(CL_FALSE);
-  case CL_DEVICE_PRINTF_BUFFER_SIZE: return Out.write<size_t>(PrintBuffer::Capacity);
+  case CL_DEVICE_PRINTF_BUFFER_SIZE: return Out.write<size_t>(Printer::MaxCallBytes);
   case CL_DEVICE_PIPE_SUPPORT: return Out.write<cl_bool>(ifPipes(CL_TRUE));
   case CL_DEVICE_MAX_PIPE_ARGS: return Out.write<cl_uint>(ifPipes(PipeArguments));
   case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: return Out.write<cl_uint>(ifPipes(PipeReservations));
@@ -358,5 +358,5 @@ void queryDevice(const Device &Subject, cl_device_info Name, InfoWriter Out) {
 using namespace weft;
 
 cl_int clGetDeviceInfo(cl_device_id Handle, cl_device_info Name, size_t Room, void *Value, size_t *SizeOut) {
-  return apiCall(Handle, [&] { queryDevice(unwrap<Device>(Handle), Name, {Room, Value, SizeOut}); });
+  return apiQuery(Handle, Name, [&] { queryDevice(unwrap<Device>(Handle), Name, {Room, Value, SizeOut}); });
 }

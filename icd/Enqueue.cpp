@@ -28,8 +28,11 @@ void Enqueue::submit(Command &Work, cl_command_type Type, cl_bool Blocking) {
     return;
   }
   Target.submit(Work, Type, waits(), Blocking != CL_FALSE);
-  require(!Blocking || Work.status() == CL_COMPLETE, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-          "an event in the wait list has failed");
+  if (Blocking && Work.status() != CL_COMPLETE) {
+    if (Work.failedUnasked())
+      Target.acknowledgeFailure();
+    refuse(Work.status(), "an event in the wait list, or a command of the queue, has failed");
+  }
   if (Result) {
     Work.retainForApplication();
     *Result = wrap<Event>(&Work);

@@ -1,6 +1,7 @@
 #include "Enqueue.h"
 #include "InfoWriter.h"
 
+#include "weft/build/Variant.h"
 #include "weft/runtime/MemoryCommands.h"
 
 namespace weft {
@@ -8,8 +9,10 @@ namespace {
 
 cl_int polledStatus(const Event &Subject) {
   // Whoever polls is not going to run the command itself.
-  if (!Subject.ended())
+  if (!Subject.ended()) {
     device::flushTasks();
+    build::helpLoading();
+  }
   return Subject.status();
 }
 
@@ -73,16 +76,19 @@ cl_int clWaitForEvents(cl_uint NumEvents, const cl_event *Events) {
       Awaited.wait();
       Failed |= Awaited.status() < CL_COMPLETE;
     }
+    for (const cl_event Handle : std::span(Events, Failed ? NumEvents : 0))
+      if (const Event &Awaited = unwrap<Event>(Handle); Awaited.failedUnasked())
+        Awaited.queue()->acknowledgeFailure();
     require(!Failed, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event has failed");
   });
 }
 
 cl_int clGetEventInfo(cl_event Handle, cl_event_info Name, size_t Room, void *Value, size_t *SizeOut) {
-  return apiCall(Handle, [&] { queryEvent(unwrap<Event>(Handle), Name, {Room, Value, SizeOut}); });
+  return apiQuery(Handle, Name, [&] { queryEvent(unwrap<Event>(Handle), Name, {Room, Value, SizeOut}); });
 }
 
 cl_int clGetEventProfilingInfo(cl_event Handle, cl_profiling_info Name, size_t Room, void *Value, size_t *SizeOut) {
-  return apiCall(Handle, [&] {
+  return apiQuery(Handle, Name, [&] {
     const Event &Subject = unwrap<Event>(Handle);
     require(Subject.queue() && Subject.queue()->profiles(), CL_PROFILING_INFO_NOT_AVAILABLE,
             "the event is not from a queue with CL_QUEUE_PROFILING_ENABLE");

@@ -188,5 +188,5 @@ cl_int clGetSupportedImageFormats(cl_context ContextHandle, cl_mem_flags Flags, 
 }
 
 cl_int clGetImageInfo(cl_mem ImageHandle, cl_image_info Name, size_t Room, void *Value, size_t *SizeOut) {
-  return apiCall(ImageHandle, [&] { queryImage(unwrapImage(ImageHandle), Name, {Room, Value, SizeOut}); });
+  return apiQuery(ImageHandle, Name, [&] { queryImage(unwrapImage(ImageHandle), Name, {Room, Value, SizeOut}); });
 }

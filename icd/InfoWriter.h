@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Boundary.h"
+#include "QueryNames.h"
 
 #include <span>
 #include <string_view>
@@ -29,6 +30,19 @@ private:
   void *Target;
   size_t *Written;
 };
+
+/// As apiCall, for an entry point with a param_name, which the reason of a refusal then names.
+template <class Body>
+cl_int apiQuery(const void *Subject, cl_uint Name, Body &&Run, const char *Function = __builtin_FUNCTION()) noexcept {
+  const auto RunNamed = [&] {
+    try {
+      Run();
+    } catch (const ApiError &Error) {
+      refuse(Error.Code, Error.Reason + "; param_name is " + queryName(Name));
+    }
+  };
+  return apiCall(Subject, RunNamed, Function);
+}
 
 [[noreturn]] inline void refuseQuery() { refuse(CL_INVALID_VALUE, "param_name is not a query of this object"); }
 

@@ -137,7 +137,9 @@ void queryKernel(const Kernel &Subject, cl_kernel_info Name, InfoWriter Out) {
   case CL_KERNEL_REFERENCE_COUNT: return Out.write<cl_uint>(Subject.applicationCount());
   case CL_KERNEL_CONTEXT: return Out.write<cl_context>(wrap(&Subject.context()));
   case CL_KERNEL_PROGRAM: return Out.write<cl_program>(wrap(&Subject.program()));
-  case CL_KERNEL_ATTRIBUTES: return Out.writeString(Subject.description().Attributes);
+  case CL_KERNEL_ATTRIBUTES:
+    return Out.writeString(Subject.program().hasSourceOf(Subject.description().Name) ? Subject.description().Attributes
+                                                                                     : "");
   default: refuseQuery();
   }
 }
@@ -247,16 +249,16 @@ cl_int api::clSetKernelArgDevicePointerEXT(cl_kernel Handle, cl_uint Index, cl_u
 }
 
 cl_int clSetKernelExecInfo(cl_kernel Handle, cl_kernel_exec_info Name, size_t Size, const void *Value) {
-  return apiCall(Handle, [&] { setKernelExecutionInfo(unwrap<Kernel>(Handle), Name, Size, Value); });
+  return apiQuery(Handle, Name, [&] { setKernelExecutionInfo(unwrap<Kernel>(Handle), Name, Size, Value); });
 }
 
 cl_int clGetKernelInfo(cl_kernel Handle, cl_kernel_info Name, size_t Room, void *Value, size_t *SizeOut) {
-  return apiCall(Handle, [&] { queryKernel(unwrap<Kernel>(Handle), Name, {Room, Value, SizeOut}); });
+  return apiQuery(Handle, Name, [&] { queryKernel(unwrap<Kernel>(Handle), Name, {Room, Value, SizeOut}); });
 }
 
 cl_int clGetKernelArgInfo(cl_kernel Handle, cl_uint Index, cl_kernel_arg_info Name, size_t Room, void *Value,
                           size_t *SizeOut) {
-  return apiCall(Handle, [&] {
+  return apiQuery(Handle, Name, [&] {
     const Kernel &Subject = unwrap<Kernel>(Handle);
     const abi::ArgumentDescription &Argument = checkedArgument(Subject, Index);
     require(Subject.hasArgumentInfo(), CL_KERNEL_ARG_INFO_NOT_AVAILABLE,

@@ -73,7 +73,7 @@ using namespace weft;
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel Handle, cl_device_id DeviceHandle, cl_kernel_work_group_info Name,
                                 size_t Room, void *Value, size_t *SizeOut) {
-  return apiCall(Handle, [&] {
+  return apiQuery(Handle, Name, [&] {
     const Kernel &Subject = unwrap<Kernel>(Handle);
     queryGroups(Subject, describedOn(Subject, DeviceHandle), Name, {Room, Value, SizeOut});
   });
@@ -81,7 +81,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel Handle, cl_device_id DeviceHandle, cl_
 
 cl_int clGetKernelSubGroupInfo(cl_kernel Handle, cl_device_id DeviceHandle, cl_kernel_sub_group_info Name,
                                size_t InputSize, const void *Input, size_t Room, void *Value, size_t *SizeOut) {
-  return apiCall(Handle, [&] {
+  return apiQuery(Handle, Name, [&] {
     const abi::KernelDescription &Declared = describedOn(unwrap<Kernel>(Handle), DeviceHandle);
     require(device::profile().has("__opencl_c_subgroups"), CL_INVALID_OPERATION, "the device has no sub-groups");
     const InfoWriter Out(Room, Value, SizeOut);

@@ -94,7 +94,7 @@ cl_int clReleaseMemObject(cl_mem Handle) {
 }
 
 cl_int clGetMemObjectInfo(cl_mem Handle, cl_mem_info Name, size_t Room, void *Value, size_t *SizeOut) {
-  return apiCall(Handle, [&] { queryMemory(unwrap<MemoryObject>(Handle), Name, {Room, Value, SizeOut}); });
+  return apiQuery(Handle, Name, [&] { queryMemory(unwrap<MemoryObject>(Handle), Name, {Room, Value, SizeOut}); });
 }
 
 cl_int clSetMemObjectDestructorCallback(cl_mem Handle, void(CL_CALLBACK *Notify)(cl_mem, void *), void *UserData) {

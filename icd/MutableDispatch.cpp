@@ -97,7 +97,7 @@ cl_int api::clUpdateMutableCommandsKHR(cl_command_buffer_khr Handle, cl_uint Cou
 
 cl_int api::clGetMutableCommandInfoKHR(cl_mutable_command_khr Handle, cl_uint Name, size_t Room, void *Value,
                                        size_t *SizeOut) {
-  return apiCall(Handle, [&] { queryLaunch(unwrap<MutableLaunch>(Handle), Name, {Room, Value, SizeOut}); });
+  return apiQuery(Handle, Name, [&] { queryLaunch(unwrap<MutableLaunch>(Handle), Name, {Room, Value, SizeOut}); });
 }
 
 } // namespace weft

@@ -35,7 +35,7 @@ cl_mem clCreatePipe(cl_context Handle, cl_mem_flags Flags, cl_uint PacketBytes, 
 }
 
 cl_int clGetPipeInfo(cl_mem Handle, cl_pipe_info Name, size_t Room, void *Value, size_t *SizeOut) {
-  return apiCall(Handle, [&] {
+  return apiQuery(Handle, Name, [&] {
     const MemoryObject &Subject = unwrap<MemoryObject>(Handle);
     require(Subject.type() == CL_MEM_OBJECT_PIPE, CL_INVALID_MEM_OBJECT, "the memory object is not a pipe");
     queryPipe(static_cast<const Pipe &>(Subject).ring(), Name, {Room, Value, SizeOut});

@@ -1,5 +1,6 @@
 #include "Platform.h"
 
+#include "weft/build/HostCode.h"
 #include "weft/device/Profile.h"
 
 #include <algorithm>
@@ -48,6 +49,8 @@ std::vector<Device *> devicesOfType(cl_device_type Type) {
   require(Type == CL_DEVICE_TYPE_ALL || (Type != 0 && (Type & ~Known) == 0), CL_INVALID_DEVICE_TYPE,
           "device_type is not valid");
   std::vector<Device *> Found = Platform::devices();
+  if (const std::string Problem = Found.empty() ? build::diagnoseProcessor() : ""; !Problem.empty())
+    refuse(CL_DEVICE_NOT_FOUND, Problem);
   if ((Type & Device::type()) == 0)
     Found.resize(std::min<size_t>(Found.size(), (Type & CL_DEVICE_TYPE_DEFAULT) != 0 ? 1 : 0));
   require(!Found.empty(), CL_DEVICE_NOT_FOUND, "there is no device of that type; WEFT_PROFILE chooses the type");
@@ -96,7 +99,7 @@ WEFT_EXPORT cl_int clIcdGetPlatformIDsKHR(cl_uint Room, cl_platform_id *Platform
 
 WEFT_EXPORT cl_int clGetPlatformInfo(cl_platform_id Handle, cl_platform_info Name, size_t Room, void *Value,
                                      size_t *SizeOut) {
-  return apiCall(Handle, [&] {
+  return apiQuery(Handle, Name, [&] {
     requirePlatformOrNull(Handle);
     queryPlatform(Name, {Room, Value, SizeOut});
   });

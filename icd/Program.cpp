@@ -3,6 +3,7 @@
 #include "weft/abi/SpirV.h"
 #include "weft/build/ProgramBinary.h"
 #include "weft/device/Profile.h"
+#include "weft/runtime/Nesting.h"
 #include "weft/runtime/Program.h"
 
 #include <cstring>
@@ -52,7 +53,7 @@ struct Conclusion {
   void report(Program &Subject, size_t Index, abi::BuildStatus Status) const {
     const std::string Log = Status != abi::BuildStatus::Success ? Subject.buildOf(Index).Log : "";
     if (Notify && Status != abi::BuildStatus::InvalidOptions)
-      Notify(wrap(&Subject), UserData);
+      runWithBoundedNesting([*this, Built = Ref(Subject)] { Notify(wrap(Built.get()), UserData); });
     if (Status != abi::BuildStatus::Success)
       refuse(Status == abi::BuildStatus::InvalidOptions ? BadOptions : Failure, Log);
   }
@@ -310,8 +311,10 @@ cl_program clLinkProgram(cl_context Handle, cl_uint Count, const cl_device_id *D
     requireCallbackForData(Notify, UserData);
     const auto Made = makeRef<Program>(Owner, Program::Origin::Link,
                                        Devices ? checkedDevices(Owner, Count, Devices) : Owner.devices());
-    for (const cl_program Input : std::span(Inputs, NumInputs))
+    for (const cl_program Input : std::span(Inputs, NumInputs)) {
       requireSameContext(*Made, unwrap<Program>(Input));
+      Made->noteLinkInput(unwrap<Program>(Input));
+    }
     const auto [Status, Index] = linkForAllDevices(*Made, {Inputs, NumInputs}, Options ? Options : "");
     if (Status != abi::BuildStatus::InvalidOptions)
       Linked = publish(Made);
@@ -323,29 +326,23 @@ cl_program clLinkProgram(cl_context Handle, cl_uint Count, const cl_device_id *D
 }
 
 cl_int clGetProgramInfo(cl_program Handle, cl_program_info Name, size_t Room, void *Value, size_t *SizeOut) {
-  return apiCall(Handle, [&] { queryProgram(unwrap<Program>(Handle), Name, {Room, Value, SizeOut}); });
+  return apiQuery(Handle, Name, [&] { queryProgram(unwrap<Program>(Handle), Name, {Room, Value, SizeOut}); });
 }
 
 cl_int clGetProgramBuildInfo(cl_program Handle, cl_device_id DeviceHandle, cl_program_build_info Name, size_t Room,
                              void *Value, size_t *SizeOut) {
-  return apiCall(Handle, [&] {
+  return apiQuery(Handle, Name, [&] {
     const Program &Subject = unwrap<Program>(Handle);
     queryBuild(Subject.buildOf(checkedIndex(Subject, DeviceHandle)), Name, {Room, Value, SizeOut});
   });
 }
 
 cl_int clSetProgramReleaseCallback(cl_program Handle, void(CL_CALLBACK *Notify)(cl_program, void *), void *UserData) {
+  // Destructors come from these two. OpenCL 3.0 lays down the error for a device that has none.
+  if (device::profile().has("cl_ext_cxx_for_opencl") || device::profile().has("cl_khr_il_program"))
+    return addDestructorCallback<Program>(Handle, Notify, UserData);
   return apiCall(Handle, [&] {
-    const Program &Subject = unwrap<Program>(Handle);
-    std::vector<std::shared_ptr<Executable>> Destructed;
-    for (size_t Index = 0; Index < Subject.devices().size(); ++Index)
-      if (auto Linked = Subject.buildOf(Index).Runnable; Linked && Linked->description().HasDestructors)
-        Destructed.push_back(std::move(Linked));
-    // OpenCL 3.0 lays down this error where there are no destructors to wait for.
-    require(!Destructed.empty(), CL_INVALID_OPERATION, "the program has not been built, or has no destructors");
-    require(Notify != nullptr, CL_INVALID_VALUE, "the callback is null");
-    const std::shared_ptr<void> WhenAllAreGone(nullptr, [=](void *) { Notify(Handle, UserData); });
-    for (const std::shared_ptr<Executable> &Linked : Destructed)
-      Linked->destructorCallbacks().add([WhenAllAreGone] {});
+    unwrap<Program>(Handle);
+    refuse(CL_INVALID_OPERATION, "the device runs no destructors");
   });
 }

@@ -121,7 +121,7 @@ cl_int clReleaseCommandQueue(cl_command_queue Handle) {
 
 cl_int clGetCommandQueueInfo(cl_command_queue Handle, cl_command_queue_info Name, size_t Room, void *Value,
                              size_t *SizeOut) {
-  return apiCall(Handle, [&] {
+  return apiQuery(Handle, Name, [&] {
     if (isHandleOf<DeviceQueue>(Handle))
       return queryQueue(unwrap<DeviceQueue>(Handle), Name, {Room, Value, SizeOut});
     queryQueue(unwrap<Queue>(Handle), Name, {Room, Value, SizeOut});
@@ -159,6 +159,6 @@ cl_int clFinish(cl_command_queue Handle) {
   return apiCall(Handle, [&] {
     Queue &Awaited = unwrap<Queue>(Handle);
     Awaited.finish();
-    require(!Awaited.takeFailedAssertion(), CL_OUT_OF_RESOURCES, "an assertion failed in a kernel of the queue");
+    require(!Awaited.acknowledgeFailure(), CL_OUT_OF_RESOURCES, "a command of the queue has failed");
   });
 }

@@ -69,5 +69,5 @@ cl_int clRetainSampler(cl_sampler Handle) { return retainHandle<Sampler>(Handle)
 cl_int clReleaseSampler(cl_sampler Handle) { return releaseHandle<Sampler>(Handle); }
 
 cl_int clGetSamplerInfo(cl_sampler Handle, cl_sampler_info Name, size_t Room, void *Value, size_t *SizeOut) {
-  return apiCall(Handle, [&] { querySampler(unwrap<Sampler>(Handle), Name, {Room, Value, SizeOut}); });
+  return apiQuery(Handle, Name, [&] { querySampler(unwrap<Sampler>(Handle), Name, {Room, Value, SizeOut}); });
 }

@@ -107,8 +107,8 @@ cl_int clMemBlockingFreeINTEL(cl_context Handle, void *Address) {
 
 cl_int clGetMemAllocInfoINTEL(cl_context Handle, const void *Address, cl_mem_info_intel Name, size_t Room, void *Value,
                               size_t *SizeOut) {
-  return apiCall(Handle,
-                 [&] { queryAllocation(blockAt(unwrap<Context>(Handle), Address), Name, {Room, Value, SizeOut}); });
+  return apiQuery(Handle, Name,
+                  [&] { queryAllocation(blockAt(unwrap<Context>(Handle), Address), Name, {Room, Value, SizeOut}); });
 }
 
 cl_int clEnqueueMemFillINTEL(cl_command_queue QueueHandle, void *Target, const void *Pattern, size_t PatternSize,

@@ -11,7 +11,8 @@ build_packages=(
   libsleef-dev libxxhash-dev libzstd-dev lld-22 llvm-22-dev ninja-build nlohmann-json3-dev ocl-icd-opencl-dev
   opencl-headers pkg-config spirv-headers spirv-tools zlib1g-dev
 )
-test_packages=(binutils clinfo gdb libgmock-dev libgtest-dev libmpfr-dev linux-perf llvm-22-tools man-db python3 valgrind)
+test_packages=(binutils clinfo gdb libgmock-dev libgomp1 libgtest-dev libmpfr-dev linux-perf llvm-22-tools man-db python3
+  qemu-user valgrind)
 
 say() { printf '\n== %s\n' "$*" >&2; }
 

@@ -10,6 +10,7 @@ add_library(weft-build STATIC
   Files.cpp
   HostCodeX86.cpp
   Loader.cpp
+  Loading.cpp
   Module.cpp
   PendingVariant.cpp
   ProgramBinary.cpp

@@ -5,7 +5,7 @@
 #include "weft/abi/Fields.h"
 #include "weft/abi/Layout.h"
 #include "weft/process/ForkSafe.h"
-#include "weft/process/ServiceThread.h"
+#include "weft/process/HostCpus.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -129,7 +129,7 @@ abi::GenerateResult askCompiler(const abi::GenerateRequest &Request, Urgency Whe
   return ask<abi::GenerateResult>(MessageKind::Generate, Request, When);
 }
 
-unsigned compilerLimit() { return std::clamp(serviceCpuCount(), 2U, 8U); }
+unsigned compilerLimit() { return std::clamp(hostCpuCount(), 2U, 8U); }
 
 std::string compilerId() { return ForkSafe<Pool>()->Id; }
 

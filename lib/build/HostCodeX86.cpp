@@ -4,6 +4,7 @@
 
 #include <cpuid.h>
 #include <cstdio>
+#include <utility>
 
 namespace weft::build {
 namespace {
@@ -63,6 +64,21 @@ abi::CodeOptions detect() {
 }
 
 } // namespace
+
+std::string diagnoseProcessor() {
+  constexpr std::pair<unsigned, const char *> Needed[] = {{bit_SSE3, "SSE3"},     {bit_SSSE3, "SSSE3"},
+                                                          {bit_SSE4_1, "SSE4.1"}, {bit_SSE4_2, "SSE4.2"},
+                                                          {bit_POPCNT, "POPCNT"}, {bit_CMPXCHG16B, "CMPXCHG16B"}};
+  const Leaf Basic(1);
+  std::string Missing;
+  for (const auto &[Bit, Name] : Needed)
+    if (!hasAll(Basic.C, Bit))
+      Missing.append(Missing.empty() ? "" : ", ").append(Name);
+  if (Missing.empty())
+    return "";
+  return "kernels need a CPU of level x86-64-v2, and this one lacks " + Missing +
+         "; in a virtual machine, choose a newer model, as with QEMU's `-cpu host` or `-cpu max`";
+}
 
 abi::CodeOptions codeOptionsFor(InstructionSet Instructions) {
   return {Instructions, processorOf(Leaf(0), Leaf(1)), settings().VectorWidth, settings().DisabledRules};

@@ -22,7 +22,8 @@ std::optional<KernelObject> findKernelObject(const Module &Program, const abi::K
 KernelObject generateKernelObject(const Module &Program, const abi::KernelDescription &Kernel,
                                   const abi::VariantKey &Key, Urgency When);
 
-/// Loads the file, where debuggers and profilers find it too, or failing that a copy in memory.
+/// Loads the file, where debuggers and profilers find it too, or failing that a copy in memory. It enters the
+/// dynamic linker, so only Loading calls it.
 VariantOutcome loadKernelObject(const KernelObject &Object);
 
 } // namespace weft::build

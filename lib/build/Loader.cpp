@@ -1,26 +1,54 @@
 #include "KernelObject.h"
 #include "weft/abi/CheckTable.h"
 #include "weft/build/Files.h"
+#include "weft/process/ForkSafe.h"
 #include "weft/process/Installation.h"
+#include "weft/process/ServiceThread.h"
 
 #include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <dlfcn.h>
+#include <new>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <utility>
+#include <vector>
 
 namespace weft::build {
 namespace {
 
-using Library = std::unique_ptr<void, int (*)(void *)>;
+/// The libraries that Weft's own threads have let go of, which must not wait for the linker's lock.
+struct Abandoned {
+  void forgetParent() {}
+
+  std::vector<void *> Handles;
+};
+
+void closeAbandoned() {
+  const std::vector<void *> Handles = std::exchange(ForkSafe<Abandoned>()->Handles, {});
+  for (void *Handle : Handles)
+    dlclose(Handle);
+}
+
+struct LibraryCloser {
+  void operator()(void *Handle) const try {
+    if (onServiceThread())
+      return ForkSafe<Abandoned>()->Handles.push_back(Handle);
+    dlclose(Handle);
+    closeAbandoned();
+  } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): it then stays loaded.
+  }
+};
+
+using Library = std::unique_ptr<void, LibraryCloser>;
 
 struct LoadedVariant : Variant {
   Library Code;
 };
 
 Library openLibrary(const std::string &Path, std::string &Error) {
-  Library Opened(dlopen(Path.c_str(), RTLD_NOW | RTLD_LOCAL), dlclose);
+  Library Opened(dlopen(Path.c_str(), RTLD_NOW | RTLD_LOCAL));
   if (!Opened)
     Error = dlerror();
   return Opened;
@@ -51,7 +79,7 @@ Library openFromMemory(std::string_view SharedObject, std::string &Error) {
   if (File && writeWhole(File, SharedObject))
     return openLibrary(uniquePathOf(File), Error);
   Error = std::strerror(errno);
-  return {nullptr, dlclose};
+  return nullptr;
 }
 
 std::shared_ptr<const abi::CheckTable> checkTableOf(const Library &Code) {
@@ -69,10 +97,11 @@ std::shared_ptr<const abi::CheckTable> checkTableOf(const Library &Code) {
 VariantOutcome loadKernelObject(const KernelObject &Object) {
   if (Object.SharedObject.empty())
     return {nullptr, Object.Log};
+  closeAbandoned();
   if (Object.SharedObject.find(WEFT_SLEEF_SONAME) != std::string::npos)
     loadVectorMath();
   std::string Error = "it has no entry point";
-  Library Code = Object.Path.empty() ? Library(nullptr, dlclose) : openLibrary(Object.Path, Error);
+  Library Code = Object.Path.empty() ? Library() : openLibrary(Object.Path, Error);
   if (!Code)
     Code = openFromMemory(Object.SharedObject, Error);
   const auto Entry = reinterpret_cast<abi::KernelEntry>(Code ? dlsym(Code.get(), abi::EntrySymbol) : nullptr);

@@ -1,4 +1,5 @@
 #include "KernelObject.h"
+#include "Loading.h"
 #include "weft/build/Compiler.h"
 #include "weft/process/ForkSafe.h"
 #include "weft/process/ServiceThread.h"
@@ -33,6 +34,8 @@ public:
   Job(std::shared_ptr<const Module> Program, abi::KernelDescription Kernel, abi::VariantKey Key)
       : Program(std::move(Program)), Kernel(std::move(Kernel)), Key(std::move(Key)) {}
 
+  explicit Job(KernelObject Found) : Fetched(true), Object(std::make_shared<Loading>(std::move(Found))) {}
+
   bool ready() const override { return Fetched.load(std::memory_order_acquire); }
 
   const VariantOutcome &wait() override {
@@ -41,29 +44,20 @@ public:
       ForkSafe<JobQueues> Jobs;
       Jobs.waitUntil([&] { return ready() || ClaimedIn != Jobs->Generation; });
     }
-    std::call_once(Loaded, [this] { Outcome = loadKernelObject(std::exchange(Object, {})); });
-    return Outcome;
+    return Object ? Object->wait() : OutOfMemory;
   }
 
-  /// Only before the job is shared.
-  void loadIfCached() {
-    Outcome.Result = findVariant(*Program, Kernel, Key);
-    if (Outcome.Result) {
-      std::call_once(Loaded, [] {});
-      Fetched = true;
-    }
-  }
+  const VariantOutcome *waitBriefly() override { return Object ? Object->waitBriefly() : &OutOfMemory; }
 
   void fetchUnlessClaimed(Urgency When) {
     if (!claim())
       return;
-    KernelObject Result;
+    std::shared_ptr<Loading> Result;
     try {
       std::optional<KernelObject> Found =
           When == Urgency::Background ? findKernelObject(*Program, Kernel, Key) : std::nullopt;
-      Result = Found ? std::move(*Found) : generateKernelObject(*Program, Kernel, Key, When);
-    } catch (const std::bad_alloc &) {
-      Result.Log = "out of memory";
+      Result = std::make_shared<Loading>(Found ? std::move(*Found) : generateKernelObject(*Program, Kernel, Key, When));
+    } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): the lack of a result says so.
     }
     ForkSafe<JobQueues> Jobs;
     Object = std::move(Result);
@@ -82,9 +76,8 @@ private:
   abi::VariantKey Key;
   uint64_t ClaimedIn = 0; ///< Guarded by the queues' lock.
   std::atomic<bool> Fetched = false;
-  KernelObject Object;
-  std::once_flag Loaded;
-  VariantOutcome Outcome;
+  std::shared_ptr<Loading> Object;
+  const VariantOutcome OutOfMemory{nullptr, "out of memory"};
 };
 
 /// Gives null once the queue is empty, and then no longer counts the calling thread.
@@ -108,12 +101,19 @@ void serveQueue(Urgency When) {
 
 } // namespace
 
+std::shared_ptr<PendingVariant> findVariant(const Module &Program, const abi::KernelDescription &Kernel,
+                                            const abi::VariantKey &Key) {
+  std::optional<KernelObject> Found = findKernelObject(Program, Kernel, Key);
+  return Found ? std::make_shared<Job>(std::move(*Found)) : nullptr;
+}
+
 std::shared_ptr<PendingVariant> startVariant(std::shared_ptr<const Module> Program, abi::KernelDescription Kernel,
                                              abi::VariantKey Key, Urgency When) {
+  if (std::shared_ptr<PendingVariant> Found =
+          When != Urgency::Background ? findVariant(*Program, Kernel, Key) : nullptr)
+    return Found;
   auto Started = std::make_shared<Job>(std::move(Program), std::move(Kernel), std::move(Key));
-  if (When == Urgency::Soon)
-    Started->loadIfCached();
-  if (Started->ready())
+  if (When == Urgency::Now)
     return Started;
 
   // One compiler is left for a thread that needs its result now.

@@ -1,6 +1,7 @@
 #include "weft/build/Variant.h"
 
 #include "EntryFormat.h"
+#include "Loading.h"
 #include "weft/build/Compiler.h"
 #include "weft/build/Digest.h"
 #include "weft/build/HostCode.h"
@@ -30,16 +31,10 @@ KernelObject generateKernelObject(const Module &Program, const abi::KernelDescri
   return {std::move(Result.SharedObject), std::move(Path), Result.Description};
 }
 
-std::shared_ptr<const Variant> findVariant(const Module &Program, const abi::KernelDescription &Kernel,
-                                           const abi::VariantKey &Key) {
-  const std::optional<KernelObject> Object = findKernelObject(Program, Kernel, Key);
-  return Object ? loadKernelObject(*Object).Result : nullptr;
-}
-
 VariantOutcome loadVariant(const Module &Program, const abi::KernelDescription &Kernel, const abi::VariantKey &Key) {
-  if (std::shared_ptr<const Variant> Found = findVariant(Program, Kernel, Key))
-    return {std::move(Found)};
-  return loadKernelObject(generateKernelObject(Program, Kernel, Key, Urgency::Soon));
+  std::optional<KernelObject> Found = findKernelObject(Program, Kernel, Key);
+  return std::make_shared<Loading>(Found ? std::move(*Found) : generateKernelObject(Program, Kernel, Key, Urgency::Now))
+      ->wait();
 }
 
 } // namespace weft::build

@@ -10,6 +10,7 @@ add_library(weft-check STATIC
   Reporter.cpp
   Shadows.cpp
   Suppressions.cpp
+  Utf8.cpp
   Watcher.cpp)
 set_target_properties(weft-check PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(weft-check PUBLIC weft-build weft-device PRIVATE nlohmann_json::nlohmann_json)

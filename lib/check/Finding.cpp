@@ -1,5 +1,7 @@
 #include "weft/check/Finding.h"
 
+#include "weft/check/Utf8.h"
+
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -12,7 +14,7 @@ using nlohmann::json;
 /// The user's text must not drive the terminal. One blank for a tab also keeps the columns.
 std::string printable(std::string Text) {
   std::ranges::replace_if(Text, [](unsigned char Letter) { return Letter < ' ' || Letter == '\x7f'; }, ' ');
-  return Text;
+  return asUtf8(Text);
 }
 
 std::string positionOf(const Frame &At) {
@@ -20,6 +22,14 @@ std::string positionOf(const Frame &At) {
 }
 
 std::string positionOf(const Place &At) { return At.Frames.empty() ? "<unknown>" : positionOf(At.Frames.front()); }
+
+/// The column counts bytes, so it moves when the line before it is recoded.
+Frame recoded(Frame At) {
+  if (At.Column != 0 && At.Column <= At.Source.size())
+    At.Column = asUtf8(std::string_view(At.Source).substr(0, At.Column - 1)).size() + 1;
+  At.Source = asUtf8(At.Source);
+  return At;
+}
 
 std::string excerpt(const Frame &At) {
   constexpr size_t MarginWidth = 5;
@@ -29,7 +39,7 @@ std::string excerpt(const Frame &At) {
   Number.insert(0, MarginWidth - std::min(MarginWidth, Number.size()), ' ');
   std::string Text = Number + " | " + printable(At.Source) + '\n';
   if (At.Column != 0 && At.Column <= At.Source.size())
-    Text += std::string(Number.size(), ' ') + " |" + std::string(columnInCharacters(At), ' ') + "^\n";
+    Text += std::string(Number.size(), ' ') + " |" + std::string(columnInCharacters(recoded(At)), ' ') + "^\n";
   return Text;
 }
 
@@ -87,12 +97,14 @@ std::string toLogLine(const Finding &Found) {
   json Places = json::array();
   for (const Place &Each : Found.Places) {
     json Frames = json::array();
-    for (const Frame &At : Each.Frames)
+    for (const Frame &Given : Each.Frames) {
+      const Frame At = recoded(Given);
       Frames.push_back({{"file", At.File},
                         {"line", At.Line},
                         {"column", At.Column},
                         {"function", At.Function},
                         {"source", At.Source}});
+    }
     Places.push_back({{"note", Each.Note}, {"frames", std::move(Frames)}});
   }
   const json Whole = {{"check", Found.Check},       {"kernel", Found.Kernel},         {"message", Found.Message},

@@ -12,7 +12,7 @@ namespace {
 constexpr size_t LargestFile = 1 << 20;
 
 std::string_view trimmed(std::string_view Text) {
-  constexpr std::string_view Blanks = " \t\r";
+  constexpr std::string_view Blanks = " \t";
   Text.remove_prefix(std::min(Text.find_first_not_of(Blanks), Text.size()));
   return Text.substr(0, Text.find_last_not_of(Blanks) + 1);
 }
@@ -43,9 +43,9 @@ std::optional<Suppressions> Suppressions::load(const std::string &Path, std::str
   Rest.remove_prefix(Rest.starts_with(ByteOrderMark) ? ByteOrderMark.size() : 0);
   Suppressions Loaded;
   for (unsigned Number = 1; !Rest.empty(); ++Number) {
-    const size_t End = std::min(Rest.find('\n'), Rest.size());
+    const size_t End = std::min(Rest.find_first_of("\r\n"), Rest.size());
     const std::string_view Line = trimmed(Rest.substr(0, End));
-    Rest.remove_prefix(std::min(End + 1, Rest.size()));
+    Rest.remove_prefix(std::min(End + (Rest.substr(End, 2) == "\r\n" ? 2 : 1), Rest.size()));
     if (Line.empty() || Line.starts_with('#'))
       continue;
     const size_t Colon = Line.find(':');

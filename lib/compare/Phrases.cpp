@@ -1,5 +1,7 @@
 #include "Phrases.h"
 
+#include "weft/check/Utf8.h"
+
 #include "Number.h"
 
 #include <fmt/format.h>
@@ -77,7 +79,7 @@ Overall overall(std::span<const Comparison> Sides, bool Strict) {
 
 std::string printable(std::string Text) {
   std::ranges::replace_if(Text, [](unsigned char C) { return std::iscntrl(C) != 0 && C != '\n' && C != '\t'; }, ' ');
-  return Text;
+  return check::asUtf8(Text);
 }
 
 std::string counted(uint64_t Count, std::string_view Noun) {

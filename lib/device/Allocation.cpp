@@ -127,8 +127,9 @@ Allocation::Allocation(size_t Bytes, size_t Alignment) {
   }
 
   size_t Length = roundUp(Bytes + StaggerStep * StaggerCount, PageBytes);
-  if (Length % HugePageBytes >= HugePageBytes / 2)
-    Length = roundUp(Length, HugePageBytes);
+  // A huge page is present as a whole, so the end of a block gets one only if that wastes little.
+  if (const size_t Whole = roundUp(Length, HugePageBytes); Whole - Bytes <= Bytes / 16)
+    Length = Whole;
   std::byte *Start = ForkSafe<SpareMappings>()->take(Length);
   const bool IsNew = !Start;
   if (IsNew)

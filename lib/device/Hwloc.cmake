@@ -10,7 +10,7 @@ if(NOT WEFT_STATIC_hwloc)
 endif()
 
 # HwlocStandIns.cpp defines what these become.
-set(renamed dlopen program_invocation_name stderr stdout udev_new udev_unref udev_device_get_property_value
+set(renamed dlopen getenv program_invocation_name stderr stdout udev_new udev_unref udev_device_get_property_value
             udev_device_new_from_subsystem_sysname udev_device_unref)
 set(flags)
 foreach(symbol IN LISTS renamed)

@@ -1,4 +1,5 @@
-// What Weft's private copy of hwloc gets in place of plugins and udev. It takes both as not installed.
+// What Weft's private copy of hwloc gets in place of plugins, udev and the environment. It takes the first two as not
+// installed. The HWLOC_* variables are meant for the host's own hwloc, and may describe another machine.
 #include <cerrno>
 #include <cstdio>
 
@@ -11,6 +12,7 @@ FILE *weft_hwloc_stdout = stdout;
 char *weft_hwloc_program_invocation_name = program_invocation_name;
 
 void *weft_hwloc_dlopen() { return nullptr; }
+char *weft_hwloc_getenv() { return nullptr; }
 void *weft_hwloc_udev_new() { return nullptr; }
 void *weft_hwloc_udev_unref() { return nullptr; }
 void *weft_hwloc_udev_device_get_property_value() { return nullptr; }

@@ -1,10 +1,13 @@
 #include "weft/device/Machine.h"
 
-#include "weft/process/ServiceThread.h"
+#include "weft/process/HostCpus.h"
 #include "weft/settings/Settings.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <dirent.h>
 #include <fcntl.h>
+#include <memory>
 #include <numeric>
 #include <string_view>
 #include <unistd.h>
@@ -29,6 +32,23 @@ std::optional<uint64_t> leadingLimit(const std::string &Text) {
   return Value > 0 ? std::optional<uint64_t>(Value) : std::nullopt;
 }
 
+std::optional<uint64_t> tighter(std::optional<uint64_t> First, std::optional<uint64_t> Second) {
+  return First && Second ? std::min(First, Second) : std::max(First, Second);
+}
+
+bool isListed(const std::string &Controller, const std::string &List) {
+  return (',' + List + ',').find(',' + Controller + ',') != std::string::npos;
+}
+
+/// In the first version, controllers that are mounted together share a folder named after all of them, in any order.
+std::string mountOf(const std::string &Mounts, const std::string &Controller) {
+  const std::unique_ptr<DIR, int (*)(DIR *)> Listing(opendir(Mounts.c_str()), closedir);
+  while (const dirent *Entry = Listing ? readdir(Listing.get()) : nullptr)
+    if (isListed(Controller, Entry->d_name))
+      return Mounts + Entry->d_name;
+  return Mounts + Controller;
+}
+
 /// The least that ReadLimit(Folder, IsVersion2) finds from the process's own group up to the root. A container sees
 /// its own group as the root, where the path in /proc may not exist.
 template <class Reader>
@@ -40,14 +60,12 @@ std::optional<uint64_t> leastLimit(const std::string &Root, const std::string &C
     if (Second >= End)
       continue;
     const bool IsVersion2 = First == Second;
-    if (!IsVersion2 &&
-        (',' + Groups.substr(First, Second - First) + ',').find(',' + Controller + ',') == std::string::npos)
+    if (!IsVersion2 && !isListed(Controller, Groups.substr(First, Second - First)))
       continue;
-    const std::string Mount = Root + "/sys/fs/cgroup/" + (IsVersion2 ? "" : Controller);
+    const std::string Mounts = Root + "/sys/fs/cgroup/", Mount = IsVersion2 ? Mounts : mountOf(Mounts, Controller);
     std::string Path = Groups.substr(Second + 1, End - Second - 1);
     for (Path += Path.ends_with('/') ? "" : "/"; !Path.empty(); Path.erase(Path.rfind('/') + 1)) {
-      if (const std::optional<uint64_t> Limit = ReadLimit(Mount + Path, IsVersion2))
-        Least = std::min(*Limit, Least.value_or(*Limit));
+      Least = tighter(Least, ReadLimit(Mount + Path, IsVersion2));
       Path.pop_back();
     }
   }
@@ -70,13 +88,15 @@ std::optional<uint32_t> cgroupCpus(const std::string &Root) { return leastLimit(
 
 std::optional<uint64_t> cgroupMemoryBytes(const std::string &Root) {
   return leastLimit(Root, "memory", [](const std::string &Folder, bool IsVersion2) {
-    return leadingLimit(readStart(Folder + (IsVersion2 ? "memory.max" : "memory.limit_in_bytes")));
+    const auto Read = [&](const char *Name) { return leadingLimit(readStart(Folder + Name)); };
+    // Past memory.high a process is not killed, but slowed almost to a halt.
+    return IsVersion2 ? tighter(Read("memory.max"), Read("memory.high")) : Read("memory.limit_in_bytes");
   });
 }
 
 const WorkerBudget &workerBudget() {
   static const WorkerBudget Budget = [] {
-    const uint32_t Allowed = serviceCpuCount();
+    const uint32_t Allowed = hostCpuCount();
     const uint32_t Usable = std::min(Allowed, cgroupCpus().value_or(Allowed));
     const uint32_t Count = settings().Threads != 0 ? settings().Threads : Usable;
     return WorkerBudget{Count, Count > 1 && Usable == Allowed, Usable > 1 && Count <= Usable};
@@ -97,6 +117,15 @@ uint64_t memoryBytes() {
   static const uint64_t Bytes =
       std::min<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), cgroupMemoryBytes().value_or(UINT64_MAX));
   return Bytes;
+}
+
+MemoryLimits memoryLimitsOf(uint64_t Bytes) {
+  constexpr uint64_t Mebibyte = 1 << 20, LeastOfSpecification = 32 * Mebibyte;
+  const auto Quarters = [&](uint64_t Count) {
+    return std::max(Bytes / 4 * Count / Mebibyte * Mebibyte, LeastOfSpecification);
+  };
+  // The host and the compiler need their part too.
+  return {Quarters(3), Quarters(1)};
 }
 
 uint64_t lastLevelCacheBytes() {

@@ -2,8 +2,8 @@
 
 #include "weft/device/Machine.h"
 #include "weft/device/Processor.h"
+#include "weft/process/HostCpus.h"
 #include "weft/process/PerProcess.h"
-#include "weft/process/ServiceThread.h"
 
 #include <hwloc.h>
 #include <map>
@@ -68,7 +68,7 @@ struct HostPlacement : Placement {
   HostPlacement() {
     const DefaultFloatMode Mode;
     const Topology Machine = newTopology();
-    Placement::operator=(place(Machine.get(), serviceCpus(), workerBudget().Count));
+    Placement::operator=(place(Machine.get(), hostCpus(), workerBudget().Count));
   }
 };
 

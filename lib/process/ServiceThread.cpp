@@ -1,13 +1,12 @@
 #include "weft/process/ServiceThread.h"
 
+#include "weft/process/HostCpus.h"
 #include "weft/process/HostSanitizer.h"
 
-#include <array>
 #include <csignal>
 #include <memory>
 #include <pthread.h>
-#include <sched.h>
-#include <unistd.h>
+#include <vector>
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): the sanitizer's interface.
 extern "C" [[gnu::weak, gnu::visibility("default")]] void __lsan_ignore_object(const void *);
@@ -15,14 +14,12 @@ extern "C" [[gnu::weak, gnu::visibility("default")]] void __lsan_ignore_object(c
 namespace weft {
 namespace {
 
-/// Room for 8,192 CPUs, the most that Linux supports.
-using CpuSet = std::array<cpu_set_t, 8>;
-
-bool readHostCpus(CpuSet &Cpus) { return sched_getaffinity(getpid(), sizeof Cpus, Cpus.data()) == 0; }
+thread_local bool IsServiceThread = false;
 
 struct Start {
   const char *Name;
   std::function<void()> Body;
+  std::vector<unsigned> Cpus;
   const void *ThreadVector = nullptr;
 };
 
@@ -38,8 +35,8 @@ void *runThread(void *Argument) {
   const std::unique_ptr<Start> Work(static_cast<Start *>(Argument));
   Work->ThreadVector = startOfThreadVector();
   pthread_setname_np(pthread_self(), Work->Name);
-  if (CpuSet Cpus; readHostCpus(Cpus))
-    sched_setaffinity(0, sizeof Cpus, Cpus.data());
+  bindThisThread(Work->Cpus);
+  IsServiceThread = true;
   Work->Body();
   return nullptr;
 }
@@ -47,7 +44,7 @@ void *runThread(void *Argument) {
 } // namespace
 
 bool startServiceThread(const char *Name, std::function<void()> Body) {
-  auto *Work = new Start{Name, std::move(Body)};
+  auto *Work = new Start{Name, std::move(Body), hostCpus()};
   // In a forked child the thread is gone, and a host's LeakSanitizer would report what it held.
   if (__lsan_ignore_object)
     __lsan_ignore_object(Work);
@@ -67,20 +64,6 @@ bool startServiceThread(const char *Name, std::function<void()> Body) {
   return Started;
 }
 
-std::vector<unsigned> serviceCpus() {
-  std::vector<unsigned> Numbers;
-  if (CpuSet Cpus; readHostCpus(Cpus)) {
-    const size_t Count = CPU_COUNT_S(sizeof Cpus, Cpus.data());
-    for (unsigned Cpu = 0; Numbers.size() < Count; ++Cpu)
-      if (CPU_ISSET_S(Cpu, sizeof Cpus, Cpus.data()))
-        Numbers.push_back(Cpu);
-  }
-  return Numbers;
-}
-
-unsigned serviceCpuCount() {
-  CpuSet Cpus;
-  return readHostCpus(Cpus) ? CPU_COUNT_S(sizeof Cpus, Cpus.data()) : 1;
-}
+bool onServiceThread() { return IsServiceThread; }
 
 } // namespace weft

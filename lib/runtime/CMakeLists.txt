@@ -23,11 +23,12 @@ add_library(weft-runtime STATIC
   Mappings.cpp
   MemoryCommands.cpp
   MemoryObject.cpp
+  Nesting.cpp
   Object.cpp
   ParentLaunch.cpp
   Pipe.cpp
-  PrintBuffer.cpp
   PrintFormat.cpp
+  Printer.cpp
   Program.cpp
   Queue.cpp
   Services.cpp

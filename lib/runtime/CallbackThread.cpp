@@ -4,10 +4,13 @@
 #include "weft/process/ServiceThread.h"
 #include "weft/runtime/Error.h"
 
+#include <utility>
+
 namespace weft {
 namespace {
 
 thread_local bool IsCallbackThread = false;
+thread_local bool IsInCallback = false;
 
 struct CallbackThread {
   CallbackThread() {
@@ -16,7 +19,7 @@ struct CallbackThread {
   }
 
   [[noreturn]] void serve() {
-    IsCallbackThread = true;
+    IsCallbackThread = IsInCallback = true;
     for (;;) {
       std::unique_lock Guard(Lock);
       Changed.wait(Guard, [this] { return !Waiting.empty(); });
@@ -70,6 +73,12 @@ void awaitCallbacksBriefly() noexcept {
     Thread->StuckAt = Thread->Finished.load();
 }
 
-bool onCallbackThread() { return IsCallbackThread; }
+bool callBackAtOnce(const EventCallback::Body &Function, Event &Subject, cl_int Status) {
+  if (std::exchange(IsInCallback, true))
+    return false;
+  Function(Subject, Status);
+  IsInCallback = false;
+  return true;
+}
 
 } // namespace weft

@@ -17,6 +17,7 @@ void postCallbacks(std::list<EventCallback> Due) noexcept;
 /// wait returns, but many applications count on it.
 void awaitCallbacksBriefly() noexcept;
 
-bool onCallbackThread();
+/// Makes the call on this thread. Refuses inside another callback, so that a chain of them moves to their own thread.
+bool callBackAtOnce(const EventCallback::Body &Function, Event &Subject, cl_int Status);
 
 } // namespace weft

@@ -39,9 +39,15 @@ Command *ReadyCommands::dispatch(bool KeepOne) noexcept {
 
 Context &Command::context() const { return Home->context(); }
 
-void Command::resolveDependency(bool Failed, ReadyCommands &Ready) {
-  if (Failed)
-    DependencyFailed.store(true, std::memory_order_relaxed);
+void Command::inheritFailure(const Event &Earlier) {
+  if (Earlier.status() == CL_COMPLETE)
+    return;
+  DependencyFailed.store(true, std::memory_order_relaxed);
+  if (Earlier.failedUnasked())
+    markUnasked();
+}
+
+void Command::resolveDependency(ReadyCommands &Ready) {
   if (Unresolved.fetch_sub(1, std::memory_order_acq_rel) == 1)
     Ready.push(*this);
 }
@@ -54,8 +60,8 @@ void Command::dependOn(Event &Earlier, Dependency &Edge, bool PassesFailure) {
       return;
     Unresolved.fetch_sub(1, std::memory_order_relaxed);
   }
-  if (PassesFailure && Earlier.status() < CL_COMPLETE)
-    DependencyFailed.store(true, std::memory_order_relaxed);
+  if (PassesFailure)
+    inheritFailure(Earlier);
 }
 
 device::Interest Command::interest() const { return {Stream, Rank, FollowsAllOlder ? 0 : Sequence, Sequence}; }
@@ -78,18 +84,34 @@ device::Task *Command::run() noexcept {
 }
 
 void Command::perform(ReadyCommands &Ready) noexcept {
+  const cl_int Outcome = attempt();
+  releaseResources();
+  end(Outcome, Ready);
+  Home->retire(*this, Ready);
+}
+
+cl_int Command::attempt() noexcept {
+  const bool WaitListFailed = DependencyFailed.load(std::memory_order_relaxed);
+  // Freeing needs no earlier result, and nobody else would do it.
+  if (Home->cancels(*this) && commandType() != CL_COMMAND_SVM_FREE) [[unlikely]] {
+    markUnasked();
+    return WaitListFailed ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_OUT_OF_RESOURCES;
+  }
   cl_int Outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-  if (!DependencyFailed.load(std::memory_order_relaxed)) {
+  if (!WaitListFailed) {
     if (Home->Timed) {
       Times.Started = device::now();
       Times.Submitted = Times.Submitted != 0 ? Times.Submitted : Times.Started;
     }
     advance(CL_RUNNING);
     Outcome = executeCatching();
+    // The latter comes from a user event that a kernel has failed.
+    if (Outcome != CL_COMPLETE && Outcome != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+      markUnasked();
   }
-  releaseResources();
-  end(Outcome, Ready);
-  Home->retire(*this, Ready);
+  if (isMarkedUnasked())
+    Home->noteFailure();
+  return Outcome;
 }
 
 cl_int Command::executeCatching() noexcept try {
@@ -113,15 +135,15 @@ void Command::executeAsPartOf(const Command &Whole) {
   Stream = Whole.Stream;
   Times = {.Started = device::now()};
   execute();
-  recordEnd();
+  recordEnd(Whole.Times.Started);
 }
 
-void Command::recordEnd() {
+void Command::recordEnd(uint64_t WholeStarted) {
   Times.Completed = device::now();
   Times.Ended = Times.Ended != 0 ? Times.Ended : Times.Completed;
   if (!Home->Traced)
     return;
-  TraceSpan Span{"command", commandName(commandType()), {}, Times.Started, Times.Completed, Stream};
+  TraceSpan Span{"command", commandName(commandType()), {}, Times.Started, Times.Completed, Stream, WholeStarted};
   describe(Span);
   trace(Span);
 }

@@ -4,6 +4,7 @@
 #include "weft/settings/Settings.h"
 
 #include <cstdio>
+#include <utility>
 
 namespace weft {
 
@@ -38,8 +39,12 @@ std::vector<Ref<Command>> Context::outstandingCommands() {
 void Context::report(Context *Concerned, const std::string &Message) {
   if (settings().Log)
     std::fprintf(stderr, "weft: %s\n", Message.c_str());
-  if (Concerned && Concerned->OnError)
-    Concerned->OnError(Message.c_str(), nullptr, 0, Concerned->ErrorData);
+  // A callback whose own call fails would be called back for ever.
+  thread_local bool IsReporting = false;
+  if (!Concerned || !Concerned->OnError || std::exchange(IsReporting, true))
+    return;
+  Concerned->OnError(Message.c_str(), nullptr, 0, Concerned->ErrorData);
+  IsReporting = false;
 }
 
 } // namespace weft

@@ -1,5 +1,6 @@
 #include "weft/runtime/Device.h"
 
+#include "weft/build/HostCode.h"
 #include "weft/device/Machine.h"
 #include "weft/device/Profile.h"
 #include "weft/settings/Settings.h"
@@ -22,13 +23,11 @@ cl_command_queue_properties Device::queueProperties() {
 }
 
 uint64_t Device::globalBytes() {
-  // The host and the compiler need their part too.
-  constexpr uint64_t Mebibyte = 1 << 20;
-  return std::min(device::memoryBytes() / 4 * 3 / Mebibyte * Mebibyte, device::profile().GlobalBytes);
+  return std::min(device::memoryLimitsOf(device::memoryBytes()).GlobalBytes, device::profile().GlobalBytes);
 }
 
 uint64_t Device::maxAllocationBytes() {
-  const uint64_t Own = device::memoryBytes() / 4 >> 20 << 20;
+  const uint64_t Own = device::memoryLimitsOf(device::memoryBytes()).AllocationBytes;
   return std::min({Own, globalBytes(), device::profile().AllocationBytes});
 }
 
@@ -41,7 +40,8 @@ const std::vector<Device *> &Platform::devices() {
   static const auto *const Roots = [] {
     auto *Made = new std::vector<Device *>;
     // A job that asked for a profile must not pass on some other device.
-    for (uint32_t Index = 0; device::profileIsUsable() && Index < settings().Devices; ++Index)
+    const bool Usable = device::profileIsUsable() && build::diagnoseProcessor().empty();
+    for (uint32_t Index = 0; Usable && Index < settings().Devices; ++Index)
       Made->push_back(new Device(Index));
     return Made;
   }();

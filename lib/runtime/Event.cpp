@@ -2,6 +2,7 @@
 
 #include "CallbackThread.h"
 
+#include "weft/build/Variant.h"
 #include "weft/runtime/Command.h"
 
 namespace weft {
@@ -13,10 +14,9 @@ cl_int reportedStatus(cl_int Threshold, cl_int Reached) { return Reached < CL_CO
 } // namespace
 
 void Event::addCallback(cl_int Threshold, EventCallback::Body Function) {
-  if (const cl_int Reached = status(); Reached <= Threshold && !onCallbackThread()) {
-    Function(*this, reportedStatus(Threshold, Reached));
+  if (const cl_int Reached = status();
+      Reached <= Threshold && callBackAtOnce(Function, *this, reportedStatus(Threshold, Reached)))
     return;
-  }
   startCallbackThread();
   std::list<EventCallback> Added{{std::move(Function), Threshold}};
   std::unique_lock Guard(Lock);
@@ -77,7 +77,9 @@ void Event::end(cl_int Outcome, ReadyCommands &Ready) {
   }
   while (const Dependency *Edge = Oldest) {
     Oldest = Edge->Next;
-    Edge->Waiter->resolveDependency(Outcome < CL_COMPLETE && Edge->PassesFailure, Ready);
+    if (Edge->PassesFailure)
+      Edge->Waiter->inheritFailure(*this);
+    Edge->Waiter->resolveDependency(Ready);
   }
 }
 
@@ -99,8 +101,11 @@ void Event::sleepUntilEnded() {
       return;
     HasSleepers.store(1, std::memory_order_relaxed);
   }
-  while (HasSleepers.load(std::memory_order_acquire) != 0)
-    device::sleepOn(HasSleepers, 1);
+  constexpr uint64_t HelpEveryNanoseconds = 100'000'000;
+  while (HasSleepers.load(std::memory_order_acquire) != 0) {
+    build::helpLoading();
+    device::sleepOn(HasSleepers, 1, HelpEveryNanoseconds);
+  }
 }
 
 bool UserEvent::set(cl_int Outcome) {

@@ -7,8 +7,8 @@
 #include "weft/device/Profile.h"
 #include "weft/runtime/Device.h"
 #include "weft/runtime/Error.h"
-#include "weft/runtime/PrintBuffer.h"
 #include "weft/runtime/SubGroupSize.h"
+#include "weft/runtime/Printer.h"
 #include "weft/settings/Semantics.h"
 #include "weft/settings/Settings.h"
 
@@ -64,7 +64,8 @@ VariantFamily &KernelCode::familyFor(bool LargeIds, bool RaggedRows, const std::
   return *Found;
 }
 
-Executable::Executable(std::shared_ptr<const build::Module> Linked) : Module(std::move(Linked)) {
+Executable::Executable(std::shared_ptr<const build::Module> Linked, std::shared_ptr<DestructorCallbacks> Callbacks)
+    : Module(std::move(Linked)), OnRelease(std::move(Callbacks)) {
   for (const auto *List : {&description().Kernels, &description().Blocks})
     for (const abi::KernelDescription &Declared : *List)
       ByName[Declared.Name] = &Kernels.emplace_back(Module, Declared, processSemantics());
@@ -73,7 +74,6 @@ Executable::Executable(std::shared_ptr<const build::Module> Linked) : Module(std
 Executable::~Executable() {
   if (Finalizer)
     runOnce(*Finalizer);
-  OnDestruction.run();
 }
 
 KernelCode *Executable::find(std::string_view Name) {
@@ -90,6 +90,18 @@ void Executable::anticipate(KernelCode &Code) {
 
 void Executable::prepare() {
   Guesses.store(0, std::memory_order_relaxed);
+  if (Prepared.load())
+    return;
+  // Both are loaded now: no call could report a failure later, and the lock must not be held meanwhile.
+  const auto Load = [this](const char *Name) {
+    build::VariantOutcome Loaded = build::loadVariant(*Module, {.Name = Name}, {.Meaning = processSemantics()});
+    if (!Loaded.Result)
+      refuse(CL_OUT_OF_RESOURCES, "no code could be generated for the program's variables: " + Loaded.Log);
+    return std::move(Loaded.Result);
+  };
+  const auto First = description().HasInitializer ? Load(abi::InitializerKernel) : nullptr;
+  auto Last = description().HasDestructors ? Load(abi::FinalizerKernel) : nullptr;
+
   const std::lock_guard Guard(Lock);
   if (Prepared.load())
     return;
@@ -98,15 +110,7 @@ void Executable::prepare() {
     Variables = device::Allocation(Bytes, VariableAlignment);
     std::memset(Variables.data(), 0, Bytes);
   }
-  const auto Load = [this](const char *Name) {
-    build::VariantOutcome Loaded = build::loadVariant(*Module, {.Name = Name}, {.Meaning = processSemantics()});
-    if (!Loaded.Result)
-      refuse(CL_OUT_OF_RESOURCES, "no code could be generated for the program's variables: " + Loaded.Log);
-    return std::move(Loaded.Result);
-  };
-  // It is loaded now, as no call could report a failure later.
-  auto Last = description().HasDestructors ? Load(abi::FinalizerKernel) : nullptr;
-  require(!description().HasInitializer || runOnce(*Load(abi::InitializerKernel)), CL_OUT_OF_RESOURCES,
+  require(!First || runOnce(*First), CL_OUT_OF_RESOURCES,
           "there is no memory to initialise the program's variables in");
   Finalizer = std::move(Last);
   Prepared.store(true);
@@ -114,12 +118,9 @@ void Executable::prepare() {
 
 bool Executable::runOnce(const build::Variant &Code) noexcept {
   abi::Launch Record{.ProgramVariables = Variables.data(), .Serve = serveKernel};
-  PrintBuffer Printed;
+  Printer Printed;
   Printed.attachTo(Record);
-  const bool Ran =
-      device::launch(device::allWorkers(), Code.Entry, Code.Description, {.Local{1, 1, 1}}, Record, 0).has_value();
-  Printed.flush();
-  return Ran;
+  return device::launch(device::allWorkers(), Code.Entry, Code.Description, {.Local{1, 1, 1}}, Record, 0).has_value();
 }
 
 } // namespace weft

@@ -10,7 +10,7 @@
 #include "weft/device/Launcher.h"
 #include "weft/device/Machine.h"
 #include "weft/runtime/Error.h"
-#include "weft/runtime/PrintBuffer.h"
+#include "weft/runtime/Printer.h"
 #include "weft/settings/Settings.h"
 
 #include <cstring>
@@ -153,7 +153,7 @@ std::optional<uint64_t> LaunchCommand::runWatched(const build::Variant &Code, co
                      .ProgramVariables = Linked->variables(),
                      .Serve = serveKernel,
                      .ServiceState = ServiceState};
-  std::optional<PrintBuffer> Printed;
+  std::optional<Printer> Printed;
   if (Declared.UsesPrintf)
     Printed.emplace().attachTo(Record);
   const Settings &Asked = settings();
@@ -169,13 +169,8 @@ std::optional<uint64_t> LaunchCommand::runWatched(const build::Variant &Code, co
               : device::launch(team(), Code.Entry, Code.Description, Cut, Record, Expected);
   if (Asked.Stats)
     countLaunch(Declared.Name, device::now() - Start);
-  Limit.reset();
-  if (Printed)
-    Printed->flush();
-  if (Printed && Printed->assertionFailed()) {
-    queue()->noteFailedAssertion();
+  if (Printed && Printed->assertionFailed())
     refuse(CL_OUT_OF_RESOURCES, "an assertion failed in the kernel " + Declared.Name);
-  }
   return Taken;
 }
 

@@ -5,8 +5,10 @@
 #include "weft/runtime/DeviceQueue.h"
 #include "weft/runtime/LaunchChecks.h"
 #include "weft/settings/Semantics.h"
+#include "weft/settings/Settings.h"
 
 #include <cstring>
+#include <tuple>
 
 namespace weft {
 namespace {
@@ -50,6 +52,8 @@ struct LaunchTree::Node : std::enable_shared_from_this<Node> {
     std::memcpy(Target, Times.data(), sizeof Times);
   }
 
+  bool hasWork() const { return Outcome == CL_COMPLETE && device::volume(Range.Global) != 0; }
+
   LaunchTree &Tree;
   /// The nearest one whose end can be observed. So kernels that enqueue each other for ever take no more memory.
   NodeRef Ancestor;
@@ -75,34 +79,73 @@ LaunchTree::LaunchTree(const Command &Whole, const Kernel &Parent, uint64_t Defa
   Root->IsObserved = true;
 }
 
+template <class Step> void LaunchTree::attempt(Step Run) noexcept {
+  ApiError Result{CL_OUT_OF_HOST_MEMORY, {}};
+  try {
+    return Run();
+  } catch (ApiError &Error) {
+    Result = std::move(Error);
+  } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): Result says so already.
+  }
+  const std::lock_guard Guard(Lock);
+  if (!Failure)
+    Failure = std::move(Result);
+}
+
 void LaunchTree::runRoot(LaunchCommand &Work) {
   Work.setServiceState(Root.get());
-  Work.executeAsPartOf(Whole);
+  attempt([&] { Work.executeAsPartOf(Whole); });
   end(Root, CL_COMPLETE);
 }
 
+void LaunchTree::cancelStalled() {
+  if (!UnsetEvents.empty()) {
+    for (const NodeRef &Unset : std::exchange(UnsetEvents, {}))
+      end(Unset, CL_INVALID_EVENT);
+    return;
+  }
+  if (!Failure)
+    Failure = {CL_OUT_OF_RESOURCES, "an enqueued kernel waits for its own ancestor"};
+  Ready.assign(Waiting.begin(), Waiting.end());
+  Waiting.clear();
+}
+
+/// A helper that had to load code might wait for the leader, which by then waits for the helper.
+void LaunchTree::loadCode(const std::vector<NodeRef> &Wave) {
+  const auto Shape = [](const Node &Child) {
+    return std::tie(Child.Block, Child.Range.Offset, Child.Range.Global, Child.Range.Local);
+  };
+  const Node *Previous = nullptr;
+  for (const NodeRef &Child : Wave)
+    if (Child->hasWork() && (!Previous || Shape(*Previous) != Shape(*Child)))
+      prepare(*(Previous = Child.get()));
+}
+
 void LaunchTree::runDescendants(const device::Team &Workers) {
+  // Under that setting any launch may load code as it runs.
+  const bool OnOneThread = processSemantics().isRepeatable() || settings().Specialize == Specialization::Always;
   uint64_t NanosecondsEach = device::UnknownDuration;
   while (Root->Unfinished != 0) {
     if (Ready.empty()) {
-      Failure = "an enqueued kernel waits for a user event that no kernel has set, or for its own ancestor";
-      require(!UnsetEvents.empty(), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, Failure.c_str());
-      for (const NodeRef &Unset : std::exchange(UnsetEvents, {}))
-        end(Unset, CL_INVALID_EVENT);
+      cancelStalled();
       continue;
     }
     const std::vector<NodeRef> Wave = std::exchange(Ready, {});
+    if (Wave.size() > 1 && !OnOneThread && !Failure)
+      attempt([&] { loadCode(Wave); });
     const auto RunPart = [&](uint64_t First, uint64_t End) {
       for (const NodeRef &Child : std::span(Wave).subspan(First, End - First))
         run(Child);
     };
     const uint64_t Expected = device::scaled(NanosecondsEach, Wave.size(), 1);
-    if (processSemantics().isRepeatable())
+    if (OnOneThread)
       RunPart(0, Wave.size());
     else
       NanosecondsEach = device::parallelFor(Workers, Wave.size(), Expected, RunPart) / Wave.size();
   }
-  require(Root->Outcome == CL_COMPLETE, Root->Outcome, Failure.c_str());
+  if (Failure)
+    refuse(Failure->Code, Failure->Reason);
+  require(Root->Outcome == CL_COMPLETE, Root->Outcome, "a kernel has set a user event to an error, or never set it");
 }
 
 Ref<LaunchCommand> LaunchTree::prepare(const Node &Child) {
@@ -120,28 +163,21 @@ Ref<LaunchCommand> LaunchTree::prepare(const Node &Child) {
 void LaunchTree::run(const NodeRef &Child) noexcept {
   std::unique_lock Guard(Lock);
   QueuedBytes[Child->DeviceQueue] -= CommandBytes + Child->Captured.size();
-  const bool HasWork = Child->Outcome == CL_COMPLETE && device::volume(Child->Range.Global) != 0;
+  const bool HasWork = !Failure && Child->hasWork();
   Guard.unlock();
 
-  ApiError Result{CL_COMPLETE, {}};
-  try {
+  attempt([&] {
     const Ref<LaunchCommand> Work = HasWork ? prepare(*Child) : Ref<LaunchCommand>();
     Child->Started = device::now();
     if (Work) {
       Work->setServiceState(Child.get());
       Work->executeAsPartOf(Whole);
     }
-  } catch (ApiError &Error) {
-    Result = std::move(Error);
-  } catch (const std::bad_alloc &) {
-    Result.Code = CL_OUT_OF_HOST_MEMORY;
-  }
+  });
   Child->Ended = device::now();
 
   Guard.lock();
-  if (Result.Code != CL_COMPLETE)
-    Failure = std::move(Result.Reason);
-  end(Child, Result.Code);
+  end(Child, CL_COMPLETE);
 }
 
 /// Ends the subject's own work. It completes once its descendants have, and then its ancestor may.
@@ -156,7 +192,7 @@ void LaunchTree::end(NodeRef Subject, cl_int Outcome) {
     for (NodeRef &Waiter : std::exchange(Subject->Dependants, {})) {
       if (Outcome != CL_COMPLETE)
         Waiter->Outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-      if (--Waiter->Awaited == 0)
+      if (--Waiter->Awaited == 0 && Waiting.erase(Waiter) != 0)
         Ready.push_back(std::move(Waiter));
     }
   }
@@ -213,6 +249,8 @@ void LaunchTree::enqueue(Node &Caller, uint64_t DeviceQueue, const abi::ChildReq
   }
   if (Child->Awaited == 0)
     Ready.push_back(Child);
+  else
+    Waiting.insert(Child);
   Child->Ancestor = Caller.IsObserved ? Caller.shared_from_this() : Caller.Ancestor;
   ++Child->Ancestor->Unfinished;
   // Last, as it may be a place in the wait list.

@@ -4,6 +4,7 @@
 #include "weft/runtime/Error.h"
 #include "weft/runtime/LaunchCommand.h"
 
+#include <optional>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -17,8 +18,8 @@ class LaunchTree {
 public:
   LaunchTree(const Command &Whole, const Kernel &Parent, uint64_t DefaultQueue);
 
-  // Each throws ApiError if a launch fails.
   void runRoot(LaunchCommand &Work);
+  /// Throws ApiError if any launch has failed, the root's included.
   void runDescendants(const device::Team &Workers);
 
   /// Takes the services from abi::GetDefaultQueue on. State is the launch's abi::Launch::ServiceState.
@@ -41,7 +42,10 @@ private:
   uint64_t publish(const NodeRef &Subject);
   int32_t refusal(const ApiError &Error);
   Ref<LaunchCommand> prepare(const Node &Child);
+  void loadCode(const std::vector<NodeRef> &Wave);
   void run(const NodeRef &Child) noexcept;
+  template <class Step> void attempt(Step Run) noexcept;
+  void cancelStalled();
   void end(NodeRef Subject, cl_int Outcome);
 
   const Command &Whole;
@@ -58,8 +62,9 @@ private:
   std::unordered_map<uint64_t, uint64_t> QueuedBytes; ///< For each device queue.
   std::unordered_map<uint64_t, EventHandle> Events;
   std::unordered_set<NodeRef> UnsetEvents;
+  std::unordered_set<NodeRef> Waiting;
   uint64_t LastEvent = 0;
-  std::string Failure = "a kernel has set a user event to an error";
+  std::optional<ApiError> Failure; ///< The first. No launch starts after it, but all still end, and so are freed.
   std::atomic_flag HasRefused;
 };
 

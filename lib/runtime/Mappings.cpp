@@ -1,6 +1,7 @@
 #include "weft/runtime/Mappings.h"
 
 #include <algorithm>
+#include <bit>
 #include <mutex>
 
 namespace weft {
@@ -10,42 +11,54 @@ size_t spanOf(const Mapping &Box) {
   return rowOf(Box.Place, Box.Size, Box.Size.Rows * Box.Size.Slices - 1) + Box.Size.RowBytes - Box.Place.Start;
 }
 
-bool conflict(const Mapping &Old, const Mapping &New) {
-  const bool SameRegion = Old.Through == New.Through && Old.Place.Start == New.Place.Start && Old.Size == New.Size;
-  return Old.ForWriting && !SameRegion && device::overlap(Old.Place, Old.Size, New.Place, New.Size);
+uintptr_t numberOf(const void *Address) { return reinterpret_cast<uintptr_t>(Address); }
+
+bool isSameRegion(const Mapping &Old, const Mapping &New) {
+  return Old.Through == New.Through && Old.Place.Start == New.Place.Start && Old.Size == New.Size;
 }
 
 } // namespace
 
-bool Mappings::add(const Mapping &New) {
-  const auto Start = reinterpret_cast<uintptr_t>(New.Place.Start);
-  const std::lock_guard Guard(Lock);
-  if (New.ForWriting) {
-    if (std::any_of(ByStart.lower_bound(Start - std::min(Start, LongestWritten)),
-                    ByStart.lower_bound(Start + spanOf(New)),
-                    [&](const auto &Old) { return conflict(Old.second, New); }))
-      return false;
-    LongestWritten = std::max(LongestWritten, spanOf(New));
+size_t Mappings::reachAfter(size_t Reach) const {
+  const auto Next = Open.lower_bound({Reach + 1});
+  return Next == Open.end() ? 0 : Next->first.Reach;
+}
+
+bool Mappings::admitsWriting(const Mapping &New) const {
+  const uintptr_t Start = numberOf(New.Place.Start);
+  for (size_t Reach = reachAfter(0); Reach != 0; Reach = reachAfter(Reach)) {
+    const auto End = Open.lower_bound({Reach, Start + spanOf(New)});
+    for (auto Each = Open.lower_bound({Reach, Start - std::min(Start, Reach)}); Each != End; ++Each)
+      if (const Mapping &Old = Each->second; device::overlap(Old.Place, Old.Size, New.Place, New.Size))
+        return isSameRegion(Old, New);
   }
+  return true;
+}
+
+bool Mappings::add(const Mapping &New) {
+  const std::lock_guard Guard(Lock);
+  if (New.ForWriting && !admitsWriting(New))
+    return false;
   size_t &Count = Counts[New.Through];
-  ByStart.emplace(Start, New);
+  Open.emplace(Key{New.ForWriting ? std::bit_ceil(spanOf(New)) : 0, numberOf(New.Place.Start), numberOf(New.Through)},
+               New);
   ++Count;
   return true;
 }
 
 bool Mappings::remove(const MemoryObject &Through, const void *Address) {
   const std::lock_guard Guard(Lock);
-  const auto [First, Last] = ByStart.equal_range(reinterpret_cast<uintptr_t>(Address));
-  auto Found = Last;
-  // An address does not say which of its mappings is meant. Ending one for writing refuses the least.
-  for (auto Each = First; Each != Last && (Found == Last || !Found->second.ForWriting); ++Each)
-    if (Each->second.Through == &Through)
-      Found = Each;
-  if (Found == Last)
-    return false;
-  ByStart.erase(Found);
-  --Counts[&Through];
-  return true;
+  // An address does not say which of its mappings is meant. Ending one for writing refuses the least, so zero is last.
+  size_t Reach = 0;
+  do {
+    Reach = reachAfter(Reach);
+    if (const auto Found = Open.find({Reach, numberOf(Address), numberOf(&Through)}); Found != Open.end()) {
+      Open.erase(Found);
+      --Counts[&Through];
+      return true;
+    }
+  } while (Reach != 0);
+  return false;
 }
 
 size_t Mappings::count(const MemoryObject &Through) {
@@ -57,7 +70,7 @@ size_t Mappings::count(const MemoryObject &Through) {
 void Mappings::forget(const MemoryObject &Through) {
   const std::lock_guard Guard(Lock);
   if (const auto Count = Counts.extract(&Through); Count && Count.mapped() != 0)
-    std::erase_if(ByStart, [&](const auto &Each) { return Each.second.Through == &Through; });
+    std::erase_if(Open, [&](const auto &Each) { return Each.second.Through == &Through; });
 }
 
 } // namespace weft

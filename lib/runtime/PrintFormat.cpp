@@ -14,6 +14,8 @@ namespace {
 
 using Class = abi::PrintArgument::Class;
 
+constexpr std::string_view FloatLetters = "aAeEfFgG", OtherLetters = "diouxXcps";
+
 /// One conversion specification: OpenCL C, "printf Format String".
 struct Conversion {
   std::string Flags;
@@ -109,20 +111,29 @@ private:
   locale_t Previous;
 };
 
-/// Builds the text of a call. Each function returns false where the call must fail.
+/// The conversion itself if it suits an argument of that kind, and otherwise the plain one for that kind.
+Conversion suitedTo(Conversion Spec, Class Kind) {
+  const bool Suits = Kind == Class::Float ? Spec.isOneOf(FloatLetters)
+                                          : Spec.isOneOf("diouxXcp") || (Spec.Letter == 's' && Kind == Class::Pointer);
+  if (Suits)
+    return Spec;
+  const char Letter = Kind == Class::Float ? 'g' : Kind == Class::Pointer ? 'p' : 'd';
+  return {.Width = Spec.Width, .IntegerBytes = sizeof(uint64_t), .Letter = Letter};
+}
+
+/// Builds the text of a call. Each function returns false if there is no room.
 class CallWriter {
 public:
   explicit CallWriter(size_t Limit) : Limit(Limit) {}
 
   bool writeText(std::string_view Literal) {
-    if (Literal.size() > room())
-      return false;
-    Text += Literal;
-    return true;
+    const bool Fits = Literal.size() <= room();
+    Text += Literal.substr(0, room());
+    return Fits;
   }
 
   bool writeArgument(const Conversion &Spec, const abi::PrintArgument &Argument, const char *Values) {
-    if (Spec.Elements != Argument.Elements || static_cast<size_t>(Spec.Width) > room())
+    if (static_cast<size_t>(Spec.Width) > room())
       return false;
     // Refusing now spares snprintf the work of counting a billion zeros. %g and %s write less than their precision.
     if (!Spec.isOneOf("gGs") && Spec.Precision > 0 && static_cast<size_t>(Spec.Precision) > room())
@@ -143,7 +154,7 @@ private:
     if (Kind == Class::Float) {
       // Past the room, a higher precision of %g adds either nothing or zeros that do not fit.
       Spec.Precision = std::min<int64_t>(Spec.Precision, room() + MostDigitsOfDouble);
-      return Spec.isOneOf("aAeEfFgG") && writeValue(Spec, "", loadFloat(Address, Bytes));
+      return writeValue(Spec, "", loadFloat(Address, Bytes));
     }
     const unsigned UsedBytes = std::min(Bytes, Spec.IntegerBytes);
     if (Spec.isOneOf("di"))
@@ -154,11 +165,8 @@ private:
       return writeValue(Spec, "", int{load<unsigned char>(Address)});
     if (Spec.Letter == 'p')
       return writeValue(Spec, "", reinterpret_cast<void *>(loadUnsigned(Address, Bytes)));
-    if (Spec.Letter == 's' && Kind == Class::Pointer) {
-      const auto *String = load<const char *>(Address);
-      return writeValue(Spec, "", String ? String : "(null)");
-    }
-    return false;
+    const auto *String = load<const char *>(Address);
+    return writeValue(Spec, "", String ? String : "(null)");
   }
 
   /// The C library sees only a format made here from checked parts, never the kernel's own.
@@ -186,26 +194,33 @@ private:
 
 } // namespace
 
-std::optional<std::string> formatPrintCall(std::string_view Format, std::span<const abi::PrintArgument> Arguments,
-                                           const void *Values, size_t Limit) {
+PrintedCall formatPrintCall(std::string_view Format, std::span<const abi::PrintArgument> Arguments, const void *Values,
+                            size_t Limit) {
   CallWriter Writer(Limit);
-  auto Next = Arguments.begin();
-  while (!Format.empty()) {
-    bool Written = false;
+  bool IsAsAsked = true;
+  for (auto Next = Arguments.begin(); !Format.empty();) {
+    const std::string_view Rest = Format;
     if (consume(Format, "%%")) {
-      Written = Writer.writeText("%");
+      IsAsAsked &= Writer.writeText("%");
     } else if (consume(Format, "%")) {
-      if (Next != Arguments.end())
-        Written = Writer.writeArgument(consumeConversion(Format), *Next++, static_cast<const char *>(Values));
+      const Conversion Spec = consumeConversion(Format);
+      bool Written = false;
+      if (Next != Arguments.end() && (Spec.isOneOf(FloatLetters) || Spec.isOneOf(OtherLetters))) {
+        const abi::PrintArgument &Argument = *Next++;
+        const Conversion Used = suitedTo(Spec, Argument.Kind);
+        Written = Writer.writeArgument(Used, Argument, static_cast<const char *>(Values));
+        IsAsAsked &= Used.Letter == Spec.Letter && Spec.Elements == Argument.Elements;
+      }
+      if (!Written)
+        Writer.writeText(Rest.substr(0, Rest.size() - Format.size()));
+      IsAsAsked &= Written;
     } else {
       const std::string_view Literal = Format.substr(0, Format.find('%'));
       Format.remove_prefix(Literal.size());
-      Written = Writer.writeText(Literal);
+      IsAsAsked &= Writer.writeText(Literal);
     }
-    if (!Written)
-      return std::nullopt;
   }
-  return Writer.take();
+  return {Writer.take(), IsAsAsked};
 }
 
 } // namespace weft

@@ -7,10 +7,26 @@
 #include "weft/settings/Settings.h"
 
 namespace weft {
+namespace {
+
+void runAndDelete(DestructorCallbacks *Callbacks) {
+  Callbacks->run();
+  delete Callbacks;
+}
+
+} // namespace
 
 Program::Program(Context &Owner, Origin From, std::vector<Ref<Device>> Targets, std::string SourceOrIntermediate)
     : ContextObject(Kind, Owner), MadeFrom(From), Text(std::move(SourceOrIntermediate)), Devices(std::move(Targets)),
-      Builds(Devices.size()) {}
+      OnRelease(new DestructorCallbacks, runAndDelete), Builds(Devices.size()) {}
+
+void Program::noteLinkInput(const Program &Input) {
+  for (size_t Index = 0; Index < Input.Devices.size(); ++Index)
+    if (const std::shared_ptr<const build::Module> Binary = Input.buildOf(Index).Binary)
+      for (const abi::KernelDescription &Declared : Binary->description().Kernels)
+        if (Input.hasSourceOf(Declared.Name))
+          FromSource.insert(Declared.Name);
+}
 
 size_t Program::indexOf(const Device &Target) const {
   return std::ranges::find(Devices, &Target, &Ref<Device>::get) - Devices.begin();
@@ -44,6 +60,8 @@ abi::CompileRequest Program::request(const std::string &Options) const {
   Request.Input = MadeFrom == Origin::Intermediate ? abi::Language::SpirV : abi::Language::OpenClC;
   Request.Source = {"<source>", Text};
   Request.Options = settings().Checks != 0 ? "-gweft-checks " + Options : Options;
+  if (!settings().BuildOptions.empty())
+    Request.Options += ' ' + settings().BuildOptions;
   Request.Features = device::profile().Features;
   const std::lock_guard Guard(Lock);
   for (const auto &[Id, Bytes] : Constants)
@@ -86,7 +104,7 @@ abi::BuildStatus Program::link(std::span<const size_t> Targets, const abi::LinkR
 }
 
 void Program::begin(std::span<const size_t> Targets) {
-  // These go after the lock does, as an executable's end calls the application back.
+  // These go after the lock does, as an executable's end runs the program's destructors.
   std::vector<std::shared_ptr<Executable>> Replaced;
   Replaced.reserve(Targets.size());
   const std::lock_guard Guard(Lock);
@@ -114,7 +132,7 @@ abi::BuildStatus Program::run(std::span<const size_t> Targets, const std::string
       if (Outcome.Result || MadeFrom != Origin::Binary)
         Made.Binary = Outcome.Result;
       if (Outcome.Result && Outcome.Result->portable().Kind == abi::ModuleKind::Executable)
-        Made.Runnable = std::make_shared<Executable>(Outcome.Result);
+        Made.Runnable = std::make_shared<Executable>(Outcome.Result, OnRelease);
       Made.Status = Outcome.Result ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
     }
     return Outcome.Status;

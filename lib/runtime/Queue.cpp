@@ -57,7 +57,7 @@ void Queue::submit(Command &Work, cl_command_type Type, std::span<Event *const> 
   append(Work, IsBarrier && !isInOrder(), *Edges);
 
   ReadyCommands Ready;
-  Work.resolveDependency(false, Ready);
+  Work.resolveDependency(Ready);
   if (Command *Own = Ready.dispatch(Blocking))
     device::runOwnTasks(Work.interest(), Own);
   if (Blocking)
@@ -91,7 +91,7 @@ void Queue::retire(Command &Ended, ReadyCommands &Ready) {
     (Ended.Newer ? Ended.Newer->Older : Newest) = Ended.Older;
   }
   if (NowOldest)
-    NowOldest->resolveDependency(false, Ready);
+    NowOldest->resolveDependency(Ready);
   Ended.dropReference();
 }
 
@@ -104,6 +104,19 @@ void Queue::collectOutstanding(std::vector<Ref<Command>> &Into) {
 Ref<Command> Queue::newest() {
   const std::lock_guard Guard(Lock);
   return Ref<Command>(Newest);
+}
+
+void Queue::noteFailure() {
+  const std::lock_guard Guard(Lock);
+  LastCancelled.store(UntilAcknowledged, std::memory_order_relaxed);
+}
+
+bool Queue::acknowledgeFailure() {
+  if (LastCancelled.load(std::memory_order_relaxed) != UntilAcknowledged) [[likely]]
+    return false;
+  const std::lock_guard Guard(Lock);
+  LastCancelled.store(Submitted, std::memory_order_relaxed);
+  return true;
 }
 
 void Queue::finish() {

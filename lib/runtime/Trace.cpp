@@ -8,9 +8,10 @@
 #include <nlohmann/json.hpp>
 
 #include <fcntl.h>
-#include <set>
+#include <map>
 #include <sys/file.h>
 #include <unistd.h>
+#include <vector>
 
 namespace weft {
 namespace {
@@ -36,18 +37,48 @@ bool appendToArray(int File, std::string Entries) {
   return pwrite(File, Entries.data(), Size, Place) == Size && ftruncate(File, Place + Size) == 0;
 }
 
+/// One of a queue's tracks. The slices of a track must nest, so work that overlaps takes another.
+struct Lane {
+  /// Spans arrive as they end.
+  bool take(const TraceSpan &Span) {
+    if (Span.Started < BusyUntil && (Span.Started != Opening || Span.Ended < BusyUntil))
+      return false;
+    if (Span.WholeStarted >= BusyUntil)
+      Opening = Span.WholeStarted;
+    BusyUntil = Span.Ended;
+    return true;
+  }
+
+  uint64_t Track = 0;
+  uint64_t BusyUntil = 0;
+  uint64_t Opening = 0; ///< A time that no slice straddles, at which one may start that encloses all later ones.
+};
+
 struct Recorder {
   Recorder() { std::atexit(flushTrace); }
 
   void forgetParent() {
     Entries.clear();
-    NamedStreams.clear();
+    LanesOfStream.clear();
   }
 
   void add(Json Entry, uint64_t Track) {
     Entry["pid"] = getpid();
     Entry["tid"] = Track;
     Entries += ",\n" + Entry.dump(-1, ' ', false, Json::error_handler_t::replace);
+  }
+
+  uint64_t trackFor(const TraceSpan &Span) {
+    std::vector<Lane> &Lanes = LanesOfStream[Span.Stream];
+    for (Lane &Each : Lanes)
+      if (Each.take(Span))
+        return Each.Track;
+    Lane &Added = Lanes.emplace_back(Lane{NextTrack++});
+    Added.take(Span);
+    const std::string Name =
+        "queue " + std::to_string(Span.Stream) + (Lanes.size() > 1 ? " (" + std::to_string(Lanes.size()) + ")" : "");
+    add({{"ph", "M"}, {"name", "thread_name"}, {"args", {{"name", Name}}}}, Added.Track);
+    return Added.Track;
   }
 
   void flush() {
@@ -62,7 +93,8 @@ struct Recorder {
 
   std::string Path = settings().TraceFile;
   std::string Entries; ///< Each comes after a comma.
-  std::set<uint64_t> NamedStreams;
+  std::map<uint64_t, std::vector<Lane>> LanesOfStream;
+  uint64_t NextTrack = FirstQueueTrack;
   uint64_t FlushedAt = 0;
   bool HasComplained = false;
 };
@@ -75,11 +107,8 @@ void trace(const TraceSpan &Span) noexcept try {
   if (!tracing())
     return;
   const device::DefaultFloatMode Mode;
-  const uint64_t Track = Span.Stream != 0 ? FirstQueueTrack + Span.Stream : gettid();
   const ForkSafe<Recorder> Trace;
-  if (Span.Stream != 0 && Trace->NamedStreams.insert(Span.Stream).second)
-    Trace->add({{"ph", "M"}, {"name", "thread_name"}, {"args", {{"name", "queue " + std::to_string(Span.Stream)}}}},
-               Track);
+  const uint64_t Track = Span.Stream != 0 ? Trace->trackFor(Span) : gettid();
   Json Entry{{"ph", "X"},
              {"cat", Span.Category},
              {"name", Span.Name},

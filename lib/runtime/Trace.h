@@ -13,7 +13,8 @@ struct TraceSpan {
   std::string Detail;
   uint64_t Started = 0;
   uint64_t Ended = 0;
-  uint64_t Stream = 0; ///< The queue that it belongs to; zero for the calling thread's own work.
+  uint64_t Stream = 0;       ///< The queue that it belongs to; zero for the calling thread's own work.
+  uint64_t WholeStarted = 0; ///< For a part of another command, whose span will follow.
 };
 
 bool tracing();

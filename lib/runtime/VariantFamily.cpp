@@ -81,15 +81,22 @@ void VariantFamily::anticipate() {
     UsualComing = build::startVariant(Module, Kernel, Key, build::Urgency::Soon);
 }
 
+// Loading may wait for the dynamic linker, whose lock a thread that wants this family's may hold.
 const build::Variant &VariantFamily::loadUsual() {
-  const std::lock_guard Guard(Lock);
-  if (!Usual.load()) {
-    const uint64_t Start = device::now();
-    const std::shared_ptr<build::PendingVariant> Started = std::move(UsualComing);
-    Usual.store(
-        keep(loadedOrRefuse(Started ? Started->wait() : build::loadVariant(*Module, Kernel, Key), Kernel.Name)));
-    trace({"build", "wait for code", Kernel.Name, Start, device::now()});
-  }
+  const uint64_t Start = device::now();
+  std::unique_lock Guard(Lock);
+  if (Usual.load())
+    return *Usual.load();
+  if (!UsualComing)
+    UsualComing = build::startVariant(Module, Kernel, Key, build::Urgency::Now);
+  const std::shared_ptr<build::PendingVariant> Started = UsualComing;
+  Guard.unlock();
+  const build::VariantOutcome &Outcome = Started->wait();
+  Guard.lock();
+  UsualComing = nullptr;
+  if (!Usual.load())
+    Usual.store(keep(loadedOrRefuse(Outcome, Kernel.Name)));
+  trace({"build", "wait for code", Kernel.Name, Start, device::now()});
   return *Usual.load();
 }
 
@@ -102,9 +109,9 @@ VariantFamily::Choice VariantFamily::choose(const LaunchFacts &Facts, const std:
   const Specialization When = settings().Specialize;
   if (When == Specialization::Never || Plain->Description.IsFinal)
     return {Plain};
-  const std::lock_guard Guard(Lock);
   if (When == Specialization::Always)
     return chooseExact(Facts, Arguments);
+  const std::lock_guard Guard(Lock);
 
   Habit &Launches = habitOf(Facts, Arguments);
   if (!Launches.Hot)
@@ -116,10 +123,13 @@ VariantFamily::Choice VariantFamily::choose(const LaunchFacts &Facts, const std:
 
 VariantFamily::Choice VariantFamily::chooseExact(const LaunchFacts &Facts, const std::byte *Arguments) {
   abi::VariantKey Wanted = hotKey(Facts, integersOf(Arguments));
+  std::unique_lock Guard(Lock);
   auto Found = std::ranges::find(Exact, Wanted, &decltype(Exact)::value_type::first);
   if (Found == Exact.end()) {
-    const build::Variant *Code = keep(loadedOrRefuse(build::loadVariant(*Module, Kernel, Wanted), Kernel.Name));
-    Found = Exact.emplace(Exact.end(), std::move(Wanted), Code);
+    Guard.unlock();
+    const auto Code = loadedOrRefuse(build::loadVariant(*Module, Kernel, Wanted), Kernel.Name);
+    Guard.lock();
+    Found = Exact.emplace(Exact.end(), std::move(Wanted), keep(Code));
   }
   return {Found->second, Facts.LocalSize[0] != 0};
 }
@@ -145,20 +155,26 @@ VariantFamily::Habit &VariantFamily::habitOf(const LaunchFacts &Facts, const std
 }
 
 void VariantFamily::improve(Habit &Launches, uint64_t Items) {
-  if (Launches.Coming && Launches.Coming->ready())
-    Launches.Hot = keep(std::exchange(Launches.Coming, nullptr)->wait().Result);
-  if (Launches.Settled)
+  if (!Launches.Settled)
+    requestIfDue(Launches, Items);
+  if (!Launches.Coming || !Launches.Coming->ready())
     return;
+  if (const build::VariantOutcome *Outcome = Launches.Coming->waitBriefly()) {
+    Launches.Hot = keep(Outcome->Result);
+    Launches.Coming = nullptr;
+  }
+}
 
+void VariantFamily::requestIfDue(Habit &Launches, uint64_t Items) {
   const uint64_t Spent = Launches.Nanoseconds.load(std::memory_order_relaxed);
   if (!Launches.CacheSearched && (Spent >= SearchNanoseconds || Items >= SearchItems)) {
     Launches.CacheSearched = true;
-    Launches.Hot = keep(build::findVariant(*Module, Kernel, hotKey(Launches.Facts, Launches.SteadyIntegers)));
+    Launches.Coming = build::findVariant(*Module, Kernel, hotKey(Launches.Facts, Launches.SteadyIntegers));
   }
-  if (!Launches.Hot && Spent >= HotNanoseconds)
+  if (!Launches.Coming && Spent >= HotNanoseconds)
     Launches.Coming = build::startVariant(Module, Kernel, hotKey(Launches.Facts, Launches.SteadyIntegers),
                                           build::Urgency::Background);
-  Launches.Settled = Launches.Hot || Launches.Coming;
+  Launches.Settled = Launches.Coming != nullptr;
   Launches.Requests += Launches.Settled ? 1 : 0;
 }
 

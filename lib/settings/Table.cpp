@@ -101,6 +101,8 @@ constexpr SettingRow Rows[] = {
      "Where compiled programs and kernels are kept", parseText<&Settings::CacheDirectory>, true},
     {"WEFT_CACHE_SIZE", "cache-size", "SIZE", "a size such as 200M or 2G", "512M",
      "The limit of the cache; 0 turns it off", parseSize<&Settings::CacheBytes>},
+    {"WEFT_BUILD_OPTIONS", "build-options", "OPTIONS", "options of clBuildProgram", "none",
+     "Options to put after the program's own in every build and compile", parseText<&Settings::BuildOptions>},
     {"WEFT_BUILD_TIMEOUT", "build-timeout", "SECONDS", "a number from 1 to 86400", "600",
      "The time after which the build of a program or kernel fails", parseCount<&Settings::BuildSeconds, 1, 86400>},
     {"WEFT_BUILD_MEMORY", "build-memory", "SIZE", "a size of 64M or more", "1280M",

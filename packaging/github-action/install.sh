@@ -21,7 +21,7 @@ variables=$("$prefix/bin/weft" env --cache-dir "$cache" ${PROFILE:+--profile "$P
 eval "$variables"
 "$prefix/bin/weft" info
 
-for name in "${!OCL_ICD_@}" "${!WEFT_@}"; do
+for name in "${!OCL_ICD_@}" "${!WEFT_@}" PYOPENCL_NO_CACHE; do
   printf '%s=%s\n' "$name" "${!name}"
 done >>"$GITHUB_ENV"
 echo "$prefix/bin" >>"$GITHUB_PATH"

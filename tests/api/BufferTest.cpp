@@ -158,5 +158,23 @@ TEST_F(BufferTest, ACommandKeepsABufferAliveButAKernelDoesNot) {
   EXPECT_EQ(launch(Kernel, {1}), CL_INVALID_KERNEL_ARGS);
 }
 
+TEST_F(BufferTest, WritingMapsOfAnyLengthExcludeEachOther) {
+  constexpr size_t Half = 1 << 20, Step = 16;
+  cl_mem Buffer = make(clCreateBuffer, Context, 0, 2 * Half, nullptr);
+  const auto Map = [&](size_t Offset, size_t Size) {
+    return codeOf(clEnqueueMapBuffer, Queue, Buffer, CL_TRUE, CL_MAP_WRITE, Offset, Size, 0, nullptr, nullptr);
+  };
+  void *Long = clEnqueueMapBuffer(Queue, Buffer, CL_TRUE, CL_MAP_WRITE, 0, Half, 0, nullptr, nullptr, nullptr);
+  for (size_t Offset = Half; Offset < 2 * Half; Offset += Step)
+    ASSERT_EQ(Map(Offset, Step), CL_SUCCESS);
+  EXPECT_EQ(Map(Half - 1, 1), CL_INVALID_OPERATION);
+  EXPECT_EQ(Map(Half + Step - 1, 1), CL_INVALID_OPERATION);
+  EXPECT_EQ(Map(Half, Step), CL_SUCCESS);
+  check(clEnqueueUnmapMemObject(Queue, Buffer, Long, 0, nullptr, nullptr));
+  EXPECT_EQ(Map(0, Half + 1), CL_INVALID_OPERATION);
+  EXPECT_EQ(Map(Half - 1, 1), CL_SUCCESS);
+  EXPECT_EQ(info<cl_uint>(clGetMemObjectInfo, Buffer, CL_MEM_MAP_COUNT), Half / Step + 2);
+}
+
 } // namespace
 } // namespace weft::test

@@ -14,8 +14,10 @@ weft_api_test(image ImageCommandTest.cpp ImageKernelTest.cpp ImageModel.cpp Imag
 weft_api_test(printf PrintfTest.cpp)
 weft_api_test(api
   BufferTest.cpp
+  CallbackTest.cpp
   ErrorCodeTest.cpp
   EventTest.cpp
+  FailureTest.cpp
   LaunchTest.cpp
   PlatformTest.cpp
   ProgramTest.cpp

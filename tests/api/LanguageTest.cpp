@@ -67,19 +67,6 @@ TEST_F(LanguageTest, ProgramScopeObjectsAreConstructedInOrderAndDestroyedInRever
   EXPECT_EQ(Out, (Ints{912345, 54321}));
 }
 
-TEST_F(LanguageTest, ReleaseCallbackMayQueryAProgramThatIsBuiltAgain) {
-  const char *Options = "-cl-std=CLC++2021";
-  cl_program Program = build("struct Noted { ~Noted() {} }; Noted one; kernel void k() {}", Options);
-  const auto Notify = [](cl_program Ending, void *Code) {
-    size_t Bytes = 0;
-    *static_cast<cl_int *>(Code) = clGetProgramInfo(Ending, CL_PROGRAM_BINARY_SIZES, sizeof Bytes, &Bytes, nullptr);
-  };
-  cl_int Code = CL_INVALID_VALUE;
-  check(clSetProgramReleaseCallback(Program, Notify, &Code));
-  check(clBuildProgram(Program, 0, nullptr, Options, nullptr, nullptr));
-  EXPECT_EQ(Code, CL_SUCCESS);
-}
-
 TEST_F(LanguageTest, KernelClockIsTheProfilingClock) {
   Queue = newQueue(CL_QUEUE_PROFILING_ENABLE);
   cl_kernel Kernel = kernel(R"(kernel void k(global ulong *out) {

@@ -1,6 +1,5 @@
 #include "Rig.h"
 
-#include <algorithm>
 #include <clocale>
 #include <filesystem>
 #include <fstream>
@@ -68,43 +67,44 @@ TEST_F(Printf, IgnoresTheHostsDecimalComma) {
   std::setlocale(LC_NUMERIC, "C");
 }
 
-TEST_F(Printf, AFaultyCallFailsAndPrintsNothing) {
-  const std::vector<std::string> Calls = {R"("a%")",
-                                          R"("a%", 1)",
-                                          R"("a%d")",
-                                          R"("a%n", results)",
-                                          R"("a%s", 1)",
-                                          R"("a%d", 1.0f)",
-                                          R"("a%f", 1)",
-                                          R"("a%*d", 1, 1)",
-                                          R"("a%v4hld", (int2)1)",
-                                          R"("a%d", (int2)1)",
-                                          R"("a%v0d", 1)",
-                                          R"("a%1$d", 1)",
-                                          R"("a%m", 1)",
-                                          R"("a%99999999999d", 1)",
-                                          R"("a%.2000000000f", 1.0)",
-                                          R"("a%#.2000000000g", 1.0)"};
-  std::string Body;
-  for (const std::string &Call : Calls)
+TEST_F(Printf, AFaultyCallFailsButShowsWhatItCan) {
+  const std::pair<std::string, std::string> Calls[] = {{R"("a%")", "a%"},
+                                                       {R"("a%", 1)", "a%"},
+                                                       {R"("a%d b")", "a%d b"},
+                                                       {R"("a%n", results)", "a%n"},
+                                                       {R"("a%s", 1)", "a1"},
+                                                       {R"("a%d b%d", 1.5f, 2)", "a1.5 b2"},
+                                                       {R"("a%3.2f", -1)", "a -1"},
+                                                       {R"("a%*d", 1, 1)", "a%*d"},
+                                                       {R"("a%v4hld", (int2)1)", "a1,1"},
+                                                       {R"("a%d", (int2)1)", "a1,1"},
+                                                       {R"("a%v0d", 1)", "a1"},
+                                                       {R"("a%1$d", 1)", "a%1$d"},
+                                                       {R"("a%m", 1)", "a%m"},
+                                                       {R"("a%99999999999d", 1)", "a%99999999999d"},
+                                                       {R"("a%.2000000000f", 1.0)", "a%.2000000000f"},
+                                                       {R"("a%#.2000000000g", 1.0)", "a%#.2000000000g"}};
+  std::string Body, Expected;
+  for (const auto &[Call, Text] : Calls) {
     Body += "*results++ = printf(" + Call + ");";
-  EXPECT_EQ(run(Body + R"(printf("%.2000000000g|%.2000000000s", 0.5, "end");)", 1, Calls.size()), "0.5|end");
-  EXPECT_EQ(Results, std::vector<int>(Calls.size(), -1));
+    Expected += Text;
+  }
+  EXPECT_EQ(run(Body + R"(printf("%.2000000000g|%.2000000000s", 0.5, "end");)", 1, std::size(Calls)),
+            Expected + "0.5|end");
+  EXPECT_EQ(Results, std::vector<int>(std::size(Calls), -1));
 }
 
-TEST_F(Printf, AFullBufferKeepsWholeCallsAndTheNextLaunchStartsEmpty) {
-  constexpr size_t LineBytes = 4001;
-  const size_t Fitting = info<size_t>(clGetDeviceInfo, Device, CL_DEVICE_PRINTF_BUFFER_SIZE) / LineBytes;
-  const size_t Items = Fitting + 100;
-  std::istringstream Lines(run(R"(results[get_global_id(0)] = printf("%4000zu\n", get_global_id(0));)", Items, Items));
-  std::vector<int> Expected(Items, -1);
+TEST_F(Printf, MoreThanTheBufferSizeArrivesInWholeLines) {
+  constexpr size_t LineBytes = 5001;
+  const size_t Items = info<size_t>(clGetDeviceInfo, Device, CL_DEVICE_PRINTF_BUFFER_SIZE) / LineBytes + 100;
+  std::istringstream Lines(run(R"(results[get_global_id(0)] = printf("%5000zu\n", get_global_id(0));)", Items, Items));
+  std::vector<int> Counts(Items);
   for (std::string Line; std::getline(Lines, Line);) {
     ASSERT_EQ(Line.size() + 1, LineBytes);
-    ++Expected.at(std::stoul(Line));
+    ++Counts.at(std::stoul(Line));
   }
-  EXPECT_EQ(Results, Expected);
-  EXPECT_EQ(std::ranges::count(Results, 0), Fitting);
-  EXPECT_EQ(run(R"(printf("%4000d", 1);)").size(), 4000U);
+  EXPECT_EQ(Counts, std::vector<int>(Items, 1));
+  EXPECT_EQ(Results, std::vector<int>(Items, 0));
 }
 
 } // namespace

@@ -153,5 +153,30 @@ TEST_F(ProgramTest, CloneTakesTheArgumentsAndThenGoesItsOwnWay) {
   EXPECT_EQ(download<int>(Out)[0], 12);
 }
 
+TEST_F(ProgramTest, OnlyKernelsFromSourceHaveAttributes) {
+  const auto Compile = [&](const std::string &Name) {
+    cl_program Object = fromSource("kernel __attribute__((reqd_work_group_size(2,1,1))) void " + Name + "() {}");
+    check(clCompileProgram(Object, 0, nullptr, "", 0, nullptr, nullptr, nullptr, nullptr));
+    return Object;
+  };
+  const auto Reload = [&](cl_program Program) {
+    std::vector<unsigned char> Binary(info<size_t>(clGetProgramInfo, Program, CL_PROGRAM_BINARY_SIZES));
+    const unsigned char *Bytes = Binary.data();
+    const size_t Size = Binary.size();
+    check(clGetProgramInfo(Program, CL_PROGRAM_BINARIES, sizeof Bytes, static_cast<void *>(&Bytes), nullptr));
+    return make(clCreateProgramWithBinary, Context, 1, &Device, &Size, &Bytes, nullptr);
+  };
+  const auto AttributesOf = [&](cl_program Program, const char *Name) {
+    return infoText(clGetKernelInfo, make(clCreateKernel, Program, Name), CL_KERNEL_ATTRIBUTES);
+  };
+  const cl_program Inputs[] = {Compile("given"), Reload(Compile("loaded"))};
+  cl_program Linked = make(clLinkProgram, Context, 0, nullptr, "", 2, Inputs, nullptr, nullptr);
+  EXPECT_EQ(AttributesOf(Linked, "given"), "reqd_work_group_size(2,1,1)");
+  EXPECT_EQ(AttributesOf(Linked, "loaded"), "");
+  cl_program Loaded = Reload(Linked);
+  check(clBuildProgram(Loaded, 0, nullptr, "", nullptr, nullptr));
+  EXPECT_EQ(AttributesOf(Loaded, "given"), "");
+}
+
 } // namespace
 } // namespace weft::test

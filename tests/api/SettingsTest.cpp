@@ -105,6 +105,35 @@ TEST(SettingsTest, LogNamesTheFailedCall) {
       "weft: clEnqueueMarker returned CL_INVALID_VALUE: event is null");
 }
 
+TEST(SettingsTest, LogNamesTheRefusedQuery) {
+  const auto Ask = [] {
+    const Rig Own;
+    char Byte = 0;
+    clGetDeviceInfo(Own.Device, CL_DEVICE_WARP_SIZE_NV, 0, nullptr, nullptr);
+    clGetContextInfo(Own.Context, CL_CONTEXT_DEVICES, 1, &Byte, nullptr);
+    clGetDeviceInfo(Own.Device, 0xabcde, 0, nullptr, nullptr);
+  };
+  inOwnProcess({"WEFT_LOG=1"}, Ask, "CL_DEVICE_WARP_SIZE_NV .0x4003.\n.*too small.*CL_CONTEXT_DEVICES.*is 0xABCDE\n");
+}
+
+TEST(SettingsTest, BuildOptionsFollowTheProgramsOwn) {
+  inOwnProcess({"WEFT_BUILD_OPTIONS=-cl-std=CL3.0 -DADDED=4"}, [] {
+    Rig Own;
+    const std::string Source = "kernel void k(global int *x) { *x = __OPENCL_C_VERSION__ + OWN + ADDED; }";
+    const char *Options = "-cl-std=CL1.2 -DOWN=20";
+    cl_program Object = Own.fromSource(Source);
+    check(clCompileProgram(Object, 0, nullptr, Options, 0, nullptr, nullptr, nullptr, nullptr));
+    EXPECT_EQ(infoText(clGetProgramBuildInfo, Object, Own.Device, CL_PROGRAM_BUILD_OPTIONS), Options);
+    cl_program Linked = Own.make(clLinkProgram, Own.Context, 0, nullptr, "", 1, &Object, nullptr, nullptr);
+    for (cl_kernel Kernel : {Own.kernel(Source, Options), Own.make(clCreateKernel, Linked, "k")}) {
+      cl_mem Out = Own.upload(std::vector{0});
+      Rig::setArguments(Kernel, Out);
+      check(Own.launch(Kernel, {1}));
+      EXPECT_EQ(Own.download<int>(Out)[0], 324);
+    }
+  });
+}
+
 void launchThrice() {
   Rig Own;
   cl_kernel Kernel = Own.kernel("kernel void k(global int *x) { *x = 1; }", "-DQUOTED=\"a b\"");
@@ -133,6 +162,34 @@ TEST(SettingsTest, TwoProcessesWriteOneValidTrace) {
   EXPECT_EQ(Counts["k"], 6);
   EXPECT_EQ(Counts["build program"], 2);
   EXPECT_EQ(Counts["read buffer"], 2);
+}
+
+TEST(SettingsTest, TraceSlicesOfOneTrackNest) {
+  const std::string Path = "overlapping.trace.json";
+  constexpr int Launches = 12;
+  inOwnProcess({"WEFT_TRACE=" + Path, "WEFT_THREADS=4"}, [] {
+    Rig Own;
+    Own.Queue = Own.newQueue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_kernel Kernel = Own.kernel("kernel void k(volatile global int *x) { while (++*x < 5000000) {} }");
+    for (int Round = 0; Round < Launches; ++Round) {
+      Rig::setArguments(Kernel, Own.upload(std::vector{0}));
+      check(Own.launch(Kernel, {1}));
+    }
+    check(clFinish(Own.Queue));
+  });
+  std::map<uint64_t, std::map<double, double>> Tracks;
+  for (const nlohmann::json &Entry : nlohmann::json::parse(std::ifstream(Path)))
+    if (Entry.at("name") == "k")
+      Tracks[Entry.at("tid")][Entry.at("ts")] = Entry.at("dur");
+  std::filesystem::remove(Path);
+  int Count = 0;
+  for (const auto &[Track, Slices] : Tracks)
+    for (double FreeFrom = 0; const auto &[Start, Duration] : Slices) {
+      EXPECT_GE(Start, FreeFrom);
+      FreeFrom = Start + Duration;
+      ++Count;
+    }
+  EXPECT_EQ(Count, Launches);
 }
 
 TEST(SettingsTest, KernelTimeoutEndsTheProcessAndNamesTheLaunch) {

@@ -101,7 +101,7 @@ def read(memory, count):
 
 
 def source(text):
-    return make("clCreateProgramWithSource", context, 1, byref(c_char_p(text.encode())), None)
+    return make("clCreateProgramWithSource", context, 1, byref(c_char_p(text.encode(errors="surrogateescape"))), None)
 
 
 def build(program, options=""):

@@ -200,3 +200,13 @@ class Verdicts(CaptureCase):
         self.assertEqual((page.count("<tr>"), page.count("<svg")), (5, 2))
         self.assertIn("&#60;/pre&#62;&#60;script&#62;alert(1)", page)
         self.assertIsNone(re.search(r'<script|<b>|src=|href="[^#]', page))
+
+    def test_a_page_is_utf_8_whatever_the_source_is(self):
+        text = r"""
+            source = b"kernel void k(global int *n) { *n = 1; } // \xe9t\xe9 \xc3\xbc \x85 \xed\xa0\x80 \xc3"
+            run(kernel(source.decode(errors="surrogateescape"), buffer(zeros(1))), 1)
+        """
+        self.capture(text, into="wrong", plant=("= 1", "= 2"))
+        self.report("wrong", "--html", "page.html", status=1)
+        page = (self.folder / "page.html").read_bytes().decode()
+        self.assertIn("// \u00e9t\u00e9 \u00fc \ufffd \u00ed\u00a0\ufffd \u00c3", page)

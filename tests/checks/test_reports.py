@@ -137,6 +137,16 @@ class Files(CheckedCase):
         self.assertEqual(result["suppressions"], [])
         self.assertIn(f"      | {' ' * before}^\n", printed)
 
+    def test_latin_1_is_recoded_and_moves_no_place(self):
+        line = "kernel void k(global int *out) { /* 5 \u00b5m, \u00e9t\u00e9 */ out[256] = 1; }"
+        file = self.folder / "k.cl"
+        file.write_text(line, encoding="latin-1")
+        printed, _ = self.check(file, "--report", "report.sarif")
+        place, before = self.results()[0]["locations"][0]["physicalLocation"], line.index("=")
+        self.assertEqual(place["artifactLocation"]["uri"], "k.cl")
+        self.assertEqual((place["region"]["startColumn"], place["region"]["snippet"]["text"]), (before + 1, line))
+        self.assertIn(f"{line}\n      | {' ' * before}^\n", printed)
+
     def test_a_report_is_written_once_whatever_the_setting(self):
         file = self.write("k.cl", OVERFLOWS)
         self.weft("run", "--report", "report.sarif", CHECKS_HOST, file, status=FOUND_ERRORS, WEFT_CHECK="")
@@ -156,6 +166,12 @@ class Files(CheckedCase):
             printed, _ = self.check(file, "--suppressions", accepted, "--report", "report.sarif", status=0)
             self.assertEqual((printed, self.results()[0]["suppressions"]), ("", [{"kind": "external"}]))
         self.check(file, "--suppressions", self.write("known", "races:k\nbounds:k.cl:2\n"))
+
+    def test_suppressions_may_end_their_lines_in_any_way(self):
+        file = self.write("k.cl", OVERFLOWS)
+        self.check(file, "--suppressions", self.write("known", "\ufeff# Accepted.\rraces:k\rbounds:k\r"), status=0)
+        bad = self.write("known", "# Fine.\r\nraces:k\rbonds:k\n")
+        self.assertIn("known:3:", self.weft("run", "--check", "--suppressions", bad, "true", status=2).stderr)
 
     def test_bad_files_stop_the_command(self):
         bad = self.write("known", "# Fine.\nbonds:k\n")

@@ -4,6 +4,10 @@ set_source_files_properties(Host.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 add_executable(cli-host Host.c)
 target_link_libraries(cli-host PRIVATE OpenCL::OpenCL)
 
+add_library(cli-plugin MODULE Plugin.c)
+set_target_properties(cli-plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+target_link_libraries(cli-plugin PRIVATE OpenCL::OpenCL)
+
 if(NOT WEFT_SANITIZE)
   foreach(sanitizer address thread)
     add_executable(cli-host-${sanitizer} Host.c)
@@ -26,4 +30,4 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 # These load the driver into programs that were built without a sanitizer, or run under another tool.
-set_tests_properties(cli-debugging cli-footprint cli-run PROPERTIES LABELS plain-host)
+set_tests_properties(cli-debugging cli-footprint cli-machine cli-run PROPERTIES LABELS plain-host)

@@ -7,12 +7,15 @@
 //   options:TEXT gives later builds these options
 //   launches:N   launches each later kernel N more times
 //   threads:N    runs distinct programs on N threads at once
+//   plugin:PATH  loads and unloads a library
+//   units        prints the number of compute units
 //   fork         goes on in a child, and then again in the parent
 //   pause        prints "paused", and reads a line
 //   reap         waits until this process has no child left
 //   and the steps of `PlainSteps`.
 #include <CL/cl.h>
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -129,6 +132,19 @@ static void forkAndWait(void) {
   }
 }
 
+static void loadAndUnload(const char *Path) {
+  openDevice();
+  void *Library = dlopen(Path, RTLD_NOW);
+  require(Library && dlclose(Library) == 0, "using the library");
+}
+
+static void printUnits(void) {
+  cl_uint Units = 0;
+  openDevice();
+  clGetDeviceInfo(Device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof Units, &Units, NULL);
+  printf("%u\n", Units);
+}
+
 static void pauseForTest(void) {
   char Line[16];
   puts("paused");
@@ -172,6 +188,7 @@ static const struct {
   void (*Take)(void);
 } PlainSteps[] = {{"open", openDevice},
                   {"fork", forkAndWait},
+                  {"units", printUnits},
                   {"pause", pauseForTest},
                   {"reap", reapAll},
                   {"ignore-children", ignoreChildren},
@@ -201,6 +218,8 @@ static void takeStep(const char *Name, const char *Value) {
     Options = Value;
   else if (strcmp(Name, "launches") == 0)
     ExtraLaunches = (long)Number;
+  else if (strcmp(Name, "plugin") == 0)
+    loadAndUnload(Value);
   else if (strcmp(Name, "threads") == 0)
     runOnThreads(Number);
   else

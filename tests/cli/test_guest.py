@@ -6,7 +6,7 @@ import signal
 import time
 from pathlib import Path
 
-from harness import LIBRARY, STORES_42, TIMEOUT, Case
+from harness import HOST, LIBRARY, STORES_42, TIMEOUT, Case
 
 
 def is_alive(pid):
@@ -41,6 +41,20 @@ class UnusualHosts(Case):
 
     def test_builds_on_many_threads(self):
         self.host("threads:12")
+
+    def test_a_library_runs_kernels_in_its_constructor_and_destructor(self):
+        for variables in {}, {}, {"WEFT_SPECIALIZE": "never", "WEFT_CACHE_SIZE": 0}:
+            printed = self.host(f"plugin:{HOST.with_name('libcli-plugin.so')}", **variables).stdout
+            self.assertEqual(printed, "1151\n1151\n")
+
+    def test_printed_text_outlives_a_fault_and_a_timeout(self):
+        printing = 'for (int i = 0; i < 3000; ++i) printf("line %d\\n", i);'
+        endings = ("*(volatile global uint *)8 = 1;", -signal.SIGSEGV), ("for (;;) *out = 1;", 124)
+        for ending, status in endings:
+            body = f"if (get_global_id(0) == 0) {{ {printing} {ending} }}"
+            self.write("k.cl", f"kernel void k(volatile global uint *out) {{ {body} }}")
+            printed = self.host("file:k.cl", status=status, WEFT_KERNEL_TIMEOUT=2, ASAN_OPTIONS="handle_segv=0").stdout
+            self.assertEqual(printed.splitlines(), [f"line {number}" for number in range(3000)])
 
 
 class CompilerProcess(Case):

@@ -33,6 +33,14 @@ class Run(Case):
         for line in "WEFT_THREADS=3", "WEFT_SYCL=1", f"WEFT_CACHE_DIR={self.folder}/here":
             self.assertIn(line, printed.splitlines())
 
+    def test_build_options_may_start_with_a_dash(self):
+        self.write("k.cl", "kernel void k(global uint *out) { out[get_global_id(0)] = A + B; }")
+        self.weft("run", "--build-options", "-DA=40 -DB=2", HOST, "file:k.cl")
+
+    def test_pyopencl_is_told_to_keep_no_binaries_unless_the_user_has_chosen(self):
+        for given, expected in (None, "1\n"), (0, "0\n"):
+            self.assertEqual(self.weft("run", "printenv", "PYOPENCL_NO_CACHE", PYOPENCL_NO_CACHE=given).stdout, expected)
+
     def test_a_flag_reaches_the_device(self):
         printed = self.weft("run", "--threads", "3", "clinfo", "--raw", "--prop", "CL_DEVICE_MAX_COMPUTE_UNITS").stdout
         self.assertEqual(printed.split()[-1], "3")

@@ -88,5 +88,29 @@ TEST_F(CgroupTest, Version1InAContainerIsFoundAtTheRoot) {
   EXPECT_EQ(cgroupMemoryBytes(Root), 4096U);
 }
 
+TEST_F(CgroupTest, Version2HasTwoMemoryLimits) {
+  write("/proc/self/cgroup", "0::/job\n");
+  write("/sys/fs/cgroup/job/memory.max", "max\n");
+  write("/sys/fs/cgroup/job/memory.high", "8192\n");
+  EXPECT_EQ(cgroupMemoryBytes(Root), 8192U);
+  write("/sys/fs/cgroup/job/memory.max", "4096\n");
+  EXPECT_EQ(cgroupMemoryBytes(Root), 4096U);
+}
+
+TEST_F(CgroupTest, Version1ControllersMayShareAMount) {
+  write("/proc/self/cgroup", "3:cpuacct,cpu:/job\n");
+  write("/sys/fs/cgroup/cpuset/job/cpuset.cpus", "0-7\n");
+  write("/sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us", "200000\n");
+  write("/sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_period_us", "100000\n");
+  EXPECT_EQ(cgroupCpus(Root), 2U);
+}
+
+TEST(MemoryLimitsTest, OneAllocationMayHaveTheSpecificationsLeast) {
+  EXPECT_EQ(memoryLimitsOf(100 << 20).AllocationBytes, 32U << 20);
+  EXPECT_EQ(memoryLimitsOf(100 << 20).GlobalBytes, 75U << 20);
+  EXPECT_EQ(memoryLimitsOf(40 << 20).GlobalBytes, 32U << 20);
+  EXPECT_EQ(memoryLimitsOf(1 << 30).AllocationBytes, 256U << 20);
+}
+
 } // namespace
 } // namespace weft::device

@@ -32,5 +32,5 @@ void weft::fuzz(std::string_view Input) {
       Values.push_back(Input[I % Input.size()]);
   }
   Values.shrink_to_fit();
-  expect(formatPrintCall(Input.substr(1 + Count), Arguments, Values.data(), Limit).value_or("").size() <= Limit);
+  expect(formatPrintCall(Input.substr(1 + Count), Arguments, Values.data(), Limit).Text.size() <= Limit);
 }

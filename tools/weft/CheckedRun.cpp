@@ -58,8 +58,6 @@ void superviseChecks(const std::string &ReportPath, const std::function<void()> 
     writeFile(ReportPath, toSarif({}));
   const std::string Log = makeLog();
   setenv("WEFT_CHECK_LOG", Log.c_str(), 1);
-  // PyOpenCL would load binaries from unchecked runs, which have no lines.
-  setenv("PYOPENCL_NO_CACHE", "1", 0);
 
   const int Status = runInChild(Become);
   const check::Findings All = takeLog(Log);

@@ -43,6 +43,13 @@ Variables loaderVariables() {
   return {{"OCL_ICD_VENDORS", Library}, {"OCL_ICD_FILENAMES", Library}};
 }
 
+/// PyOpenCL keeps binaries itself on a platform that it does not know. It changes each source to defeat the driver's
+/// cache, its binaries lack the lines that findings need, and its release 2026.1 fails at it with a traceback.
+Variables libraryVariables() {
+  constexpr char NoCache[] = "PYOPENCL_NO_CACHE";
+  return std::getenv(NoCache) ? Variables() : Variables{{NoCache, "1"}};
+}
+
 void define(const Variables &All) {
   for (const auto &[Name, Value] : All)
     setenv(Name.c_str(), Value.c_str(), 1);
@@ -93,6 +100,7 @@ void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Comma
       announceSeed(*Seed);
   }
   define(loaderVariables());
+  define(libraryVariables());
   if (settings().Checks != 0 || !Report.empty())
     superviseChecks(Report, [&] { become(Command); });
   become(Command);
@@ -100,7 +108,7 @@ void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Comma
 
 void printEnvironment(const SettingFlags &Flags) {
   applySettings(Flags);
-  for (const Variables &Some : {loaderVariables(), variablesFor(Flags)})
+  for (const Variables &Some : {loaderVariables(), libraryVariables(), variablesFor(Flags)})
     for (const auto &[Name, Value] : Some)
       fmt::print("export {}={}\n", Name, shellQuoted(Value));
 }

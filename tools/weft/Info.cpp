@@ -137,6 +137,8 @@ void printAsText(const Json &Section, size_t Indent) {
 } // namespace
 
 void printInfo(bool AsJson) {
+  if (const std::string Problem = build::diagnoseProcessor(); !Problem.empty())
+    throw Failure("the driver offers no device: " + Problem);
   const std::vector<cl_device_id> Devices = devicesOf(weftPlatform());
   if (Devices.empty())
     throw Failure("the driver offers no device");

@@ -1,6 +1,7 @@
 #include "Sarif.h"
 
 #include "weft/abi/Checks.h"
+#include "weft/check/Utf8.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -59,7 +60,7 @@ private:
         return false;
     if (constexpr std::string_view ByteOrderMark = "\xef\xbb\xbf"; Line.starts_with(ByteOrderMark))
       Line.erase(0, ByteOrderMark.size());
-    return Line.substr(0, Line.find_last_not_of(" \t\r") + 1) == At.Source;
+    return check::asUtf8(Line.substr(0, Line.find_last_not_of(" \t\r") + 1)) == At.Source;
   }
 
   std::optional<std::vector<fs::path>> Files;

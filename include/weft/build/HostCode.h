@@ -2,7 +2,12 @@
 
 #include "weft/abi/Variant.h"
 
+#include <string>
+
 namespace weft::build {
+
+/// Says why no kernel can run on this CPU. Empty if they can.
+std::string diagnoseProcessor();
 
 /// What every variant of this process is compiled with: the CPU's own facts, narrowed by the settings.
 const abi::CodeOptions &hostCodeOptions();

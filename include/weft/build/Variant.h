@@ -30,23 +30,32 @@ struct VariantOutcome {
 /// abi::InitializerKernel.
 VariantOutcome loadVariant(const Module &Program, const abi::KernelDescription &Kernel, const abi::VariantKey &Key);
 
-/// Looks in the cache alone, and gives null on a miss.
-std::shared_ptr<const Variant> findVariant(const Module &Program, const abi::KernelDescription &Kernel,
-                                           const abi::VariantKey &Key);
-
-/// A variant that another thread is loading. Dropping the last pointer to it cancels work that has not begun.
+/// A variant that another thread is making. Dropping the last pointer to it cancels work that has not begun.
 class PendingVariant {
 public:
   virtual ~PendingVariant() = default;
 
-  /// One atomic load. Once this is true, wait() does not block.
+  /// One atomic load. Once this is true, the code only has to be loaded.
   virtual bool ready() const = 0;
 
   /// Does the work on the calling thread if no other has begun it. Any number of threads may wait.
   virtual const VariantOutcome &wait() = 0;
+
+  /// For a variant that is ready, and that the caller can do without. Gives null for as long as the host keeps the
+  /// dynamic linker busy. Only the first call waits.
+  virtual const VariantOutcome *waitBriefly() = 0;
 };
 
+/// Looks in the cache alone. Gives a variant that is ready, or null.
+std::shared_ptr<PendingVariant> findVariant(const Module &Program, const abi::KernelDescription &Kernel,
+                                            const abi::VariantKey &Key);
+
+/// Loads the variants that Weft's own threads are waiting for. A thread of the host's calls this now and then while it
+/// waits for them, as it may hold the dynamic linker's lock.
+void helpLoading() noexcept;
+
 enum class Urgency : uint8_t {
+  Now,        ///< The caller is about to wait for it, and so generates it itself.
   Soon,       ///< A launch is likely to need it. Several are generated in parallel; a cache hit is ready at once.
   Background, ///< It only improves on a variant in use. One is generated at a time, by a compiler of its own.
 };

@@ -24,6 +24,14 @@ const WorkerBudget &workerBudget();
 const Team &allWorkers();
 
 uint64_t memoryBytes();
+
+/// What the device offers of so much memory.
+struct MemoryLimits {
+  uint64_t GlobalBytes;
+  uint64_t AllocationBytes;
+};
+MemoryLimits memoryLimitsOf(uint64_t Bytes);
+
 uint64_t lastLevelCacheBytes();
 uint32_t clockMegahertz();
 

@@ -16,6 +16,9 @@ public:
   State *operator->() const { return &shared().Value; }
 
   template <class Predicate> void waitUntil(Predicate Holds) { shared().Changed.wait(Lock, Holds); }
+  template <class Duration, class Predicate> void waitFor(Duration Limit, Predicate Holds) {
+    shared().Changed.wait_for(Lock, Limit, Holds);
+  }
   void notifyAll() { shared().Changed.notify_all(); }
 
 private:

@@ -27,7 +27,10 @@ public:
   const Timestamps &timestamps() const { return Times; }
 
   /// Counts one thing less to wait for.
-  void resolveDependency(bool Failed, ReadyCommands &Ready);
+  void resolveDependency(ReadyCommands &Ready);
+
+  /// Keeps the command from running if this event of its wait list, which has ended, has failed.
+  void inheritFailure(const Event &Earlier);
 
   /// Does the work of a command that is never submitted, on the workers of one that is running. It may be done again,
   /// but not by two threads at once. Throws what execute() does.
@@ -65,8 +68,9 @@ private:
   device::Interest interest() const override;
   void dependOn(Event &Earlier, Dependency &Edge, bool PassesFailure);
   void markSubmitted();
-  void recordEnd();
+  void recordEnd(uint64_t WholeStarted = 0);
   void perform(ReadyCommands &Ready) noexcept;
+  cl_int attempt() noexcept;
   cl_int executeCatching() noexcept;
 
   Queue *Home = nullptr; ///< Counted; destroy() drops it.

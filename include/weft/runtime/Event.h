@@ -58,7 +58,12 @@ public:
   cl_int status() const { return Status.load(std::memory_order_acquire); }
   bool ended() const { return status() <= CL_COMPLETE; }
 
-  /// Calls back once the status has reached Threshold: at once if it has, and otherwise on the callback thread.
+  /// Whether it has failed because some command could not be done. An application that fails a user event knows of
+  /// that, but of this it must be told.
+  bool failedUnasked() const { return status() < CL_COMPLETE && Unasked.load(std::memory_order_relaxed); }
+
+  /// Calls back once the status has reached Threshold: at once if it has and this is no callback, and otherwise on the
+  /// callback thread.
   void addCallback(cl_int Threshold, EventCallback::Body Function);
 
   /// False, with nothing changed, if the event has ended already.
@@ -73,6 +78,9 @@ protected:
   virtual device::Interest interest() const { return {}; }
 
   void advance(cl_int Reached);
+
+  void markUnasked() { Unasked.store(true, std::memory_order_relaxed); }
+  bool isMarkedUnasked() const { return Unasked.load(std::memory_order_relaxed); }
   /// Moves on to CL_COMPLETE or an error, and adds the commands that were waiting for nothing else to Ready.
   void end(cl_int Outcome, ReadyCommands &Ready);
 
@@ -83,6 +91,7 @@ private:
   cl_command_type Type;
   std::atomic<cl_int> Status;
   device::SpinLock Lock;
+  std::atomic<bool> Unasked{false};
   std::atomic<uint32_t> HasSleepers{0};
   Dependency *Dependants = nullptr;
   std::list<EventCallback> Callbacks;

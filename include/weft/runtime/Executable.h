@@ -44,8 +44,9 @@ private:
 /// A linked program on one device. Launches keep it alive, as its cl_program may be released or built again.
 class Executable {
 public:
-  explicit Executable(std::shared_ptr<const build::Module> Linked);
-  /// Runs the program's destructors, if its constructors have run, and then the callbacks.
+  /// Holds on to the callbacks, so that they come after the destructors.
+  Executable(std::shared_ptr<const build::Module> Linked, std::shared_ptr<DestructorCallbacks> Callbacks);
+  /// Runs the program's destructors, if its constructors have run.
   ~Executable();
 
   const abi::ProgramDescription &description() const { return Module->description(); }
@@ -60,7 +61,6 @@ public:
       prepare();
   }
   void *variables() const { return Variables.data(); }
-  DestructorCallbacks &destructorCallbacks() { return OnDestruction; }
 
 private:
   static constexpr size_t VariableAlignment = 4096;
@@ -76,7 +76,7 @@ private:
   std::mutex Lock;
   device::Allocation Variables;
   std::shared_ptr<const build::Variant> Finalizer;
-  DestructorCallbacks OnDestruction;
+  std::shared_ptr<DestructorCallbacks> OnRelease;
 };
 
 } // namespace weft

@@ -3,6 +3,7 @@
 #include "weft/device/Futex.h"
 #include "weft/device/Transfer.h"
 
+#include <compare>
 #include <map>
 
 namespace weft {
@@ -29,10 +30,22 @@ public:
   void forget(const MemoryObject &Through);
 
 private:
+  /// In order of their reach first, so that a long mapping does not widen the search among the short ones.
+  struct Key {
+    size_t Reach; ///< The power of two that bounds the span of a mapping for writing. Zero for any other.
+    uintptr_t Start = 0;
+    uintptr_t Through = 0;
+
+    auto operator<=>(const Key &) const = default;
+  };
+
+  /// The least reach above this one that some mapping has, or zero.
+  size_t reachAfter(size_t Reach) const;
+  bool admitsWriting(const Mapping &New) const;
+
   device::SpinLock Lock;
-  std::multimap<uintptr_t, Mapping> ByStart;
+  std::multimap<Key, Mapping> Open;
   std::map<const MemoryObject *, size_t> Counts;
-  size_t LongestWritten = 0; ///< How far before an address a mapping for writing may start and still reach it.
 };
 
 } // namespace weft

@@ -62,7 +62,7 @@ protected:
   /// Starts with one reference, for Ref::adopt.
   explicit Object(ObjectKind Kind) : HandleHeader{DispatchTable, Kind} {}
   virtual ~Object();
-  virtual void destroy() { delete this; }
+  virtual void destroy();
 
 private:
   std::atomic<uint32_t> References{1};

@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <span>
 
 namespace weft {
@@ -28,6 +29,16 @@ public:
   Program(Context &Owner, Origin From, std::vector<Ref<Device>> Targets, std::string SourceOrIntermediate = {});
 
   Origin origin() const { return MadeFrom; }
+  /// Whether the kernel was compiled from a source that the application has given, here or in an input of the link.
+  bool hasSourceOf(const std::string &Kernel) const {
+    return MadeFrom == Origin::Source || FromSource.contains(Kernel);
+  }
+  /// Only before the program is shared.
+  void noteLinkInput(const Program &Input);
+
+  /// They run once the program has gone, and its launches and destructors have ended.
+  DestructorCallbacks &destructorCallbacks() { return *OnRelease; }
+
   /// The source or the SPIR-V.
   const std::string &text() const { return Text; }
   const std::vector<Ref<Device>> &devices() const { return Devices; }
@@ -65,6 +76,8 @@ private:
   Origin MadeFrom;
   std::string Text;
   std::vector<Ref<Device>> Devices;
+  std::set<std::string> FromSource;
+  std::shared_ptr<DestructorCallbacks> OnRelease;
 
   mutable std::mutex Lock;
   std::vector<Build> Builds;

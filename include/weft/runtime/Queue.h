@@ -51,9 +51,9 @@ public:
   void collectOutstanding(std::vector<Ref<Command>> &Into);
   void finish();
 
-  /// SYCL often waits for a queue and looks at no event, so the next clFinish must tell of a failed assertion too.
-  void noteFailedAssertion() { AssertionFailed = true; }
-  bool takeFailedAssertion() { return AssertionFailed && AssertionFailed.exchange(false); }
+  /// A command that has failedUnasked() cancels all others of its queue, as they would work on stale data. This ends
+  /// that for those enqueued from now on, and says whether it had begun. Only a call that tells of the failure may.
+  bool acknowledgeFailure();
 
 private:
   friend class Command;
@@ -62,6 +62,10 @@ private:
   void append(Command &Work, bool IsBarrier, Dependency &BarrierEdge);
   void retire(Command &Ended, ReadyCommands &Ready);
   Ref<Command> newest();
+  void noteFailure();
+  bool cancels(const Command &Work) const { return Work.Sequence <= LastCancelled.load(std::memory_order_relaxed); }
+
+  static constexpr uint64_t UntilAcknowledged = UINT64_MAX;
 
   Ref<Device> Executor;
   std::optional<device::Team> FewerWorkers;
@@ -72,7 +76,7 @@ private:
   device::Priority Rank;
   bool Traced;
   bool Timed;
-  std::atomic<bool> AssertionFailed{false};
+  std::atomic<uint64_t> LastCancelled{0}; ///< A Command::Sequence.
   BlockPool Blocks;
 
   alignas(device::SharingDistance) device::SpinLock Lock;

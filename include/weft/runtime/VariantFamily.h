@@ -74,6 +74,7 @@ private:
   std::vector<abi::FixedArgument> integersOf(const std::byte *Arguments) const;
   abi::VariantKey hotKey(const LaunchFacts &Facts, const std::vector<abi::FixedArgument> &Integers) const;
   void improve(Habit &Launches, uint64_t Items);
+  void requestIfDue(Habit &Launches, uint64_t Items);
   Choice chooseExact(const LaunchFacts &Facts, const std::byte *Arguments);
 
   std::shared_ptr<const build::Module> Module;

@@ -34,6 +34,7 @@ struct Settings {
   uint32_t KernelSeconds = 0;          ///< 0 for no limit.
   std::string CacheDirectory;          ///< Empty for the usual place.
   uint64_t CacheBytes = 512ULL << 20U; ///< 0 turns the cache off.
+  std::string BuildOptions;
   uint32_t BuildSeconds = 600;
   uint64_t BuildMemoryBytes = 1280ULL << 20U;
 };
