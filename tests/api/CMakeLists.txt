@@ -15,14 +15,17 @@ weft_api_test(printf PrintfTest.cpp)
 weft_api_test(api
   BufferTest.cpp
   CallbackTest.cpp
+  DistanceTest.cpp
   ErrorCodeTest.cpp
   EventTest.cpp
   FailureTest.cpp
+  IntelSubGroupTest.cpp
   LaunchTest.cpp
   PlatformTest.cpp
   ProgramTest.cpp
   SettingsTest.cpp
-  SharedMemoryTest.cpp)
+  SharedMemoryTest.cpp
+  SmallStackTest.cpp)
 weft_api_test(optional-features
   CommandBufferTest.cpp
   DeviceEnqueueTest.cpp

@@ -26,6 +26,23 @@ TEST_F(LanguageTest, CxxHasTemplatesAndLambdas) {
   }
 }
 
+TEST_F(LanguageTest, StaticVariableIsConstructedOnceWhileOthersWait) {
+  cl_kernel Kernel = kernel(R"(
+    int slowly(global int *calls) {
+      for (int round = 0; round < 100000; ++round)
+        atomic_inc(calls);
+      return 7;
+    }
+    int once(global int *calls) { static int value = slowly(calls); return value; }
+    kernel void k(global int *calls, global int *out) { out[get_global_id(0)] = once(calls); })",
+                            "-cl-std=CLC++2021");
+  cl_mem Calls = upload(Ints(1)), Out = upload(Ints(4096));
+  setArguments(Kernel, Calls, Out);
+  check(launch(Kernel, {4096}, {64}));
+  EXPECT_EQ(download<int>(Calls), Ints{100000});
+  EXPECT_EQ(download<int>(Out), Ints(4096, 7));
+}
+
 TEST_F(LanguageTest, ProgramScopeObjectsAreConstructedInOrderAndDestroyedInReverse) {
   const char *Source = R"(
     global int made = 9;

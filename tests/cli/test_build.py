@@ -75,3 +75,11 @@ class Linking(Case):
         self.write("k.cl", source)
         self.host("file:k.cl", WEFT_CPU="sse4.2")
         self.host("file:k.cl")
+
+    def test_a_helper_that_nothing_defines_fails_the_build(self):
+        source = """typedef struct __attribute__((packed)) { char tag; long count; } Odd;
+        kernel void k(global Odd *out) { __atomic_fetch_add(&out->count, 1, __ATOMIC_RELAXED); }"""
+        self.write("k.cl", source)
+        log = self.weft("build", "k.cl", "-w", "-o", "k.bin", status=1).stderr
+        self.assertIn("kernel 'k'", log)
+        self.assertIn("__atomic_", log)

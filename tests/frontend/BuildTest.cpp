@@ -52,6 +52,14 @@ TEST(Diagnostics, ListEveryError) {
   EXPECT_THAT(logOfFailure("kernel void k() { first; second; }"), AllOf(HasSubstr("'first'"), HasSubstr("'second'")));
 }
 
+TEST(Diagnostics, NameTheVersionThatWouldHelp) {
+  const std::string Later = "kernel void k(global int *out) { int *generic_pointer = out; *generic_pointer = 1; }";
+  EXPECT_THAT(logOfFailure(Later), HasSubstr("has no errors with the option -cl-std=CL3.0"));
+  EXPECT_THAT(logOfFailure(Later + "void f() { typo; }"), HasSubstr("has fewer errors with the option -cl-std=CL3.0"));
+  EXPECT_THAT(logOfFailure("#if __OPENCL_C_VERSION__ != 200\n#error\n#endif"), HasSubstr("-cl-std=CL2.0"));
+  EXPECT_THAT(logOfFailure("kernel void k() { typo; }"), Not(HasSubstr("-cl-std")));
+}
+
 TEST(Language, VersionFollowsTheOption) {
   EXPECT_THAT(lowered(StoreValue, "-DVALUE=__OPENCL_C_VERSION__"), HasSubstr("store i32 120"));
   for (const std::string Version : {"1.1", "1.2", "2.0", "3.0"})
@@ -164,6 +172,15 @@ TEST(Link, NamesWhatIsWrong) {
   EXPECT_THAT(logOfFailure(compiler::link({{Caller, Helper}})), HasSubstr("'helper' with other types"));
   EXPECT_THAT(logOfFailure("extern constant int Missing; " + std::string(StoreValue), "-DVALUE=Missing"),
               HasSubstr("'Missing' is not defined"));
+}
+
+TEST(Link, RefusesWhatIsMissingOnlyWhereItIsLive) {
+  const std::string Trace = "void trace(void); void log_at(int level) { if (level > 1) trace(); }";
+  EXPECT_THAT(lowered(Trace + "kernel void k(global int *x) { log_at(1); *x = 7; }"), HasSubstr("store i32 7"));
+  for (const std::string Live : {"kernel void k() { log_at(2); }", "kernel void k(int level) { log_at(level); }",
+                                 "kernel void a() { log_at(0); } kernel void b() { a(); log_at(get_global_id(0)); }",
+                                 "kernel void a(int n) { log_at(n); } kernel void b() { a(0); }"})
+    EXPECT_THAT(logOfFailure(Trace + Live), HasSubstr("'log_at' calls the function 'trace', which is not defined"));
 }
 
 TEST(Link, IgnoresFunctionsThatNoKernelCalls) {

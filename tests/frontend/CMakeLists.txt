@@ -5,6 +5,13 @@ target_link_libraries(frontend-tests PRIVATE weft-checking weft-debugging weft-f
                                              ${WEFT_CLANG_LIBRARY} GTest::gmock_main)
 add_test(NAME frontend COMMAND frontend-tests)
 
+# The back end looks for its libraries beside the program.
+add_executable(helpers-tests HelpersTest.cpp)
+set_target_properties(helpers-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEFT_PRIVATE_DIR})
+target_link_libraries(helpers-tests PRIVATE weft-backend ${LLVM_LIBRARY_DIR}/liblldELF.a ${LLVM_LIBRARY_DIR}/liblldCommon.a
+                                            weft-llvm-shared z zstd GTest::gmock_main)
+add_test(NAME helpers COMMAND helpers-tests)
+
 if(WEFT_SPIRV_TRANSLATOR)
   add_executable(spirv-tests SpirVTest.cpp)
   target_link_libraries(spirv-tests PRIVATE OpenCL::OpenCL ${WEFT_SPIRV_TOOLS} GTest::gmock_main)

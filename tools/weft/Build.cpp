@@ -115,7 +115,17 @@ abi::VariantKey commonKey(const BuildCommand &Command) {
   return Key;
 }
 
-void describeKernels(const BuildCommand &Command, const build::Module &Program) {
+/// Those that kernels enqueue, and those that construct and destroy the program's variables.
+std::vector<KernelDescription> unlistedKernels(const abi::ProgramDescription &Program) {
+  std::vector<KernelDescription> Result = Program.Blocks;
+  if (Program.HasInitializer)
+    Result.push_back({.Name = abi::InitializerKernel});
+  if (Program.HasDestructors)
+    Result.push_back({.Name = abi::FinalizerKernel});
+  return Result;
+}
+
+void generateKernels(const BuildCommand &Command, const build::Module &Program) {
   std::vector<abi::GenerateRequest> Requests;
   std::vector<std::string> Unused = Command.Fixed;
   const abi::CodeOptions Options = settings().Cpu ? build::codeOptionsFor(*settings().Cpu) : build::hostCodeOptions();
@@ -125,6 +135,9 @@ void describeKernels(const BuildCommand &Command, const build::Module &Program) 
     Requests.push_back({"", Kernel, commonKey(Command), Options, Command.Explain, Command.Show});
     Requests.back().Key.FixedArguments = fixedArguments(Command, Kernel, Unused);
   }
+  if (Command.Kernel.empty())
+    for (const KernelDescription &Kernel : unlistedKernels(Program.description()))
+      Requests.push_back({"", Kernel, {.Meaning = processSemantics()}, Options});
   if (Requests.empty() && !Command.Kernel.empty())
     refuse(fmt::format("the program has no kernel named '{}'", Command.Kernel));
   if (!Unused.empty())
@@ -158,8 +171,7 @@ void buildProgram(const BuildCommand &Command) {
     refuse("the build options are not valid");
   if (!Outcome.Result)
     throw Failure("the build failed");
-  if (Command.Explain || Command.Show != abi::Listing::None)
-    describeKernels(Command, Command.Explain ? *withLineTables(Request) : *Outcome.Result);
+  generateKernels(Command, Command.Explain ? *withLineTables(Request) : *Outcome.Result);
   if (!Command.Output.empty())
     writeFile(Command.Output, build::encodeProgramBinary(Outcome.Result->portable()));
 }

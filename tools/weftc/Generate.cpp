@@ -75,9 +75,15 @@ Error runStages(const abi::GenerateRequest &Request, LLVMContext &Context, abi::
     return list(*Lowered.Module, Result.Log);
 
   const Target &Cpu = Target::get(Request.Options);
-  if (Request.Show == abi::Listing::None)
-    return emitSharedObject(*Lowered.Module, Cpu).moveInto(Result.SharedObject);
-  Result.Log += emitAssembly(*Lowered.Module, Cpu);
+  if (Request.Show != abi::Listing::None) {
+    Result.Log += emitAssembly(*Lowered.Module, Cpu);
+    return Error::success();
+  }
+  Expected<MachineCode> Code = emitSharedObject(*Lowered.Module, Cpu);
+  if (!Code)
+    return Code.takeError();
+  Result.SharedObject = std::move(Code->SharedObject);
+  Result.Description.StackBytes = Code->StackBytes;
   return Error::success();
 }
 

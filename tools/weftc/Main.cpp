@@ -39,14 +39,27 @@ struct Answer {
 
 template <class Result> Answer resultOf(const Result &Value) { return {{MessageKind::Result, abi::encode(Value)}}; }
 
+/// LLD may be unfit to run again after a failure, so that answer is the last.
+template <class Step> Answer buildWithTrials(Step Build) {
+  bool Failed = false;
+  const abi::BuildResult Result = Build([&](const abi::GenerateRequest &Request) {
+    abi::GenerateResult Code = generate(Request);
+    Failed |= !Code.Succeeded;
+    return Code;
+  });
+  return {resultOf(Result).Reply, Failed};
+}
+
 Answer answer(const abi::CompileRequest &Request) {
   // If the host's folder is gone, relative paths must find nothing, and not what an earlier request's folder holds.
   if (chdir(Request.WorkingDirectory.c_str()) != 0 && chdir("/proc/self/fdinfo") != 0)
     return resultOf(abi::BuildResult{.Log = "error: cannot enter the working directory\n"});
-  return resultOf(compile(Request));
+  return buildWithTrials([&](const CodeTrial &Trial) { return compile(Request, Trial); });
 }
 
-Answer answer(const abi::LinkRequest &Request) { return resultOf(link(Request)); }
+Answer answer(const abi::LinkRequest &Request) {
+  return buildWithTrials([&](const CodeTrial &Trial) { return link(Request, Trial); });
+}
 
 Answer answer(const abi::LayoutRequest &Request) { return resultOf(describeLayouts(Request)); }
 

@@ -1,10 +1,12 @@
 #include "weft/compiler/backend/Backend.h"
 
 #include "Linker.h"
+#include "StackUse.h"
 #include "weft/compiler/target/Target.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
@@ -36,6 +38,25 @@ void widenHalfExtrema(Function &Declaration) {
   }
 }
 
+/// No helper converts between halves and 128-bit integers. A float holds every half, and every integer that rounds to
+/// a finite one.
+void convertHalvesThroughFloats(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (!isa<FPToSIInst, FPToUIInst, SIToFPInst, UIToFPInst>(I))
+      continue;
+    auto &Cast = cast<CastInst>(I);
+    Type *From = Cast.getSrcTy(), *To = Cast.getDestTy();
+    Type *Float = To->getWithNewType(Type::getFloatTy(F.getContext()));
+    IRBuilder<> Builder(&I);
+    if (From->getScalarType()->isHalfTy() && To->getScalarSizeInBits() > 64) {
+      I.setOperand(0, Builder.CreateFPExt(I.getOperand(0), Float));
+    } else if (To->getScalarType()->isHalfTy() && From->getScalarSizeInBits() > 64) {
+      I.replaceAllUsesWith(Builder.CreateFPTrunc(Builder.CreateCast(Cast.getOpcode(), I.getOperand(0), Float), To));
+      I.eraseFromParent();
+    }
+  }
+}
+
 /// LLVM's passes from IR to machine code. They reset themselves after each module.
 class CodeGenerator {
 public:
@@ -46,8 +67,10 @@ public:
 
   /// The result lasts until the next run.
   StringRef run(Module &M) {
-    for (Function &F : M)
+    for (Function &F : M) {
       widenHalfExtrema(F);
+      convertHalvesThroughFloats(F);
+    }
     Code.clear();
     Passes.run(M);
     return Code;
@@ -59,14 +82,21 @@ private:
   legacy::PassManager Passes;
 };
 
+Expected<MachineCode> link(StringRef Object) {
+  MachineCode Result{.StackBytes = stackBytesOf(Object)};
+  if (Error Fault = linkSharedObject(Object).moveInto(Result.SharedObject))
+    return Fault;
+  return Result;
+}
+
 } // namespace
 
-Expected<std::string> emitSharedObject(Module &M, const Target &Cpu) {
+Expected<MachineCode> emitSharedObject(Module &M, const Target &Cpu) {
   if (!M.debug_compile_units().empty())
-    return linkSharedObject(CodeGenerator(Cpu, CodeGenFileType::ObjectFile).run(M));
+    return link(CodeGenerator(Cpu, CodeGenFileType::ObjectFile).run(M));
   // Scheduling the passes takes longer than running them on a small kernel.
   static auto &Kept = *new std::map<const Target *, CodeGenerator>;
-  return linkSharedObject(Kept.try_emplace(&Cpu, Cpu, CodeGenFileType::ObjectFile).first->second.run(M));
+  return link(Kept.try_emplace(&Cpu, Cpu, CodeGenFileType::ObjectFile).first->second.run(M));
 }
 
 std::string emitAssembly(Module &M, const Target &Cpu) {

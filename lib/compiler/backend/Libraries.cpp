@@ -1,6 +1,6 @@
 #include "Libraries.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include <llvm/IR/RuntimeLibcalls.h>
 #include <llvm/Object/ELF.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -15,12 +15,6 @@ using namespace llvm;
 namespace weft::compiler {
 namespace {
 
-constexpr StringRef MemoryFunctions[] = {"memcpy", "memmove", "memset"};
-
-/// These have one right result, so it does not matter which C library the host has.
-constexpr StringRef ExactMathFunctions[] = {"fma",    "fmaf",  "fmod",   "fmodf", "frexp",
-                                            "frexpf", "ldexp", "ldexpf", "round", "roundf"};
-
 std::string besideCompiler(StringRef Name) {
   static const std::string Program = sys::fs::getMainExecutable("", nullptr);
   return (sys::path::parent_path(Program) + "/" + Name).str();
@@ -33,16 +27,22 @@ std::string systemLibrary(const char *Soname) {
   return Map->l_name;
 }
 
-Expected<std::string> libraryOf(StringRef Symbol) {
+bool isExportedBy(const char *Soname, StringRef Symbol) {
+  return dlsym(dlopen(Soname, RTLD_LAZY), Symbol.str().c_str()) != nullptr;
+}
+
+Error addLibrariesOf(StringRef Symbol, std::set<std::string> &Libraries) {
   if (Symbol.starts_with("Sleef_"))
-    return besideCompiler(WEFT_SLEEF_SONAME);
-  if (Symbol.starts_with("__"))
-    return besideCompiler("compiler-rt.a");
-  if (is_contained(MemoryFunctions, Symbol))
-    return systemLibrary(LIBC_SO);
-  if (is_contained(ExactMathFunctions, Symbol))
-    return systemLibrary(LIBM_SO);
-  return createStringError("undefined symbol: " + Symbol);
+    Libraries.insert(besideCompiler(WEFT_SLEEF_SONAME));
+  else if (RTLIB::RuntimeLibcallsInfo::lookupLibcallImplName(Symbol).empty())
+    return createStringError("undefined symbol: " + Symbol);
+  else if (isExportedBy(LIBC_SO, Symbol))
+    Libraries.insert(systemLibrary(LIBC_SO));
+  else if (isExportedBy(LIBM_SO, Symbol))
+    Libraries.insert(systemLibrary(LIBM_SO));
+  else // These helpers in turn call the C library, if only to report a smashed stack.
+    Libraries.insert({besideCompiler("compiler-rt.a"), systemLibrary(LIBC_SO), systemLibrary(LIBM_SO)});
+  return Error::success();
 }
 
 } // namespace
@@ -59,10 +59,8 @@ Expected<std::set<std::string>> librariesFor(StringRef Object) {
       const StringRef Name = cantFail(Symbol.getName(Names));
       if (!Symbol.isUndefined() || Name.empty() || Name == "_GLOBAL_OFFSET_TABLE_")
         continue;
-      Expected<std::string> Library = libraryOf(Name);
-      if (!Library)
-        return Library.takeError();
-      Libraries.insert(std::move(*Library));
+      if (Error Fault = addLibrariesOf(Name, Libraries))
+        return Fault;
     }
   }
   return Libraries;

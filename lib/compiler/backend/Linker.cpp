@@ -15,9 +15,9 @@ namespace weft::compiler {
 namespace {
 
 /// Few segments make dlopen quick. Profilers tell files apart by the build id.
-constexpr const char *Options[] = {"ld.lld",           "-shared",         "-Bsymbolic",     "--no-undefined",
-                                   "--threads=1",      "--no-rosegment",  "-znorelro",      "-znow",
-                                   "--hash-style=gnu", "--build-id=fast", "--eh-frame-hdr", "--output=-"};
+constexpr const char *Options[] = {"ld.lld",         "-shared",     "-Bsymbolic", "--no-undefined",   "--threads=1",
+                                   "--no-rosegment", "-znorelro",   "-znow",      "--hash-style=gnu", "--build-id=fast",
+                                   "--eh-frame-hdr", "--as-needed", "--output=-"};
 
 /// LLD takes its input only by path. Its output goes to standard output, or else to a new file in some folder.
 class MemoryFile {

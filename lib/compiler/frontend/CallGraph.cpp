@@ -2,6 +2,8 @@
 
 #include "Blocks.h"
 #include "Limits.h"
+#include "LiveCode.h"
+#include "UnusualCode.h"
 #include "weft/abi/Program.h"
 #include "weft/compiler/builtins/Builtins.h"
 #include "weft/compiler/builtins/OpaqueTypes.h"
@@ -13,6 +15,8 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
+#include <bit>
+
 using namespace llvm;
 
 namespace weft::compiler {
@@ -22,11 +26,16 @@ std::string quoted(const GlobalValue &Symbol) { return "'" + demangle(Symbol.get
 
 Error faultIn(const Function &F, const Twine &What) { return createStringError(quoted(F) + " " + What); }
 
-Error checkExternalCall(const Function &Caller, const Function &Callee) {
+bool isProvided(const Function &Callee) {
   const StringRef Name = Callee.getName();
-  if (Callee.isIntrinsic() || Name == PrintfFunction || Name == SamplerLiteralFunction || !findBuiltin(Name).empty())
-    return Error::success();
-  return faultIn(Caller, "calls the function " + quoted(Callee) + ", which is not defined");
+  return Callee.isIntrinsic() || Name == PrintfFunction || Name == SamplerLiteralFunction || !findBuiltin(Name).empty();
+}
+
+/// Intel's sub-groups never span rows, and code that is written for them takes a short row for a sub-group.
+void makeRowsSubGroups(abi::KernelDescription &Description) {
+  const uint32_t Row = Description.RequiredLocalSize[0];
+  if (Description.RequiredSubGroupSize == 0 && Row > 1 && Row <= abi::DefaultSubGroupSize && std::has_single_bit(Row))
+    Description.RequiredSubGroupSize = Row;
 }
 
 } // namespace
@@ -45,8 +54,10 @@ Error CallGraph::visitConstant(Constant &C, Summary &User) {
     User.LocalVariables.insert(Variable);
   if (!Variables.insert(Variable).second)
     return Error::success();
-  if (Variable->isDeclaration())
-    return createStringError("the variable " + quoted(*Variable) + " is not defined");
+  if (Variable->isDeclaration()) {
+    Missing.try_emplace(Variable, "the variable " + quoted(*Variable) + " is not defined");
+    return Error::success();
+  }
   Constant &Initializer = *Variable->getInitializer();
   const bool TakesRoom = Variable->isConstant() || !(Initializer.isNullValue() || isa<UndefValue>(Initializer));
   if (TakesRoom && Variable->getDataLayout().getTypeAllocSize(Initializer.getType()) > limits::ConstantBytes)
@@ -57,8 +68,13 @@ Error CallGraph::visitConstant(Constant &C, Summary &User) {
 
 Error CallGraph::visitCall(CallBase &Call, unsigned Depth, Summary &Caller) {
   const Function &Parent = *Call.getFunction();
-  if (Call.isInlineAsm())
-    return faultIn(Parent, "has inline assembly, which is not supported");
+  if (Call.isInlineAsm()) {
+    const std::string Fault = quoted(Parent) + " has inline assembly, which is not supported";
+    if (Call.isTerminator())
+      return createStringError(Fault);
+    Missing.try_emplace(Call.getCalledOperand(), Fault);
+    return Error::success();
+  }
   auto *Callee = dyn_cast<Function>(Call.getCalledOperand()->stripPointerCasts());
   if (!Callee)
     return faultIn(Parent, "calls through a pointer, which is not supported");
@@ -68,13 +84,18 @@ Error CallGraph::visitCall(CallBase &Call, unsigned Depth, Summary &Caller) {
   if (Callee->isDeclaration()) {
     Caller.Prints |= Callee->getName() == PrintfFunction;
     Caller.Enqueues |= belongsToDeviceEnqueue(Callee->getName());
-    return checkExternalCall(Parent, *Callee);
+    Caller.UsesIntelSubGroups |= Callee->getName().contains("intel_sub_group_");
+    if (!isProvided(*Callee))
+      Missing.try_emplace(Callee, quoted(Parent) + " calls the function " + quoted(*Callee) + ", which is not defined");
+    return Error::success();
   }
   if (Error Fault = visitFunction(*Callee, Depth + 1))
     return Fault;
   const Summary &Called = Functions[Callee];
   Caller.Prints |= Called.Prints;
   Caller.Enqueues |= Called.Enqueues;
+  Caller.UsesIntelSubGroups |= Called.UsesIntelSubGroups;
+  Caller.IsUnusual |= Called.IsUnusual;
   Caller.Depth = std::max(Caller.Depth, Called.Depth + 1);
   Caller.InlinedInstructions += Called.InlinedInstructions;
   Caller.PrivateBytes = std::max(Caller.PrivateBytes, Called.PrivateBytes);
@@ -95,6 +116,7 @@ Error CallGraph::visitFunction(Function &F, unsigned Depth) {
   uint64_t FrameBytes = 0;
   for (Instruction &I : instructions(F)) {
     ++Own.InlinedInstructions;
+    Own.IsUnusual |= isUnusual(I);
     auto *Call = dyn_cast<CallBase>(&I);
     if (Error Fault = Call ? visitCall(*Call, Depth, Own) : Error::success())
       return Fault;
@@ -125,7 +147,10 @@ Error CallGraph::visitFunction(Function &F, unsigned Depth) {
 Error CallGraph::addKernel(Function &Kernel, abi::KernelDescription &Description) {
   if (Error Fault = visitFunction(Kernel, 0))
     return Fault;
+  Roots.push_back(&Kernel);
   const Summary &Reached = Functions[&Kernel];
+  if (Reached.UsesIntelSubGroups)
+    makeRowsSubGroups(Description);
   Description.UsesPrintf = Reached.Prints;
   Description.EnqueuesKernels = Reached.Enqueues;
   Description.PrivateBytes = Reached.PrivateBytes;
@@ -138,8 +163,32 @@ Error CallGraph::addKernel(Function &Kernel, abi::KernelDescription &Description
 }
 
 Error CallGraph::addVariable(GlobalVariable &Variable) {
+  Roots.push_back(&Variable);
   Summary Host;
   return visitConstant(Variable, Host);
+}
+
+Error CallGraph::dropMissingSymbols() {
+  if (Missing.empty())
+    return Error::success();
+  const DenseSet<const Value *> Live = findLiveSymbols(Roots);
+  for (const auto &[Symbol, Fault] : Missing)
+    if (Live.contains(Symbol))
+      return createStringError(Fault);
+  for (Value *Symbol : make_first_range(Missing)) {
+    if (auto *Variable = dyn_cast<GlobalVariable>(Symbol)) {
+      Variable->replaceAllUsesWith(Constant::getNullValue(Variable->getType()));
+      Variables.erase(Variable);
+      continue;
+    }
+    for (Use &U : make_early_inc_range(Symbol->uses()))
+      if (auto *Call = dyn_cast<CallInst>(U.getUser()); Call && Call->isCallee(&U)) {
+        if (!Call->use_empty())
+          Call->replaceAllUsesWith(Constant::getNullValue(Call->getType()));
+        Call->eraseFromParent();
+      }
+  }
+  return Error::success();
 }
 
 void CallGraph::eraseUnreached(Module &M) const {

@@ -2,16 +2,21 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Support/Error.h>
+
+#include <string>
 
 namespace llvm {
 class CallBase;
 class Constant;
 class Function;
+class GlobalValue;
 class GlobalVariable;
 class Instruction;
 class Module;
+class Value;
 } // namespace llvm
 
 namespace weft::abi {
@@ -29,6 +34,12 @@ public:
   /// Keeps a variable that the host uses, whether or not a kernel does.
   llvm::Error addVariable(llvm::GlobalVariable &Variable);
 
+  /// Whether an added kernel reaches an instruction that isUnusual.
+  bool reachesUnusualCode(const llvm::Function &Kernel) const { return Functions.at(&Kernel).IsUnusual; }
+
+  /// Fails if live code uses assembly, or a function or variable that nothing defines. Takes them out of dead code.
+  llvm::Error dropMissingSymbols();
+
   /// Erases the functions and variables that no added kernel reaches.
   void eraseUnreached(llvm::Module &M) const;
 
@@ -37,6 +48,8 @@ private:
     bool Finished = false;
     bool Prints = false;
     bool Enqueues = false;
+    bool UsesIntelSubGroups = false;
+    bool IsUnusual = false;
     unsigned Depth = 0;
     uint64_t InlinedInstructions = 0;
     uint64_t PrivateBytes = 0; ///< Along the path of calls that needs most.
@@ -49,6 +62,8 @@ private:
 
   llvm::DenseMap<const llvm::Function *, Summary> Functions;
   llvm::DenseSet<const llvm::GlobalVariable *> Variables;
+  llvm::SmallVector<llvm::GlobalValue *> Roots;
+  llvm::MapVector<llvm::Value *, std::string> Missing; ///< With the error that a live use is.
 };
 
 } // namespace weft::compiler

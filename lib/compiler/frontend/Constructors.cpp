@@ -63,9 +63,9 @@ void runInReverse(ArrayRef<CallInst *> Registrations, Function &Finalizer) {
   for (CallInst *Call : Registrations) {
     GlobalVariable *Own = makeCounter(M);
     Builder.SetInsertPoint(Call);
-    Value *Turn = Builder.CreateAdd(Builder.CreateLoad(Word, Count), Builder.getInt32(1));
-    Builder.CreateStore(Turn, Count);
-    Builder.CreateStore(Turn, Own);
+    Value *Earlier =
+        Builder.CreateAtomicRMW(AtomicRMWInst::Add, Count, Builder.getInt32(1), {}, AtomicOrdering::Monotonic);
+    Builder.CreateStore(Builder.CreateAdd(Earlier, Builder.getInt32(1)), Own);
 
     auto *Stub = cast<Function>(Call->getArgOperand(0)->stripPointerCasts());
     IRBuilder<> Loop(Body);

@@ -4,11 +4,13 @@
 #include "BuildOptions.h"
 #include "CallGraph.h"
 #include "Constructors.h"
+#include "EmptyAssembly.h"
 #include "KernelSignature.h"
 #include "Limits.h"
 #include "OpenClC.h"
 #include "ProgramVariables.h"
 #include "SpirV.h"
+#include "StaticGuards.h"
 #include "VariableNames.h"
 #include "weft/compiler/builtins/OpaqueTypes.h"
 #include "weft/compiler/frontend/PortableForm.h"
@@ -28,12 +30,6 @@ using weft::abi::ModuleKind;
 namespace weft::compiler {
 namespace {
 
-Error describeKernel(Function &Kernel, CallGraph &Calls, abi::KernelDescription &Into) {
-  if (Error Fault = describeSignature(Kernel).moveInto(Into))
-    return Fault;
-  return Calls.addKernel(Kernel, Into);
-}
-
 /// Clang takes it that a device has all of OpenCL C 2.0 if a program asks for that version.
 Error checkOptionalFeatures(const Module &M, ArrayRef<std::string> Features) {
   for (const Function &F : M) {
@@ -49,7 +45,7 @@ Error checkOptionalFeatures(const Module &M, ArrayRef<std::string> Features) {
 /// One request: its LLVM context, whose messages go to the log, and its result.
 class Build {
 public:
-  Build() {
+  explicit Build(const CodeTrial &Trial) : Trial(Trial) {
     Context.setDiscardValueNames(true);
     Context.setDiagnosticHandlerCallBack(logDiagnostic, &Result.Log);
   }
@@ -68,6 +64,9 @@ public:
     Writer.writeModule(M);
     Writer.writeStrtab();
     Result.Module.Bitcode.assign(Bytes.begin(), Bytes.end());
+    for (const abi::KernelDescription &Kernel : OnTrial)
+      if (const abi::GenerateResult Code = Trial({Result.Module.Bitcode, Kernel}); !Code.Succeeded)
+        return {.Status = BuildStatus::Failure, .Log = Result.Log + Code.Log, .Dependencies = Result.Dependencies};
     Result.Module.Kind = Kind;
     Result.Status = BuildStatus::Success;
     return std::move(Result);
@@ -85,7 +84,19 @@ private:
     Out << '\n';
   }
 
+  Error describeKernel(Function &Kernel, CallGraph &Calls, abi::KernelDescription &Into) {
+    if (Error Fault = describeSignature(Kernel).moveInto(Into))
+      return Fault;
+    if (Error Fault = Calls.addKernel(Kernel, Into))
+      return Fault;
+    if (Trial && Calls.reachesUnusualCode(Kernel))
+      OnTrial.push_back(Into);
+    return Error::success();
+  }
+
   Error makeExecutable(Module &M) {
+    replaceEmptyAssembly(M);
+    defineStaticGuards(M);
     abi::ProgramDescription &Program = Result.Module.Description;
     Program.HasArgumentInfo = true;
     Program.HasDebugInfo = !M.debug_compile_units().empty();
@@ -111,9 +122,14 @@ private:
     for (GlobalVariable &Variable : M.globals())
       if (Error Fault = Variable.hasMetadata(HostNameMetadata) ? Calls.addVariable(Variable) : Error::success())
         return Fault;
+    if (Error Fault = Calls.dropMissingSymbols())
+      return Fault;
     Calls.eraseUnreached(M);
     return layOutProgramVariables(M, Program);
   }
+
+  const CodeTrial &Trial;
+  std::vector<abi::KernelDescription> OnTrial;
 };
 
 /// Options belong to functions from here on, since objects with different ones can be linked.
@@ -136,8 +152,8 @@ void recordOptions(Module &M, const BuildOptions &Options) {
 
 } // namespace
 
-abi::BuildResult compile(const abi::CompileRequest &Request) {
-  Build Job;
+abi::BuildResult compile(const abi::CompileRequest &Request, const CodeTrial &Trial) {
+  Build Job(Trial);
   Expected<BuildOptions> Options = BuildOptions::parse(Request.Options, BuildOptions::Step::Compile);
   if (!Options)
     return Job.fail(Options.takeError(), BuildStatus::InvalidOptions);
@@ -165,8 +181,8 @@ abi::BuildResult compile(const abi::CompileRequest &Request) {
   return Job.finish(*M, Request.Link ? ModuleKind::Executable : ModuleKind::Object);
 }
 
-abi::BuildResult link(const abi::LinkRequest &Request) {
-  Build Job;
+abi::BuildResult link(const abi::LinkRequest &Request, const CodeTrial &Trial) {
+  Build Job(Trial);
   Expected<BuildOptions> Options = BuildOptions::parse(Request.Options, BuildOptions::Step::Link);
   if (!Options)
     return Job.fail(Options.takeError(), BuildStatus::InvalidOptions);

@@ -161,9 +161,9 @@ std::vector<std::string> clangArguments(const abi::CompileRequest &Request, cons
     append_values(Arguments, "-Wfatal-errors", "-fno-spell-checking");
   else
     append_values(Arguments, "-include", SourceFiles::DeclarationsPath);
-  // See bindDestructors. Lanes in step could not wait for each other at the guard of a static variable.
+  // See bindDestructors.
   if (Options.IsCxx)
-    append_values(Arguments, "-fno-use-cxa-atexit", "-fno-threadsafe-statics", "-dwarf-debug-flags", CxxUnitFlags);
+    append_values(Arguments, "-fno-use-cxa-atexit", "-dwarf-debug-flags", CxxUnitFlags);
   // Other OpenCL compilers only warn of these, so kernels have them.
   if (!Options.WarningsAreErrors)
     append_values(Arguments, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
@@ -220,27 +220,66 @@ bool runClang(const std::vector<std::string> &Arguments, const IntrusiveRefCntPt
   return Clang.ExecuteAction(Action);
 }
 
+struct Outcome {
+  std::unique_ptr<Module> Emitted; ///< Null after an error.
+  SourceFindings Findings;
+  std::string Log;
+
+  size_t errors() const { return Emitted ? 0 : StringRef(Log).count("error: "); }
+};
+
+Outcome attempt(Attempt Kind, const abi::CompileRequest &Request, const BuildOptions &Options,
+                const IntrusiveRefCntPtr<SourceFiles> &Files, LLVMContext &Context) {
+  const std::vector<std::string> Arguments = clangArguments(Request, Options, Kind);
+  EmitModuleAction Action(Context, Request.Features, [&] {
+    FindExcessAction Ahead;
+    std::string Ignored;
+    runClang(Arguments, Files, Ahead, Ignored);
+    return Ahead.Findings.Excess;
+  });
+  Outcome Result;
+  if (runClang(Arguments, Files, Action, Result.Log))
+    Result.Emitted = std::move(Action.Emitted);
+  Result.Findings = Action.Findings;
+  return Result;
+}
+
+/// Other drivers take later versions without being asked, so programs that were written for those often name none.
+std::string adviseOnVersion(size_t Errors, const abi::CompileRequest &Request, BuildOptions Options,
+                            const IntrusiveRefCntPtr<SourceFiles> &Files) {
+  const std::string Used = standardOf(Options);
+  std::string Best;
+  for (const unsigned Version : {300, 200}) {
+    // Under OpenCL C 2.0, Clang takes it that the device has all that is optional later.
+    if (Errors == 0 || (Version == 200 && !is_contained(Request.Features, "__opencl_c_generic_address_space")))
+      break;
+    Options.Version = Version;
+    LLVMContext Context;
+    if (const size_t Left = attempt(Attempt::Thorough, Request, Options, Files, Context).errors(); Left < Errors) {
+      Errors = Left;
+      Best = standardOf(Options);
+    }
+  }
+  if (Best.empty())
+    return "";
+  return formatv("note: the program was compiled as {0}, and has {1} errors with the option -cl-std={2}; "
+                 "WEFT_BUILD_OPTIONS=-cl-std={2} adds that to every build\n",
+                 Used, Errors == 0 ? "no" : "fewer", Best);
+}
+
 } // namespace
 
 std::unique_ptr<Module> compileOpenClC(const abi::CompileRequest &Request, const BuildOptions &Options,
                                        LLVMContext &Context, abi::BuildResult &Result) {
   const auto Files = makeIntrusiveRefCnt<SourceFiles>(Request);
-  std::unique_ptr<Module> M;
-  for (const Attempt Kind : {Attempt::Quick, Attempt::Thorough}) {
-    const std::vector<std::string> Arguments = clangArguments(Request, Options, Kind);
-    EmitModuleAction Action(Context, Request.Features, [&] {
-      FindExcessAction Ahead;
-      std::string Ignored;
-      runClang(Arguments, Files, Ahead, Ignored);
-      return Ahead.Findings.Excess;
-    });
-    Result.Log.clear();
-    if (runClang(Arguments, Files, Action, Result.Log))
-      M = std::move(Action.Emitted);
-    Result.Cacheable = !Action.Findings.ReadsClock;
-    if (M || !Action.Findings.Excess.empty())
-      break;
-  }
+  Outcome Last = attempt(Attempt::Quick, Request, Options, Files, Context);
+  if (!Last.Emitted && Last.Findings.Excess.empty())
+    Last = attempt(Attempt::Thorough, Request, Options, Files, Context);
+  Result.Log = Last.Log;
+  Result.Cacheable = !Last.Findings.ReadsClock;
+  if (!Last.Emitted && Last.Findings.Excess.empty() && Options.Version < 200)
+    Result.Log += adviseOnVersion(Last.errors(), Request, Options, Files);
+  std::unique_ptr<Module> M = std::move(Last.Emitted);
   Result.Dependencies = Files->dependencies();
   if (M) {
     mergeKernelsWithBodies(*M);

@@ -45,10 +45,13 @@ Value *fuseProduct(IRBuilder<> &Builder, Instruction &Sum) {
   return nullptr;
 }
 
-/// Calls the library's overload whose parameters all have the first argument's floating-point type.
+/// Calls the library's overload whose parameters all have the first argument's floating-point type. Gives null for
+/// `long double`, which is left to the C library.
 Value *callBuiltin(IRBuilder<> &Builder, StringRef Name, ArrayRef<Value *> Arguments) {
   Type *T = Arguments.front()->getType();
   const Type *Element = T->getScalarType();
+  if (Element->isFP128Ty())
+    return nullptr;
   const StringRef Letter = Element->isHalfTy() ? "Dh" : Element->isFloatTy() ? "f" : "d";
   std::string Symbol = ("_Z" + Twine(Name.size()) + Name).str();
   if (const auto *Vector = dyn_cast<FixedVectorType>(T))

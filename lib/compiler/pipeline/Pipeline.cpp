@@ -100,6 +100,7 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
   insertWaits(Waiting, Run, Work);
   Order.permuteItems(Chosen.FixedLanes ? Chosen.Lanes.Width : 1);
   optimizeScalarCode(Kernel, Run, Work);
+  widenFarOffsets(Kernel, Work);
   if (Work.Key.Meaning.Reference)
     resolveNans(Kernel, Run);
 

@@ -1,3 +1,4 @@
+#include "FarOffsets.h"
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
@@ -39,7 +40,12 @@ void describeBuffers(Function &Kernel, const Job &Work) {
   const bool IsAlone = !Talks && Work.allows(Rule::NoAlias) && none_of(instructions(Kernel), [](Instruction &I) {
     return asCollective(I) || I.isAtomic() != isa<AtomicRMWInst>(I) || I.isVolatile();
   });
-  const bool Streams = !Talks && Work.Key.DisjointBuffers && Work.Key.ExceedsCache && Work.allows(Rule::Stream);
+  const auto ReachesOthers = [](Argument &Parameter) {
+    return Parameter.getType()->isPointerTy() && addsOtherAddresses(Parameter);
+  };
+  const bool StayApart = none_of(Kernel.args(), ReachesOthers);
+  const bool Streams =
+      !Talks && StayApart && Work.Key.DisjointBuffers && Work.Key.ExceedsCache && Work.allows(Rule::Stream);
   for (auto [Description, Parameter] : zip_first(Work.Request.Kernel.Arguments, Kernel.args())) {
     using Kind = abi::ArgumentKind;
     const bool IsBuffer = Description.Kind == Kind::GlobalPointer || Description.Kind == Kind::ConstantPointer;
@@ -47,7 +53,7 @@ void describeBuffers(Function &Kernel, const Job &Work) {
       continue;
     if (!IsAlone)
       Parameter.removeAttr(Attribute::NoAlias);
-    else if (Work.Key.DisjointBuffers || !IsBuffer)
+    else if (StayApart && (Work.Key.DisjointBuffers || !IsBuffer))
       Parameter.addAttr(Attribute::NoAlias);
     if (IsBuffer && Streams && isOnlyWritten(&Parameter))
       Parameter.addAttr(Attribute::get(Kernel.getContext(), StreamedAttribute));

@@ -68,6 +68,7 @@ Target::Target(InstructionSet Instructions, Processor Tuning)
   const Triple Linux("x86_64-unknown-linux-gnu");
   TargetOptions Options;
   Options.AllowFPOpFusion = FPOpFusion::Strict;
+  Options.EmitStackSizeSection = true;
   std::string Error;
   Machine.reset(TargetRegistry::lookupTarget(Linux, Error)
                     ->createTargetMachine(Linux, levelName(Instructions), "", Options, Reloc::PIC_));
@@ -97,6 +98,8 @@ void Target::adopt(Module &M) const {
     F.addFnAttr("prefer-vector-width", Bits);
     F.addFnAttr("min-legal-vector-width", Bits);
     F.addFnAttr("no-builtins");
+    // A large frame must not step over the guard of its stack.
+    F.addFnAttr("probe-stack", "inline-asm");
   }
 }
 

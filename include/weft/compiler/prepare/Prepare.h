@@ -40,7 +40,11 @@ void expandMemoryIntrinsics(llvm::Function &Kernel);
 /// 32 bits stay packed in words.
 void splitVectorAccesses(llvm::Function &Kernel);
 
-/// Rewrites phis and selects of pointers into one small object as 32-bit offsets from its start.
+/// Stops taking a buffer for a small object where an offset from it may be the distance to another allocation.
+void widenFarOffsets(llvm::Function &Kernel, const Job &Work);
+
+/// Rewrites phis and selects of pointers into one small object as offsets from its start. Those have 32 bits, unless
+/// the kernel could see the value of a pointer that may lie outside the object.
 ///
 /// Ensures: such pointers are chains of address computations on their object.
 void carryOffsetsNotPointers(llvm::Function &Kernel);
