@@ -1,4 +1,5 @@
 // Geometric functions.
+#include "flushing.h"
 #include "overloads.h"
 
 #pragma OPENCL FP_CONTRACT ON
@@ -47,8 +48,10 @@ FOR_FLOAT_TYPES(DEFINE_ON_A_LINE)
     }                                                                                                                  \
     return p * (1 / __builtin_elementwise_sqrt(square));                                                               \
   }
-FOR_POINT_SIZES(DEFINE_LENGTHS, float, FLT_MIN, 0x1p-66f, 0x1p100f)
-FOR_POINT_SIZES(DEFINE_LENGTHS, double, DBL_MIN, 0x1p-514, 0x1p600)
+// A square that is flushed must be too small to count.
+#define SMALLEST_SUM(PREFIX) (weft_flushes_denormals() ? PREFIX##_MIN / PREFIX##_EPSILON : PREFIX##_MIN)
+FOR_POINT_SIZES(DEFINE_LENGTHS, float, SMALLEST_SUM(FLT), 0x1p-66f, 0x1p100f)
+FOR_POINT_SIZES(DEFINE_LENGTHS, double, SMALLEST_SUM(DBL), 0x1p-514, 0x1p600)
 
 // The square of any half is a normal float.
 #define WIDENED(N, P) CONVERT(float##N, N, P)

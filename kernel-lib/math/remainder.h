@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arithmetic.h"
+#include "flushing.h"
 #include "fma.h"
 
 // A quotient below this is off by at most one after a rounded division.
@@ -16,6 +17,9 @@ typedef struct {
 INLINE division divide_once(real a, real b) {
   real quotient = trunc(a / b);
   real rest = quotient == 0 ? a : fma(-quotient, b, a);
+  // Only a negative rest that was flushed gives -0.
+  if (weft_flushes_denormals() && UNLIKELY(bits_of(rest) == SIGN_MASK))
+    return (division){quotient - 1, fma(1 - quotient, b, a)};
   return (division){quotient - (rest < 0 ? 1 : 0), rest + (rest < 0 ? b : 0)};
 }
 

@@ -81,6 +81,7 @@ public:
 
 private:
   template <class Function> void asKernel(const Function &Body) {
+    const FlushingMode Flushing(Variant.FlushesDenormals);
     if (!runWithStack(Variant.StackBytes, Body))
       OutOfMemory.store(true, std::memory_order_relaxed);
   }

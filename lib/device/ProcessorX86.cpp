@@ -7,7 +7,7 @@
 namespace weft::device {
 namespace {
 
-constexpr uint32_t DefaultControl = 0x1f80, ExceptionFlags = 0x3f;
+constexpr uint32_t DefaultControl = 0x1f80, ExceptionFlags = 0x3f, FlushResults = 0x8000, FlushOperands = 0x40;
 
 } // namespace
 
@@ -34,6 +34,18 @@ DefaultFloatMode::DefaultFloatMode() : Saved(_mm_getcsr()) {
 
 DefaultFloatMode::~DefaultFloatMode() {
   if (_mm_getcsr() != Saved)
+    _mm_setcsr(Saved);
+}
+
+FlushingMode::FlushingMode(bool Wanted) {
+  if (!Wanted)
+    return;
+  Saved = _mm_getcsr();
+  _mm_setcsr(Saved | FlushResults | FlushOperands);
+}
+
+FlushingMode::~FlushingMode() {
+  if (Saved != 0)
     _mm_setcsr(Saved);
 }
 

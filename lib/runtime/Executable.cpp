@@ -7,8 +7,8 @@
 #include "weft/device/Profile.h"
 #include "weft/runtime/Device.h"
 #include "weft/runtime/Error.h"
-#include "weft/runtime/SubGroupSize.h"
 #include "weft/runtime/Printer.h"
+#include "weft/runtime/SubGroupSize.h"
 #include "weft/settings/Semantics.h"
 #include "weft/settings/Settings.h"
 

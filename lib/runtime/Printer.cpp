@@ -2,6 +2,7 @@
 
 #include "PrintFormat.h"
 #include "weft/abi/SpirV.h"
+#include "weft/device/Processor.h"
 
 #include <cstdio>
 #include <cstring>
@@ -26,6 +27,7 @@ int32_t Printer::print(const abi::Launch *Launch, const char *Format, const abi:
                        uint32_t Count, const void *Values) noexcept try {
   if (!Format)
     return -1;
+  const device::DefaultFloatMode KeepsDenormals;
   if (std::string_view Report = Format; Report.starts_with(abi::AssertionMark)) {
     Report.remove_prefix(std::strlen(abi::AssertionMark));
     if (!static_cast<Printer *>(Launch->PrintState)->AssertionFailed.exchange(true))

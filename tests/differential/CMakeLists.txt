@@ -9,7 +9,7 @@ add_library(
 target_include_directories(weft-differential-parts PUBLIC .)
 # The reference's kernels look SLEEF's functions up in the process.
 find_library(WEFT_DIFFERENTIAL_SLEEF sleef REQUIRED)
-target_link_libraries(weft-differential-parts PUBLIC weft-check weft-frontend weft-lowering ${WEFT_CLANG_LIBRARY}
+target_link_libraries(weft-differential-parts PUBLIC weft-check weft-device weft-frontend weft-lowering weft-values ${WEFT_CLANG_LIBRARY}
                       weft-llvm-shared OpenCL::OpenCL -Wl,--push-state,--no-as-needed ${WEFT_DIFFERENTIAL_SLEEF} -Wl,--pop-state)
 
 add_executable(weft-differential Main.cpp)

@@ -32,7 +32,7 @@ void Campaign::useConfigurations(const std::vector<std::string> &Wanted) {
 }
 
 void Campaign::testSeed(uint64_t Seed) {
-  useConfigurations(Chosen.Configurations.empty() ? std::vector{drawConfiguration(Seed / SeedsPerConfiguration)}
+  useConfigurations(Chosen.Configurations.empty() ? drawConfigurations(Seed / SeedsPerConfiguration)
                                                   : Chosen.Configurations);
   const auto [Test, Constructs] = generateCase(Seed);
   for (size_t I = 0; I < Constructs.size(); ++I) {

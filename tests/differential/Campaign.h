@@ -12,7 +12,7 @@ namespace weft::differential {
 class Campaign {
 public:
   struct Options {
-    std::vector<std::string> Configurations; ///< Each case runs under all; if there are none, under one drawn.
+    std::vector<std::string> Configurations; ///< Each case runs under all; if there are none, under two drawn.
     std::filesystem::path FailureFolder = ".";
     bool Shrink = true;
     int TimeoutSeconds = 120;

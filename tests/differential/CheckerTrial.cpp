@@ -56,9 +56,10 @@ CheckerTrial::~CheckerTrial() {
 }
 
 void CheckerTrial::configure(uint64_t Seed) {
-  const std::vector<std::string> &Given = Chosen.Configurations;
   const uint64_t Turn = Seed / SeedsPerConfiguration;
-  const std::string Settings = Given.empty() ? drawConfiguration(Turn) : Given[Turn % Given.size()];
+  const std::vector<std::string> Choices =
+      Chosen.Configurations.empty() ? drawConfigurations(Turn) : Chosen.Configurations;
+  const std::string &Settings = Choices[Turn % Choices.size()];
   if (!Weft || Weft->settings() != Settings)
     Weft.emplace(Settings, Chosen.TimeoutSeconds);
 }

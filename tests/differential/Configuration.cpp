@@ -4,14 +4,11 @@
 #include "weft/compiler/ir/Rules.h"
 
 namespace weft::differential {
+namespace {
 
-std::string drawConfiguration(uint64_t Seed) {
-  Random Dice(~Seed);
-  std::string Settings = Dice.chance(50) ? "WEFT_SPECIALIZE=always" : "WEFT_SPECIALIZE=never";
+std::string drawSettings(Random &Dice, std::string Settings) {
   if (Dice.chance(50))
     Settings += " WEFT_VECTOR_WIDTH=" + std::to_string(Dice.pick({1, 4, 4, 8, 8, 16, 16}));
-  if (Dice.chance(25))
-    Settings += Dice.chance(70) || !__builtin_cpu_supports("avx2") ? " WEFT_CPU=sse4.2" : " WEFT_CPU=avx2";
   if (Dice.chance(30))
     Settings += Dice.pick({" WEFT_THREADS=1", " WEFT_THREADS=3"});
 
@@ -24,6 +21,16 @@ std::string drawConfiguration(uint64_t Seed) {
     }
   }
   return Settings;
+}
+
+} // namespace
+
+std::vector<std::string> drawConfigurations(uint64_t Seed) {
+  Random Dice(~Seed);
+  std::string Cpu;
+  if (Dice.chance(35))
+    Cpu = Dice.chance(50) || !__builtin_cpu_supports("avx2") ? " WEFT_CPU=sse4.2" : " WEFT_CPU=avx2";
+  return {drawSettings(Dice, "WEFT_SPECIALIZE=never" + Cpu), drawSettings(Dice, "WEFT_SPECIALIZE=always" + Cpu)};
 }
 
 abi::InstructionSet instructionSetOf(const std::string &Configuration) {

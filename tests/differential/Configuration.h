@@ -4,14 +4,16 @@
 #include "weft/abi/Variant.h"
 
 #include <string>
+#include <vector>
 
 namespace weft::differential {
 
 /// Starting a child and its compiler takes longer than a kernel does.
 inline constexpr uint64_t SeedsPerConfiguration = 10;
 
-/// A width, an instruction set, a degree of specialisation, a number of threads and some rules to leave out.
-std::string drawConfiguration(uint64_t Seed);
+/// One for the usual variant and one for the hot ones, on one instruction set. Each has its own width, number of
+/// threads and rules to leave out.
+std::vector<std::string> drawConfigurations(uint64_t Seed);
 
 /// As far as the builtin library can tell instruction sets apart, which is by FMA.
 abi::InstructionSet instructionSetOf(const std::string &Configuration);

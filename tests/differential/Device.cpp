@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <memory>
 #include <sstream>
@@ -22,12 +21,6 @@ constexpr char Canary = 0x5a;
 void check(cl_int Status, const std::string &What) {
   if (Status != CL_SUCCESS)
     throw std::runtime_error("error " + std::to_string(Status) + " from " + What);
-}
-
-template <typename Float> bool isNanAt(const char *Bytes, size_t Offset) {
-  Float Value;
-  std::memcpy(&Value, Bytes + (Offset / sizeof(Float) * sizeof(Float)), sizeof(Float));
-  return std::isnan(Value);
 }
 
 /// A buffer in host memory, between canaries that fill its pages, between guard pages.
@@ -67,10 +60,7 @@ public:
     const char *Wanted = (Argument.After.empty() ? Argument.Before : Argument.After).data();
     if (Argument.MayDiffer || std::memcmp(Data, Wanted, Size) == 0)
       return "";
-    for (size_t I = 0; I < Size; ++I)
-      if (Data[I] != Wanted[I] && !(isNan(Data, I) && isNan(Wanted, I)))
-        return describe(I, Wanted);
-    return "";
+    return describe(std::mismatch(Data, Data + Size, Wanted).first - Data, Wanted);
   }
 
 private:
@@ -88,11 +78,6 @@ private:
                  *Run == BlockUse::Read ? PROT_READ : PROT_NONE);
       Run = End;
     }
-  }
-
-  bool isNan(const char *Bytes, size_t Offset) const {
-    return (Argument.FloatBytes == sizeof(float) && isNanAt<float>(Bytes, Offset)) ||
-           (Argument.FloatBytes == sizeof(double) && isNanAt<double>(Bytes, Offset));
   }
 
   std::string describe(size_t Offset, const char *Wanted) const {

@@ -17,7 +17,6 @@ struct ExpectedArgument {
   Role Kind = Role::Value;
   std::string Name;
   uint64_t Number = 0;        ///< The bytes of a local argument; the index of the argument that SameBuffer repeats.
-  uint32_t FloatBytes = 0;    ///< Of the elements of a floating-point buffer, in which all NaNs count as equal.
   std::string Before;         ///< A value, or a buffer up to the last block that the kernel uses.
   std::string After;          ///< Empty for a buffer that the kernel does not write.
   std::vector<BlockUse> Uses; ///< For each block of Before.

@@ -87,6 +87,16 @@ TEST(Subject, SeesWrongBytesAndStrayAccessesAndRecovers) {
   EXPECT_EQ(Weft.run(Right, Expected).Kind, Outcome::Agrees);
 }
 
+TEST(Subject, TellsNansAndZerosApart) {
+  Subject Weft("", /*TimeoutSeconds=*/120);
+  const auto Storing = [](const std::string &Value) {
+    return parseCase("// launch: global=1\nkernel void run(global float *out) { *out = " + Value + "; }\n");
+  };
+  EXPECT_EQ(Weft.run(Storing("nan(1u)"), expectationsOf(Storing("nan(1u)"))).Kind, Outcome::Agrees);
+  EXPECT_EQ(Weft.run(Storing("nan(2u)"), expectationsOf(Storing("nan(1u)"))).Kind, Outcome::Differs);
+  EXPECT_EQ(Weft.run(Storing("-0.0f"), expectationsOf(Storing("0.0f"))).Kind, Outcome::Differs);
+}
+
 TEST(Shrinker, KeepsOnlyWhatTheFailureNeeds) {
   const Case Large = caseOf("if (i < 3) {\nout[i] = 5;\nout[i] = ((i * 2) + (lid ^ 77));\n}\nout[i] += 1;");
   const Case Small = shrink(Large, [](const Case &C) { return C.Source.find("77") != std::string::npos; });

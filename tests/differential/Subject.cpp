@@ -49,9 +49,7 @@ private:
           move(Element);
     }
   }
-  void move(ExpectedArgument &A) {
-    (*this)(A.Kind, A.Name, A.Number, A.FloatBytes, A.Before, A.After, A.Uses, A.MayDiffer);
-  }
+  void move(ExpectedArgument &A) { (*this)(A.Kind, A.Name, A.Number, A.Before, A.After, A.Uses, A.MayDiffer); }
   void move(Verdict &V) { (*this)(V.Kind, V.Detail); }
 
   int Socket;

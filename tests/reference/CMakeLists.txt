@@ -1,4 +1,5 @@
-add_executable(reference-tests DefinitionTest.cpp DigestTest.cpp ShuffleTest.cpp VariationTest.cpp)
+add_executable(reference-tests DefinitionTest.cpp DigestTest.cpp FlushingTest.cpp OneNanTest.cpp ShuffleTest.cpp
+                               SteadinessTest.cpp VariationTest.cpp)
 target_link_libraries(reference-tests PRIVATE weft-test-rig)
 target_compile_definitions(reference-tests PRIVATE PROGRAMS="${CMAKE_CURRENT_SOURCE_DIR}/programs")
 
@@ -10,7 +11,7 @@ endfunction()
 
 weft_reference_test(shuffle Shuffle.*)
 weft_reference_test(variations Variation.*)
-weft_reference_test(usual Definition.*:Digest.* WEFT_REFERENCE=1 WEFT_THREADS=2)
+weft_reference_test(usual Definition.*:Digest.*:OneNan.* WEFT_REFERENCE=1 WEFT_THREADS=2)
 foreach(settings
         "WEFT_THREADS=1"
         "WEFT_VECTOR_WIDTH=1"
@@ -21,3 +22,10 @@ foreach(settings
   string(TOLOWER ${name} name)
   weft_reference_test(${name} Digest.* WEFT_REFERENCE=1 ${settings})
 endforeach()
+
+# Outside the reference, each variant must give the values that these tests name.
+weft_reference_test(steady OneNan.*:Steadiness.*:Flushing.*:FlushedMath.* WEFT_SPECIALIZE=never)
+weft_reference_test(steady-hot Steadiness.*:Flushing.* WEFT_SPECIALIZE=always)
+weft_reference_test(steady-scalar Steadiness.*:Flushing.* WEFT_SPECIALIZE=always WEFT_VECTOR_WIDTH=1)
+weft_reference_test(steady-avx2 Steadiness.*:Flushing.* WEFT_CPU=avx2)
+weft_reference_test(steady-sse4.2 OneNan.*:Steadiness.*:Flushing.*:FlushedMath.* WEFT_CPU=sse4.2)

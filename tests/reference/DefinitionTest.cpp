@@ -34,6 +34,10 @@ TEST(Definition, ArithmeticGivesOneNanAndMovesKeepTheirs) {
             (Words{0xff800123, OneNan, OneNan, OneNan, OneNan, 0x7f800123, 0xff800123, OneNan | MinusZero}));
 }
 
+TEST(Definition, DenormalsAreKeptUnderAnyOption) {
+  EXPECT_EQ(Snippet("float", "x[0] *= 0.5f;", "-cl-denorms-are-zero").run(Words{6}), Words{3});
+}
+
 TEST(Definition, MinusZeroIsTheLesserZero) {
   Snippet Zeros("float",
                 "float a = x[0], b = x[1]; vstore4((float4)(fmin(a, b), fmin(b, a), fmax(a, b), fmax(b, a)), 0, x);");

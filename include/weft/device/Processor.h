@@ -24,4 +24,16 @@ private:
   uint32_t Saved;
 };
 
+/// While one lives that was asked to, this thread takes denormals for zeros and gives zeros for them.
+class FlushingMode {
+public:
+  explicit FlushingMode(bool Wanted);
+  ~FlushingMode();
+  FlushingMode(const FlushingMode &) = delete;
+  FlushingMode &operator=(const FlushingMode &) = delete;
+
+private:
+  uint32_t Saved = 0; ///< 0 where nothing was changed.
+};
+
 } // namespace weft::device

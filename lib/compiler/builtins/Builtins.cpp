@@ -42,6 +42,11 @@ std::vector<StringRef> builtinsStartingWith(StringRef Prefix) {
   return Names;
 }
 
+StringRef sourceName(StringRef Symbol) {
+  unsigned Length = 0;
+  return Symbol.consume_front("_Z") && !Symbol.consumeInteger(10, Length) ? Symbol.take_front(Length) : "";
+}
+
 StringRef baseHeader() { return {WeftBaseHeader, WeftBaseHeaderSize}; }
 
 StringRef declarationsHeader() { return {WeftDeclarations, WeftDeclarationsSize}; }

@@ -1,6 +1,7 @@
 #include "Blocks.h"
 
 #include "weft/compiler/builtins/OpaqueTypes.h"
+#include "weft/compiler/frontend/PortableForm.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DIBuilder.h>
@@ -60,8 +61,9 @@ Function *makeKernel(Function &Body, Type *Captures, Align Alignment, const DILo
   Function *Kernel = Function::Create(FunctionType::get(Type::getVoidTy(Context), Parameters, false),
                                       GlobalValue::ExternalLinkage, "weft.block." + Twine(Number), Body.getParent());
   Kernel->getArg(0)->addAttrs(AttrBuilder(Context).addByValAttr(Captures).addAlignmentAttr(Alignment));
-  if (const Attribute Uniform = Body.getFnAttribute("uniform-work-group-size"); Uniform.isValid())
-    Kernel->addFnAttr(Uniform);
+  for (const StringRef Option : {StringRef("uniform-work-group-size"), StringRef(FlushAttribute)})
+    if (Body.hasFnAttribute(Option))
+      Kernel->addFnAttr(Body.getFnAttribute(Option));
 
   IRBuilder<> Builder(BasicBlock::Create(Context, "", Kernel));
   if (Site)

@@ -40,9 +40,10 @@ bool parseMathOption(StringRef Word, BuildOptions &Options) {
     Options.ClangArguments.emplace_back("-D__FAST_RELAXED_MATH__=1");
   if (Word == "-cl-fast-relaxed-math" || Word == "-cl-unsafe-math-optimizations")
     Options.RelaxedMath = Options.FuseAcrossStatements = true;
+  else if (Word == "-cl-denorms-are-zero")
+    Options.FlushDenormals = true;
   else
-    return is_contained({"-cl-denorms-are-zero", "-cl-no-signed-zeros", "-cl-no-signed-zeroes", "-cl-finite-math-only",
-                         "-cl-no-subgroup-ifp"},
+    return is_contained({"-cl-no-signed-zeros", "-cl-no-signed-zeroes", "-cl-finite-math-only", "-cl-no-subgroup-ifp"},
                         Word);
   return true;
 }
@@ -102,6 +103,7 @@ Expected<BuildOptions> BuildOptions::parse(StringRef Text, Step For) {
     } else if (For == Step::Link && Word == "-enable-link-options") {
       if (!is_contained(*Words, "-create-library"))
         return createStringError("the option '-enable-link-options' needs '-create-library'");
+      Options.TakesLinkOptions = true;
     } else if (!Word.empty() && !parseMathOption(Word, Options) && !parseCompileOption(Word, Options)) {
       return createStringError(Twine("'") + Word + "' is not a " + (For == Step::Link ? "link" : "build") +
                                " option that Weft knows");

@@ -21,10 +21,12 @@ struct BuildOptions {
   bool WarningsAreErrors = false;
   bool FuseAcrossStatements = false;
   bool RelaxedMath = false;
+  bool FlushDenormals = false;
   bool ExactDivision = false;
   bool UniformGroups = false;
   bool ForChecks = false; ///< The driver asks for lines, their text and the names of variables.
   bool CreateLibrary = false;
+  bool TakesLinkOptions = false; ///< The library may get the options of the link that uses it.
 };
 
 } // namespace weft::compiler

@@ -5,6 +5,7 @@
 #include "CallGraph.h"
 #include "Constructors.h"
 #include "EmptyAssembly.h"
+#include "Flushing.h"
 #include "KernelSignature.h"
 #include "Limits.h"
 #include "OpenClC.h"
@@ -125,6 +126,7 @@ private:
     if (Error Fault = Calls.dropMissingSymbols())
       return Fault;
     Calls.eraseUnreached(M);
+    keepDenormalsInCallers(M);
     return layOutProgramVariables(M, Program);
   }
 
@@ -175,6 +177,7 @@ abi::BuildResult compile(const abi::CompileRequest &Request, const CodeTrial &Tr
   makeBlocksInternal(*M);
   bindDestructors(*M);
   recordOptions(*M, *Options);
+  recordFlushing(*M, *Options);
   if (Options->ForChecks)
     nameVariables(*M, Request.Input == abi::Language::OpenClC,
                   is_contained(Options->ClangArguments, "-debug-info-kind=limited"));
@@ -200,6 +203,7 @@ abi::BuildResult link(const abi::LinkRequest &Request, const CodeTrial &Trial) {
     if (Combiner.linkInModule(std::move(*Part)))
       return std::move(Job.Result);
   }
+  recordFlushing(Whole, *Options);
   return Job.finish(Whole, Options->CreateLibrary ? ModuleKind::Library : ModuleKind::Executable);
 }
 

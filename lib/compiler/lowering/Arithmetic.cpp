@@ -108,8 +108,6 @@ Value *replacementFor(Instruction &I, bool HasFma) {
   case Instruction::SRem:
   case Instruction::UDiv:
   case Instruction::URem: return guardDivision(Builder, cast<BinaryOperator>(I));
-  case Instruction::FPToSI:
-  case Instruction::FPToUI: return Builder.CreateFreeze(Builder.Insert(I.clone()));
   case Instruction::FAdd:
   case Instruction::FSub:
     return I.hasAllowContract() && canFuse(I.getType(), HasFma) ? fuseProduct(Builder, I) : nullptr;

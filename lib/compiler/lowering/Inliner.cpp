@@ -2,7 +2,11 @@
 
 #include "IntrinsicCalls.h"
 #include "Symbols.h"
+#include "weft/compiler/builtins/Builtins.h"
 #include "weft/compiler/frontend/PortableForm.h"
+#include "weft/compiler/reference/Values.h"
+#include "weft/compiler/values/Denormals.h"
+#include "weft/compiler/values/Nans.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ConstantFolding.h>
@@ -41,7 +45,22 @@ Value *fold(Instruction &I) {
   if (I.getType()->isVoidTy() || !all_of(I.operands(), IsaPred<Constant>))
     return nullptr;
   const auto Operands = map_to_vector(I.operands(), [](Value *V) { return cast<Constant>(V); });
-  return ConstantFoldInstOperands(&I, Operands, I.getDataLayout(), nullptr, /*AllowNonDeterministic=*/false);
+  const bool MayFlush = ignoresNanBits(I) && flushesDenormals(*I.getFunction());
+  if (MayFlush && any_of(I.operands(), isTinyConstant))
+    return nullptr;
+  if (IRBuilder<> Folder(&I); isNanMark(&I))
+    return withOneNan(Folder, Operands[0]);
+  Value *Result = ConstantFoldInstOperands(&I, Operands, I.getDataLayout(), nullptr, /*AllowNonDeterministic=*/false);
+  return Result && MayFlush && isTinyConstant(Result) ? nullptr : Result;
+}
+
+/// Whether a builtin counts as one operation of arithmetic. It may look at the bits of a NaN, but only which NaN it
+/// gives depends on them, so it needs no marks inside, and none before it.
+bool isOneOperation(const Function &Builtin) {
+  const StringRef Name = sourceName(Builtin.getName());
+  if (Name.starts_with("convert_"))
+    return Builtin.getReturnType()->isIntOrIntVectorTy();
+  return isMathFunction(Name) || Name == "frexp" || Name == "modf";
 }
 
 } // namespace
@@ -50,9 +69,9 @@ Value *fold(Instruction &I) {
 class Inliner::Expansion {
 public:
   /// CallSite is where the caller is in the source, or null in the kernel itself and without debugging information.
-  Expansion(Inliner &Owner, const Body &Callee, DILocation *CallSite, bool RelaxedMath)
+  Expansion(Inliner &Owner, const Body &Callee, DILocation *CallSite, bool RelaxedMath, bool InOperation)
       : Owner(Owner), Builder(Owner.Builder), Callee(Callee), CallSite(CallSite), RelaxedMath(RelaxedMath),
-        Blocks(Callee.Order.size()) {}
+        InOperation(InOperation), Blocks(Callee.Order.size()) {}
 
   /// Leaves the builder after the call, and gives its value.
   Expected<Value *> run(ArrayRef<Value *> Arguments) {
@@ -261,15 +280,33 @@ private:
     return Known;
   }
 
+  Expected<Value *> copyOperation(const Body &Builtin, ArrayRef<Value *> Arguments) {
+    const auto Sealed = map_to_vector(Arguments, [&](Value *V) {
+      return V->getType()->isFPOrFPVectorTy() && !isa<Constant>(V) ? sealNanBits(Builder, V) : V;
+    });
+    DILocation *Site = Builder.getCurrentDebugLocation();
+    // The second results of these need the marks inside.
+    const bool StoresFloats = is_contained({"modf", "sincos"}, sourceName(Builtin.Source->getName()));
+    Expected<Value *> Result = Expansion(Owner, Builtin, Site, RelaxedMath, !StoresFloats).run(Sealed);
+    if (!Result || !(*Result)->getType()->isFPOrFPVectorTy())
+      return Result;
+    Builder.SetCurrentDebugLocation(Site);
+    return folded(cast<Instruction>(markNan(Builder, *Result)));
+  }
+
   Expected<Value *> copyCall(CallInst &Call) {
     const auto Arguments = map_to_vector(Call.args(), [&](Value *V) { return map(V); });
+    if (InOperation && isNanMark(&Call))
+      return Arguments[0];
     Expected<const Body *> Next = Owner.Names.bodyOf(*Call.getCalledFunction());
     if (!Next)
       return Next.takeError();
     if (*Next) {
       const Function &Definition = *(*Next)->Source;
+      if ((*Next)->IsBuiltin && !InOperation && isOneOperation(Definition))
+        return copyOperation(**Next, Arguments);
       const bool Relaxed = (*Next)->IsBuiltin ? RelaxedMath : Definition.hasFnAttribute(RelaxedMathAttribute);
-      return Expansion(Owner, **Next, Builder.getCurrentDebugLocation(), Relaxed).run(Arguments);
+      return Expansion(Owner, **Next, Builder.getCurrentDebugLocation(), Relaxed, InOperation).run(Arguments);
     }
     Expected<Value *> Result = Owner.Intrinsics.emit(Call, Arguments, RelaxedMath);
     if (Result && isa_and_nonnull<IntrinsicInst>(*Result) && !is_contained(Arguments, *Result))
@@ -325,6 +362,7 @@ private:
   const Body &Callee;
   DILocation *CallSite;
   bool RelaxedMath;
+  bool InOperation; ///< See isOneOperation.
   DILocation *InlinedAt = nullptr;
   DenseMap<const MDNode *, MDNode *> InlinedChains;
   DenseMap<const MDNode *, MDNode *> LoopCopies;
@@ -346,7 +384,8 @@ AllocaInst *Inliner::allocate(Type *T, Value *Count, Align Alignment, const Valu
 
 Error Inliner::copyKernel(const Body &Kernel, ArrayRef<Value *> Arguments) {
   Expected<Value *> Done =
-      Expansion(*this, Kernel, nullptr, Kernel.Source->hasFnAttribute(RelaxedMathAttribute)).run(Arguments);
+      Expansion(*this, Kernel, nullptr, Kernel.Source->hasFnAttribute(RelaxedMathAttribute), /*InOperation=*/false)
+          .run(Arguments);
   if (!Done)
     return Done.takeError();
   Builder.CreateRetVoid();

@@ -4,6 +4,7 @@
 #include "weft/abi/Launch.h"
 #include "weft/compiler/builtins/OpaqueTypes.h"
 #include "weft/compiler/frontend/PortableForm.h"
+#include "weft/compiler/values/Denormals.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/Module.h>
@@ -129,6 +130,8 @@ Expected<Value *> IntrinsicCalls::emit(const CallInst &Original, ArrayRef<Value 
 
   if (Name == "weft.has.fma")
     return Builder.getInt32(HasFma);
+  if (Name == "weft.flushes.denormals")
+    return Builder.getInt32(flushesDenormals(*Builder.GetInsertBlock()->getParent()));
   if (Name == "weft.relaxed.math")
     return Builder.getInt32(RelaxedMath);
   if (Name == "weft.image.format")

@@ -8,6 +8,8 @@
 #include "weft/abi/Launch.h"
 #include "weft/compiler/builtins/OpaqueTypes.h"
 #include "weft/compiler/frontend/PortableForm.h"
+#include "weft/compiler/values/Denormals.h"
+#include "weft/compiler/values/Nans.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Module.h>
@@ -119,6 +121,8 @@ Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMCon
     copyDebugUnits(**Program, *M);
 
   Function *Kernel = declareKernel(*Source, Request.Kernel, *M);
+  if (Source->hasFnAttribute(FlushAttribute) && !Request.Key.Meaning.Reference)
+    setFlushesDenormals(*Kernel);
   IRBuilder<> Builder(BasicBlock::Create(Context, "", Kernel));
   IntrinsicCalls Intrinsics(Builder, HasFma);
   const SmallVector<Value *> Arguments = fixArguments(*Kernel, Request, Intrinsics);
@@ -127,9 +131,13 @@ Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMCon
   // What follows a call that never returns.
   EliminateUnreachableBlocks(*Kernel);
   narrowComponentStores(*Kernel);
+  sinkNanMarks(*Kernel);
+  removeSeals(*Kernel);
   if (Hooks.AfterInlining)
     Hooks.AfterInlining(*Kernel);
   eraseUnusedValues(*Kernel);
+  if (flushesDenormals(*Kernel))
+    preventFloatFolding(*Kernel);
   replaceProgramVariables(*Kernel);
   return LoweredKernel{std::move(M), Kernel};
 }

@@ -2,7 +2,10 @@
 
 #include "Arithmetic.h"
 #include "weft/compiler/builtins/Builtins.h"
+#include "weft/compiler/frontend/PortableForm.h"
 #include "weft/compiler/reference/Values.h"
+#include "weft/compiler/values/Denormals.h"
+#include "weft/compiler/values/Steady.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -64,6 +67,9 @@ Body Symbols::prepare(Function &F) const {
   defineArithmetic(F, HasFma);
   if (Meaning.Reference)
     pinValues(F, Meaning, Prepared.IsBuiltin);
+  else if (F.hasFnAttribute(FlushAttribute))
+    printFloatsUnpromoted(F);
+  closeOpenResults(F, Prepared.IsBuiltin);
 
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
     Prepared.Position[Block] = Prepared.Order.size();

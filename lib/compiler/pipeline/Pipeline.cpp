@@ -12,6 +12,9 @@
 #include "weft/compiler/prepare/Prepare.h"
 #include "weft/compiler/reference/Turns.h"
 #include "weft/compiler/reference/Values.h"
+#include "weft/compiler/values/Denormals.h"
+#include "weft/compiler/values/Nans.h"
+#include "weft/compiler/values/Steady.h"
 #include "weft/compiler/waiting/WaitingLoops.h"
 
 #include <llvm/Analysis/CFG.h>
@@ -67,6 +70,7 @@ void finish(Function &Widened, const Plan &Chosen, Passes &Run, const Job &Work)
   storeIndexedVectorsOnce(Widened, Work.Costs.RegisterBits);
   if (!Work.Costs.HasMaskRegisters)
     carryMasksAsIntegers(Widened, Work.Costs.RegisterBits);
+  finishValues(Widened);
 }
 
 void explain(const Plan &Chosen, Job &Work) {
@@ -89,6 +93,7 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
 
   Function &Kernel = passQueriesAsParameters(Lowered, Work);
   dropVolatileOfIndices(Kernel);
+  wrapSignedData(Kernel);
   Run.promote(Kernel);
   lowerAddressSpaceTests(Kernel);
   recognizeGlobalIds(Kernel, Work);
@@ -102,15 +107,17 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
   optimizeScalarCode(Kernel, Run, Work);
   widenFarOffsets(Kernel, Work);
   if (Work.Key.Meaning.Reference)
-    resolveNans(Kernel, Run);
+    keepFloatAtomics(Kernel);
 
   if (keepsOwnVectors(Kernel, Chosen, Work)) {
     Chosen.Tile = {0, 1, 1};
     Run.normalize(Kernel);
+    sinkNanMarks(Kernel);
   } else {
     splitOpenClVectors(Kernel, Run);
     carryOffsetsNotPointers(Kernel);
     Run.normalize(Kernel);
+    sinkNanMarks(Kernel);
     choosePacking(Kernel, Chosen, Work);
     if (!Chosen.FixedLanes && Order.needsOneLane()) {
       Work.remark("one work-item at a time, so that each has its turn");
@@ -133,23 +140,30 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
                                       .Flattened = Chosen.Lanes.Flattened,
                                       .NeedsWholeRows = Chosen.FixedLanes,
                                       .Dissolved = Chosen.Dissolved,
-                                      .Tile = Chosen.Tile};
+                                      .Tile = Chosen.Tile,
+                                      .FlushesDenormals = flushesDenormals(Kernel)};
   const uint64_t PrivateBytes = layOutPrivateMemory(Kernel, Chosen.Lanes.Width, Work);
   const RegionGraph Regions =
       cutAtBarriers(Kernel, {Chosen.Lanes, PrivateBytes, /*OnlyAtBarriers=*/Chosen.Dissolved}, Run, Work);
   Function &Groups = emitEntry(Regions, Chosen, Work, Description);
   Order.describe(Description);
   if (Work.Key.Meaning.Reference)
-    expandFloatAtomics(Groups, Work.Key.Meaning);
+    pinFloatAtomics(Groups, Work.Key.Meaning);
+  else
+    expandFloatAtomics(Groups);
   Work.Cpu.adopt(M);
 
   // LLVM's passes assume valid input, and a wrong result is worse than none.
   std::string Faults;
   if (raw_string_ostream Out(Faults); verifyFunction(Groups, &Out))
     return createStringError("internal error: the vectorizer made invalid code:\n" + Faults);
-  for (Function *Piece : outlinePieces(Groups, Run, Work))
+  SmallVector<Function *> Pieces(outlinePieces(Groups, Run, Work));
+  Pieces.push_back(&Groups);
+  for (Function *Piece : Pieces) {
+    if (Description.FlushesDenormals)
+      setFlushesDenormals(*Piece);
     finish(*Piece, Chosen, Run, Work);
-  finish(Groups, Chosen, Run, Work);
+  }
   Log += Work.explanation();
   return Description;
 }

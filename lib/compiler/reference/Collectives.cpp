@@ -5,6 +5,7 @@
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Queries.h"
+#include "weft/compiler/values/Nans.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>

@@ -1,7 +1,5 @@
 #include "Operations.h"
 
-#include <llvm/IR/IntrinsicInst.h>
-
 #include <cmath>
 
 using namespace llvm;
@@ -9,29 +7,13 @@ using namespace llvm;
 namespace weft::compiler {
 namespace {
 
-Value *bitsOf(IRBuilder<> &B, Value *X) {
+Value *bitsOf(IRBuilderBase &B, Value *X) {
   return B.CreateBitCast(X, X->getType()->getWithNewType(B.getIntNTy(X->getType()->getScalarSizeInBits())));
 }
 
 } // namespace
 
-bool isArithmetic(const Instruction &I) {
-  if (!I.getType()->isFPOrFPVectorTy())
-    return false;
-  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
-    return Call->doesNotAccessMemory() && !is_contained({Intrinsic::fabs, Intrinsic::copysign}, Call->getIntrinsicID());
-  return isa<BinaryOperator, FPExtInst, FPTruncInst>(I);
-}
-
-bool ignoresNanBits(const Instruction &I) { return isArithmetic(I) || isa<FCmpInst, FPToSIInst, FPToUIInst>(I); }
-
-Value *withOneNan(IRBuilder<> &B, Value *X) {
-  return B.CreateSelect(B.CreateFCmpUNO(X, X), ConstantFP::getQNaN(X->getType()), X);
-}
-
-Value *markNan(IRBuilder<> &B, Value *X) { return B.CreateUnaryIntrinsic(Intrinsic::canonicalize, X); }
-
-Value *extremum(IRBuilder<> &B, bool Least, Value *X, Value *Y) {
+Value *extremum(IRBuilderBase &B, bool Least, Value *X, Value *Y) {
   Value *Beyond = B.CreateFCmp(Least ? CmpInst::FCMP_OLT : CmpInst::FCMP_OGT, Y, X);
   Value *Chosen = B.CreateSelect(B.CreateOr(Beyond, B.CreateFCmpUNO(X, X)), Y, X);
   Value *XBits = bitsOf(B, X), *YBits = bitsOf(B, Y);
@@ -40,7 +22,7 @@ Value *extremum(IRBuilder<> &B, bool Least, Value *X, Value *Y) {
   return B.CreateSelect(B.CreateFCmpOEQ(X, Y), Merged, Chosen);
 }
 
-Value *unitInLastPlace(IRBuilder<> &B, Value *X) {
+Value *unitInLastPlace(IRBuilderBase &B, Value *X) {
   Type *Ty = X->getType();
   const int FractionBits = Ty->getScalarType()->getFPMantissaWidth() - 1;
   Value *Exponent = B.CreateAnd(bitsOf(B, X), bitsOf(B, ConstantFP::getInfinity(Ty)));
@@ -50,7 +32,7 @@ Value *unitInLastPlace(IRBuilder<> &B, Value *X) {
   return B.CreateSelect(B.CreateFCmpOEQ(X, ConstantFP::getZero(Ty)), ConstantFP::getZero(Ty), Unit);
 }
 
-Value *moveBy(IRBuilder<> &B, Value *X, Value *Error, uint64_t Direction) {
+Value *moveBy(IRBuilderBase &B, Value *X, Value *Error, uint64_t Direction) {
   Type *Ty = X->getType();
   Value *Down = B.getInt1(Direction == abi::Descending);
   if (Direction >= abi::FirstSeed) {
@@ -64,7 +46,7 @@ Value *moveBy(IRBuilder<> &B, Value *X, Value *Error, uint64_t Direction) {
   return B.CreateSelect(B.CreateAnd(IsFinite, B.CreateFCmpONE(Moved, X)), Moved, X);
 }
 
-Value *moveIfRounded(IRBuilder<> &B, Value *Result, uint64_t Direction) {
+Value *moveIfRounded(IRBuilderBase &B, Value *Result, uint64_t Direction) {
   auto *Step = dyn_cast<BinaryOperator>(Result);
   if (!Step || !is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul}, Step->getOpcode()))
     return Result;
@@ -80,7 +62,7 @@ Value *moveIfRounded(IRBuilder<> &B, Value *Result, uint64_t Direction) {
   return B.CreateSelect(Rounded, moveBy(B, Step, unitInLastPlace(B, Step), Direction), Step);
 }
 
-Value *partialResult(IRBuilder<> &B, Value *Result, const abi::Semantics &Meaning) {
+Value *partialResult(IRBuilderBase &B, Value *Result, const abi::Semantics &Meaning) {
   return Meaning.Sum >= abi::FirstSeed ? moveIfRounded(B, Result, Meaning.Sum) : Result;
 }
 

@@ -4,35 +4,17 @@
 #include "weft/compiler/builtins/Builtins.h"
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/reference/Values.h"
+#include "weft/compiler/values/Nans.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
-#include <cmath>
-
 using namespace llvm;
 
 namespace weft::compiler {
 namespace {
-
-Value *saturate(IRBuilder<> &B, Instruction &Conversion) {
-  Value *X = Conversion.getOperand(0);
-  Type *From = X->getType(), *To = Conversion.getType();
-  const unsigned Bits = To->getScalarSizeInBits();
-  const bool IsSigned = isa<FPToSIInst>(Conversion);
-  const double End = std::ldexp(1.0, Bits - IsSigned);
-  Value *Result = B.Insert(Conversion.clone());
-  Result = B.CreateSelect(B.CreateFCmpOGE(X, ConstantFP::get(From, End)),
-                          ConstantInt::get(To, APInt::getLowBitsSet(Bits, Bits - IsSigned)), Result);
-  Value *Zero = Constant::getNullValue(To);
-  if (!IsSigned)
-    return B.CreateSelect(B.CreateFCmpULE(X, ConstantFP::getZero(From)), Zero, Result);
-  Result = B.CreateSelect(B.CreateFCmpOLE(X, ConstantFP::get(From, -End)),
-                          ConstantInt::get(To, APInt::getSignedMinValue(Bits)), Result);
-  return B.CreateSelect(B.CreateFCmpUNO(X, X), Zero, Result);
-}
 
 /// Clang stores a vector of three as one of four, whose last component comes from such a shuffle.
 Value *zeroOpenComponents(IRBuilder<> &B, ShuffleVectorInst &Shuffle) {
@@ -45,8 +27,6 @@ Value *zeroOpenComponents(IRBuilder<> &B, ShuffleVectorInst &Shuffle) {
 /// Gives null where the instruction may stay.
 Value *replacementFor(Instruction &I, bool IsBuiltin) {
   IRBuilder<> B(&I);
-  if (isa<FPToSIInst, FPToUIInst>(I))
-    return saturate(B, I);
   if (calleeName(I) == "weft.relaxed.math")
     return B.getInt32(0);
   if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I);
@@ -81,15 +61,6 @@ void callReferenceForm(CallInst &Call) {
   const std::string Wanted = ("_Z" + Twine(Renamed.size()) + Renamed + Parameters).str();
   if (!findBuiltin(Wanted).empty())
     Call.setCalledFunction(Call.getModule()->getOrInsertFunction(Wanted, Call.getFunctionType()));
-}
-
-void markResult(Instruction &I) {
-  const auto SeesBits = [](const Use &U) { return !ignoresNanBits(*cast<Instruction>(U.getUser())); };
-  if (!I.getType()->isFPOrFPVectorTy() || none_of(I.uses(), SeesBits))
-    return;
-  IRBuilder<> B(I.getNextNode());
-  B.SetCurrentDebugLocation(I.getDebugLoc());
-  I.replaceUsesWithIf(markNan(B, &I), SeesBits);
 }
 
 } // namespace
@@ -129,10 +100,7 @@ void pinValues(Function &F, const abi::Semantics &Meaning, bool IsBuiltin) {
       continue;
     }
     auto *Call = dyn_cast<CallInst>(I);
-    const bool CallsLibrary = Call && (IsBuiltin || Call->getCalledFunction()->isDeclaration());
-    if (isArithmetic(*I) || (CallsLibrary && isMathFunction(sourceName(calleeName(*I)))))
-      markResult(*I);
-    if (CallsLibrary)
+    if (Call && (IsBuiltin || Call->getCalledFunction()->isDeclaration()))
       callReferenceForm(*Call);
   }
 }

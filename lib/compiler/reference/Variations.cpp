@@ -2,8 +2,11 @@
 #include "Variations.h"
 
 #include "Operations.h"
+#include "weft/compiler/builtins/Builtins.h"
 #include "weft/compiler/frontend/PortableForm.h"
 #include "weft/compiler/ir/Intrinsics.h"
+#include "weft/compiler/reference/Values.h"
+#include "weft/compiler/values/Nans.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -116,12 +119,10 @@ bool computes(StringRef Name) {
 
 } // namespace
 
-StringRef sourceName(StringRef Symbol) {
-  unsigned Length = 0;
-  return Symbol.consume_front("_Z") && !Symbol.consumeInteger(10, Length) ? Symbol.take_front(Length) : "";
+bool isMathFunction(StringRef Name) {
+  Name.consume_front("reference_");
+  return isReduced(Name) || findFunction(Name);
 }
-
-bool isMathFunction(StringRef Name) { return isReduced(Name) || findFunction(Name); }
 
 void varyResults(Function &F, const abi::Semantics &Meaning) {
   for (Instruction *I : to_vector(make_pointer_range(instructions(F)))) {

@@ -1,6 +1,8 @@
 // Atomic read-modify-write operations and exchanges.
 #include "Emit.h"
 #include "weft/compiler/ir/Objects.h"
+#include "weft/compiler/values/Nans.h"
+#include "weft/compiler/values/Steady.h"
 #include "weft/compiler/vectorizer/Address.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -31,8 +33,15 @@ Operation mergingOperation(const Instruction &Atomic) {
 /// What the operation leaves in an object that held Old. The operands are those after the pointer.
 Value *updated(IRBuilder<> &B, Instruction &Atomic, Value *Old, ArrayRef<Value *> Operands) {
   if (auto *Update = dyn_cast<AtomicRMWInst>(&Atomic))
-    return buildAtomicRMWValue(Update->getOperation(), B, Old, Operands[0]);
+    return Update->isFloatingPointOperation() ? updatedFloat(B, *Update, Old, Operands[0])
+                                              : buildAtomicRMWValue(Update->getOperation(), B, Old, Operands[0]);
   return B.CreateSelect(B.CreateICmpEQ(Old, Operands[0]), Operands[1], Old);
+}
+
+/// Such a value as others may see it.
+Value *published(IRBuilder<> &B, Instruction &Atomic, Value *New) {
+  const auto *Update = dyn_cast<AtomicRMWInst>(&Atomic);
+  return Update && Update->isFloatingPointOperation() ? markNan(B, New) : New;
 }
 
 /// The result of a compare-and-exchange, of scalars or of vectors.
@@ -72,7 +81,7 @@ Value *emitOnce(Lanes &L, Instruction &Atomic, ArrayRef<Value *> Operands) {
     return emitLocked(L, Atomic, Operands);
   IRBuilder<> &B = L.B;
   Value *Old = B.CreateLoad(Operands[1]->getType(), Operands[0]);
-  B.CreateStore(updated(B, Atomic, Old, Operands.drop_front()), Operands[0]);
+  B.CreateStore(published(B, Atomic, updated(B, Atomic, Old, Operands.drop_front())), Operands[0]);
   return isa<AtomicRMWInst>(Atomic) ? Old : outcome(B, Old, Operands[1]);
 }
 
@@ -113,12 +122,14 @@ void emitOnCopy(Lanes &L, Instruction &Atomic, Mask Active) {
   Type *Ty = Atomic.getOperand(1)->getType();
   Value *Pointer = L.scalar(Atomic.getOperand(0)), *Takers = L.asInteger(Active.Bits), *Found = nullptr;
   const auto TakeTurns = [&](Value *Copy) {
+    Value *Seen = Copy;
     Found = L.forEachLane(L.wide(Ty), [&](Value *Lane) {
       Value *IsActive = B.CreateTrunc(B.CreateLShr(Takers, cast<ConstantInt>(Lane)->getZExtValue()), B.getInt1Ty());
       Value *New = updated(B, Atomic, Copy, operandsInLane(L, Atomic, Lane));
-      return std::exchange(Copy, B.CreateSelect(IsActive, New, Copy));
+      Copy = B.CreateSelect(IsActive, New, Copy);
+      return std::exchange(Seen, B.CreateSelect(IsActive, published(B, Atomic, New), Seen));
     });
-    return Copy;
+    return published(B, Atomic, Copy);
   };
   if (isThreadOwned(Atomic.getOperand(0)))
     B.CreateStore(TakeTurns(B.CreateLoad(Ty, Pointer)), Pointer);

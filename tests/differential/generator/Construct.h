@@ -23,6 +23,9 @@ inline constexpr std::string_view ConstructNames[] = {
     // Arithmetic.
     "division by a uniform value", "division by a varying value", "float arithmetic", "double arithmetic",
     "math function",
+    // What LLVM leaves open, and Weft must settle alike in every variant.
+    "conversion that may not fit", "float from integer arguments", "bits of a float", "minimum or maximum of floats",
+    "contraction", "relaxed math", "flushed denormals",
     // Shapes that the optimiser has rules for.
     "gid < n guard", "lid < s region", "lid == 0 region", "tree reduction", "tiled loop", "grid-stride loop",
     "column walk", "stencil edge", "group_id * local_size + local_id", "no group observed", "dense along dimension 1",

@@ -135,8 +135,9 @@ Text Writer::frame() {
   }
   if (Style.UsesSubGroups && Dice.chance(30))
     Attributes += fill("__attribute__((intel_reqd_sub_group_size($0)))\n", {Dice.pick({8, 16, 32})});
-  return indent(fill("#pragma OPENCL FP_CONTRACT OFF\n$0$1kernel void $2(\n$3global uint *result) {\n$4}\n",
-                     {Preamble, Attributes, KernelName, Parameters, Code}));
+  return indent(fill(
+      "$5$0$1kernel void $2(\n$3global uint *result) {\n$4}\n",
+      {Preamble, Attributes, KernelName, Parameters, Code, Style.Contracts ? "" : "#pragma OPENCL FP_CONTRACT OFF\n"}));
 }
 
 void Writer::noteLaunches() {
@@ -166,9 +167,19 @@ GeneratedCase Writer::write() {
   chooseRepertoire();
   body();
   noteLaunches();
-  const char *Options = !Style.IsVersion2     ? "-cl-std=CL1.2"
-                        : Style.UniformGroups ? "-cl-std=CL2.0 -cl-uniform-work-group-size"
-                                              : "-cl-std=CL2.0";
+  Text Options = !Style.IsVersion2     ? "-cl-std=CL1.2"
+                 : Style.UniformGroups ? "-cl-std=CL2.0 -cl-uniform-work-group-size"
+                                       : "-cl-std=CL2.0";
+  if (Style.Contracts)
+    note("contraction");
+  if (Style.RelaxesMath) {
+    note("relaxed math");
+    Options += Dice.pick({" -cl-fast-relaxed-math", " -cl-mad-enable"});
+  }
+  if (Style.FlushesDenormals) {
+    note("flushed denormals");
+    Options += " -cl-denorms-are-zero";
+  }
   const Text Source = frame();
   return {{Options, Style.Launches, Source}, Counts};
 }

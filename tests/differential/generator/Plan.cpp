@@ -109,6 +109,10 @@ Plan makePlan(Random &Dice) {
   P.IsVersion2 = P.UsesSubGroups || Dice.chance(80);
   P.RequiresLocalSize = Dice.chance(10);
   P.UniformGroups = !P.IsVersion2 || Dice.chance(15);
+  P.Contracts = Dice.chance(75);
+  P.RelaxesMath = Dice.chance(20);
+  P.FlushesDenormals = Dice.chance(15);
+  P.EdgeFloatPercent = Dice.pick({0, 0, 6, 30});
 
   const bool Vectors = Dice.chance(30);
   for (int Count = Dice.between(1, 3); Count > 0; --Count)

@@ -35,7 +35,11 @@ struct Plan {
   bool UniformGroups = false;
   bool RequiresLocalSize = false;
   bool IsVersion2 = true;
-  std::vector<Type> Types; ///< Few, so that values meet others of their type.
+  bool Contracts = false;
+  bool RelaxesMath = false;
+  bool FlushesDenormals = false;
+  int EdgeFloatPercent = 0; ///< NaNs swallow other values, and with them other faults, so many kernels have few.
+  std::vector<Type> Types;  ///< Few, so that values meet others of their type.
   std::vector<Launch> Launches;
   int LargestTotal = 0;
 };

@@ -33,8 +33,13 @@ Text Writer::convert(Text Value, Type From, Type To) {
     return fill("(($0)($1))", {To, convert(Value, From, To.element())});
   if (From == To)
     return Value;
-  if (From.isFloat() && !To.isFloat())
-    return fill("convert_$0_sat($1)", {To, Value});
+  if (From.isFloat() && !To.isFloat()) {
+    const std::string_view Form = Dice.pick({"_sat", "_sat", "_rte", "", ""});
+    if (Form != "_sat")
+      note("conversion that may not fit");
+    if (!Form.empty())
+      return fill("convert_$0$1($2)", {To, Text(Form), Value});
+  }
   return fill(To.isVector() ? "convert_$0($1)" : "(($0)$1)", {To, Value});
 }
 
@@ -65,7 +70,20 @@ Text Writer::query(Spread S) {
   return fill(OfGroup ? "get_local_id($0)" : "get_global_id($0)", {Dimension});
 }
 
+/// Often a NaN, an infinity, a zero of either sign or a denormal, which only a hot variant can fold.
+Text Writer::edgeFloat(Type T) {
+  note("float from integer arguments");
+  const Type Element = T.element();
+  const char *Pattern = Dice.pick({"(($0)(a % 2) / ($0)(b % 3 - 1))", "(($0)(a % 3 - 1) * -($0)(b % 2))",
+                                   "(($0)(a % 3 - 1) * INFINITY)", "(($0)(a - 3) * -1.5e9f)", "sqrt(($0)(a - 3))",
+                                   "(($0)(a - 3) * 0.3f * $1)", "as_$0(($2)q)", "as_$0(-($2)a)"});
+  return convert(fill(Pattern, {Element, T.Bits == 32 ? "FLT_MIN" : "DBL_MIN", Element.as(Type::Unsigned)}), Element,
+                 T);
+}
+
 Text Writer::leaf(Type T, Spread S) {
+  if (T.isFloat() && Dice.chance(Style.EdgeFloatPercent))
+    return edgeFloat(T);
   for (int Attempt = 0; Attempt < 2 && !Variables.empty(); ++Attempt) {
     Variable &V = Variables[Dice.below(Variables.size())];
     if (V.Differs <= S && Dice.chance(V.T == T ? 70 : 35)) {
@@ -134,13 +152,21 @@ Text Writer::floatOperation(Type T, Spread S, int Depth) {
     note("math function");
     return fill("$0($1)", {Dice.pick({"exp", "log", "sin", "cos", "tanh", "cbrt", "rsqrt"}), Left});
   }
+  if (T == Float && Dice.chance(3)) {
+    note("math function");
+    return fill("native_$0($1)", {Dice.pick({"exp", "log", "sin", "rsqrt", "recip", "sqrt"}), Left});
+  }
   if (Dice.chance(15))
     return fill("($0($1))", {Dice.pick({"sqrt", "fabs", "floor", "rint", "trunc", "-"}), Left});
   const Text Right = value(T, atMost(S), Depth - Dice.below(2));
   switch (Dice.below(10)) {
-  case 0: return fill("fma($0, $1, $2)", {Left, Right, leaf(T, S)});
-  // The sum hides which of two zeros was chosen.
-  case 1: return fill("($0($1, $2) + 0)", {Dice.pick({"fmin", "fmax"}), Left, Right});
+  case 0: return fill("$0($1, $2, $3)", {Dice.pick({"fma", "fma", "mad", "clamp"}), Left, Right, leaf(T, S)});
+  case 1:
+    note("minimum or maximum of floats");
+    return fill("$0($1, $2)", {Dice.pick({"fmin", "fmax", "fmin", "fmax", "min", "max"}), Left, Right});
+  case 2:
+    return fill(Dice.pick({"copysign($0, $1)", "(-($0 * $1))", "($0 * $1 + $2)", "($2 - $0 * $1)"}),
+                {Left, Right, leaf(T, S)});
   default: return wrapping(T, Dice.pick({"+", "+", "-", "*", "*", "/"}), Left, Right);
   }
 }
@@ -160,6 +186,10 @@ Text Writer::value(Type T, Spread S, int Depth) {
   if (!T.isFloat() && T.Lanes != 3 && T.bytes() <= 16 && Dice.chance(4)) {
     const int Bits = std::min(Dice.pick({8, 16, 32, 64}), 8 * T.bytes());
     return fill("as_$0($1)", {T, value({Type::Unsigned, Bits, 8 * T.bytes() / Bits}, S, Depth)});
+  }
+  if (!T.isFloat() && T.Bits >= 32 && T.Lanes != 3 && Dice.chance(Style.EdgeFloatPercent / 2)) {
+    note("bits of a float");
+    return fill("as_$0($1)", {T, value(T.as(Type::Floating), S, Depth)});
   }
   if (T.isVector() && Dice.chance(12))
     return fill("($0 < $1 ? $2 : $0)", {leaf(T, S), leaf(T, atMost(S)), value(T, S, Depth)});

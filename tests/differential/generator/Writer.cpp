@@ -106,9 +106,10 @@ void Writer::observe(const Text &Value, Type T) {
   if (T.isVector() ? Dice.chance(70) : Dice.chance(25))
     return storeTo(newOutput(T), Value);
   Text Bits = convert(Value, T, T.element());
-  // Which NaN an operation gives is not defined.
-  if (T.isFloat())
-    Bits = fill("as_$0($1 == $1 ? $1 : 0)", {T.element().as(Type::Unsigned), Bits});
+  if (T.isFloat()) {
+    note("bits of a float");
+    Bits = fill("as_$0($1)", {T.element().as(Type::Unsigned), Bits});
+  }
   emit(T.Bits == 64 ? "acc = acc * 31 + (uint)$0 + (uint)($0 >> 32);" : "acc = acc * 31 + $0;", {Bits});
 }
 

@@ -113,6 +113,7 @@ private:
   Text convert(Text Value, Type From, Type To);
   Text wrapping(Type T, const char *Operator, const Text &Left, const Text &Right);
   Text query(Spread S);
+  Text edgeFloat(Type T);
   Text leaf(Type T, Spread S);
   Text division(Type T, Spread S, int Depth);
   Text integerOperation(Type T, Spread S, int Depth);

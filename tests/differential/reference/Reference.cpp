@@ -3,8 +3,10 @@
 #include "Random.h"
 #include "reference/Machine.h"
 #include "reference/ScalarKernel.h"
+#include "weft/device/Processor.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <limits>
 
@@ -23,11 +25,16 @@ uint32_t floatBytes(const std::string &TypeName) {
   return TypeName.starts_with("float") ? sizeof(float) : TypeName.starts_with("double") ? sizeof(double) : 0;
 }
 
-/// Mostly numbers of a moderate size, among zeros, subnormals and some that overflow soon.
+/// Mostly numbers of a moderate size, among zeros, subnormals, NaNs with payloads and some that overflow soon.
 template <typename Float> Float randomFloat(Random &Dice) {
   using Limits = std::numeric_limits<Float>;
-  if (Dice.chance(6))
-    return Dice.pick<Float>({0, -Float(0), 1, Limits::denorm_min() * 9, Limits::max() / 2, -1e9, Limits::infinity()});
+  using Bits = std::conditional_t<sizeof(Float) == sizeof(uint32_t), uint32_t, uint64_t>;
+  constexpr Float Subnormal = Limits::denorm_min() * 9, Infinity = Limits::infinity();
+  if (Dice.below(200) == 0)
+    return std::bit_cast<Float>(static_cast<Bits>(Dice.bits()) | std::bit_cast<Bits>(Infinity));
+  if (Dice.chance(7))
+    return Dice.pick<Float>(
+        {0, 0, -Float(0), -Float(0), 1, Subnormal, Limits::min(), Limits::max() / 2, -1e9, Infinity});
   return static_cast<Float>(Dice.between(-40000, 40000)) / Dice.pick<Float>({3, 1000, 7919});
 }
 
@@ -97,12 +104,12 @@ Expectation runOnce(const ScalarKernel &Kernel, const Launch &L, Order Turns, Fo
       Bound[I] = Bound[Expected.Number];
     } else {
       Expected.Kind = Role::Buffer;
-      Expected.FloatBytes = floatBytes(Argument.TypeName);
       Bound[I] = &Regions.addBuffer(Argument.Name, [&](uint64_t At, char *Bytes) { fillBlock(Argument, At, Bytes); });
     }
     std::memcpy(Block.Address + Argument.Offset, static_cast<void *>(&Bound[I]->Address), sizeof(char *));
   }
 
+  const device::FlushingMode Flushing(Kernel.flushesDenormals());
   if (runWorkItems(Kernel.entry(), Block.Address, L.Items, Kernel.subGroupSize(), Turns, Regions) && Checked)
     Checked->ReturnsPastBarrier = true;
   for (size_t I = 0; I < Arguments.size(); ++I)

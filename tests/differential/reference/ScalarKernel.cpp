@@ -4,6 +4,8 @@
 #include "reference/Reference.h"
 #include "weft/compiler/frontend/Frontend.h"
 #include "weft/compiler/lowering/Lowering.h"
+#include "weft/compiler/values/Denormals.h"
+#include "weft/compiler/values/Steady.h"
 
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/IR/DebugInfo.h>
@@ -96,6 +98,8 @@ ScalarKernel::ScalarKernel(const Case &C, abi::InstructionSet Instructions, bool
   llvm::StripDebugInfo(*Module);
   Module->setTargetTriple(jit().getTargetTriple());
   Module->setDataLayout(jit().getDataLayout());
+  Flushes = compiler::flushesDenormals(*Kernel);
+  compiler::finishValues(*Kernel);
   instrument(*Kernel, Instructions != abi::InstructionSet::Sse42, Calls);
   addEntry(*Kernel, Description);
   for (llvm::GlobalVariable &Global : Module->globals()) {

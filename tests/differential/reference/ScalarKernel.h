@@ -33,6 +33,7 @@ public:
   uint32_t subGroupSize() const {
     return Description.RequiredSubGroupSize ? Description.RequiredSubGroupSize : abi::DefaultSubGroupSize;
   }
+  bool flushesDenormals() const { return Flushes; }
   /// Takes the argument block, in which a `local` argument is an address.
   WorkItemEntry entry() const { return Entry; }
   /// The `local` variables and constant tables.
@@ -44,6 +45,7 @@ private:
   std::vector<Variable> Variables;
   llvm::orc::JITDylib *Library = nullptr;
   WorkItemEntry Entry = nullptr;
+  bool Flushes = false;
 };
 
 } // namespace weft::differential

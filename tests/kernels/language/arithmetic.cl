@@ -27,9 +27,10 @@ TEST(long_division_is_exact) {
     }
 }
 
-TEST(conversion_out_of_range_gives_some_value) {
-  const int some = (int)1e30f;
-  EXPECT(((some & 1) + 2 * id) / 2, id);
+TEST(conversion_out_of_range_saturates) {
+  const float huge = 1e30f;
+  EXPECT((int)huge, INT_MAX);
+  EXPECT((int)VARYING(float, huge), INT_MAX);
 }
 
 // Through float, the first rounding would make a tie of it.

@@ -13,6 +13,9 @@ llvm::StringRef findBuiltin(llvm::StringRef Symbol);
 /// The library's symbols that start so, such as all overloads of one function.
 std::vector<llvm::StringRef> builtinsStartingWith(llvm::StringRef Prefix);
 
+/// The name of a builtin in the source, such as "sin" for the symbol "_Z3sinf"; empty for other symbols.
+llvm::StringRef sourceName(llvm::StringRef Symbol);
+
 /// Clang's opencl-c-base.h, and kernel-lib/null-objects.h. A zero byte follows the text, as Clang requires.
 llvm::StringRef baseHeader();
 

@@ -6,6 +6,12 @@ namespace weft::compiler {
 /// On a function whose builtins may use the accuracy of -cl-unsafe-math-optimizations.
 inline constexpr char RelaxedMathAttribute[] = "weft.relaxed-math";
 
+/// On a function that may run with denormals flushed. In an executable, all that it calls may too.
+inline constexpr char FlushAttribute[] = "weft.flush-denormals";
+
+/// On a function of a library that was not made with -enable-link-options.
+inline constexpr char KeepsOptionsAttribute[] = "weft.keeps-options";
+
 /// On a program-scope variable: its offset, as an i64, from weft.program.variables().
 inline constexpr char VariableOffsetMetadata[] = "weft.offset";
 

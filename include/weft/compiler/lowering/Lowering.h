@@ -34,6 +34,7 @@ struct LoweringHooks {
 /// - Parameter I stands for argument I. A struct is a `noalias readonly` pointer to its bytes in the argument block.
 ///   Images, samplers and events are pointers. The uses of fixed arguments are constants.
 /// - `local` variables are still globals of address space 3. Program-scope variables are gone.
+/// - Each result has one value, once finishValues has replaced the marks of NaNs.
 /// - Integer division cannot trap, contraction is decided, and no convention or attribute of spir64 remains.
 llvm::Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, llvm::LLVMContext &Context,
                                           const LoweringHooks &Hooks = {});

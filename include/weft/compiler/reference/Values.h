@@ -3,13 +3,16 @@
 
 #include "weft/abi/Semantics.h"
 
+#include <llvm/ADT/StringRef.h>
+
 namespace llvm {
 class Function;
 } // namespace llvm
 
 namespace weft::compiler {
 
-class Passes;
+/// Whether the builtin of this name rounds its result. The reference's forms count too.
+bool isMathFunction(llvm::StringRef Name);
 
 // These take one function of the program or of the library, before it is inlined. Nothing has been folded then, so
 // what they do cannot depend on the arguments that a variant fixes.
@@ -20,18 +23,15 @@ void fillVariables(llvm::Function &F, uint8_t Byte);
 /// Ensures: no fast-math flag or fmuladd remains, and only a variation has fused anything.
 void settleContraction(llvm::Function &F, const abi::Semantics &Meaning, bool IsBuiltin);
 
-/// Replaces what LLVM or the CPU leaves open, and calls the reference's math functions in place of the usual ones.
-///
-/// Ensures: a result of arithmetic reaches anything that can tell NaNs apart only through llvm.canonicalize.
+/// Replaces what the CPU or the usual mode leaves open, and calls the reference's math functions in place of the usual.
 void pinValues(llvm::Function &F, const abi::Semantics &Meaning, bool IsBuiltin);
 
 // These take the whole kernel.
 
-/// Replaces llvm.canonicalize by a choice of the one NaN where its bits can be seen, and by nothing elsewhere.
-void resolveNans(llvm::Function &Kernel, Passes &Run);
+/// Keeps the vectorizer from doing the arithmetic of floating-point atomics in local memory itself.
+void keepFloatAtomics(llvm::Function &Kernel);
 
-/// Makes each floating-point atomic a loop, whose arithmetic can be defined. This comes after widening, so that the
-/// lanes of a vector still go one after another.
-void expandFloatAtomics(llvm::Function &Widened, const abi::Semantics &Meaning);
+/// Does what expandFloatAtomics does, with the reference's arithmetic.
+void pinFloatAtomics(llvm::Function &Widened, const abi::Semantics &Meaning);
 
 } // namespace weft::compiler

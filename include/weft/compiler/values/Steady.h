@@ -1,0 +1,39 @@
+// LLVM leaves some results open, and settles them one way when it folds, another in scalar code and a third in vectors.
+// These give each one value, so that all variants of a kernel agree bit for bit. docs/accuracy.md lists the values.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace llvm {
+class AtomicRMWInst;
+class Function;
+class IRBuilderBase;
+class Value;
+} // namespace llvm
+
+namespace weft::compiler {
+
+/// Takes one function of the program or of the library, before it is inlined.
+///
+/// Ensures: no conversion, shift or count of bits gives poison; no minnum or maxnum remains; the padding of a vector of
+///          three is stored as zero; and NaNs are marked.
+void closeOpenResults(llvm::Function &F, bool IsBuiltin);
+
+/// Lets signed arithmetic wrap, unless it may decide an address or a branch, where the vectorizer needs the promise.
+void wrapSignedData(llvm::Function &Kernel);
+
+/// What a floating-point atomic operation leaves in an object that held Old, before its NaN is marked.
+llvm::Value *updatedFloat(llvm::IRBuilderBase &B, const llvm::AtomicRMWInst &Atomic, llvm::Value *Old,
+                          llvm::Value *Operand);
+
+using FloatUpdate =
+    llvm::function_ref<llvm::Value *(llvm::IRBuilderBase &, const llvm::AtomicRMWInst &, llvm::Value *, llvm::Value *)>;
+
+/// Makes each floating-point atomic a loop, as LLVM would, but with defined arithmetic. This comes after widening, so
+/// that the lanes of a vector still go one after another.
+void expandFloatAtomics(llvm::Function &Widened, FloatUpdate Update = updatedFloat);
+
+/// The last step before code generation.
+void finishValues(llvm::Function &F);
+
+} // namespace weft::compiler
