@@ -137,7 +137,10 @@ bool Replayer::hasVendorsSubGroups() const {
 }
 
 std::string Replayer::fullVariation(const std::string &Variation) const {
-  if (!hasVendorsSubGroups() || Current->SubGroupSize == abi::DefaultSubGroupSize)
+  // Shorter rows may imply shorter sub-groups.
+  const bool IsDefault = Current->SubGroupSize == abi::DefaultSubGroupSize &&
+                         (Current->Local[0] == 0 || Current->Local[0] >= abi::DefaultSubGroupSize);
+  if (!hasVendorsSubGroups() || IsDefault)
     return Variation;
   return Variation + (Variation.empty() ? "" : ",") + "sub-group=" + std::to_string(Current->SubGroupSize);
 }

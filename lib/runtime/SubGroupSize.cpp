@@ -13,9 +13,7 @@ uint32_t chooseSubGroupSize(const abi::KernelDescription &Declared, const abi::S
     return Attributed;
   if (Meaning.SubGroupSize != 0)
     return Meaning.SubGroupSize;
-  // The reference's results never change, so it does not follow rows.
-  return Declared.RequiredSubGroupSize != 0 && !Meaning.Reference ? Declared.RequiredSubGroupSize
-                                                                  : device::profile().SubGroupSize;
+  return Declared.RequiredSubGroupSize != 0 ? Declared.RequiredSubGroupSize : device::profile().SubGroupSize;
 }
 
 } // namespace weft

@@ -54,8 +54,8 @@ TEST(IntelSubGroupTest, FollowRowsUnderAProfile) {
   });
 }
 
-TEST(IntelSubGroupTest, KeepTheirSizeInTheReference) {
-  inOwnProcess({"WEFT_REFERENCE=1"}, [] { expectSubGroups(8, 4, 16); });
+TEST(IntelSubGroupTest, FollowRowsInTheReference) {
+  inOwnProcess({"WEFT_REFERENCE=1"}, [] { expectSubGroups(8, 4, 8); });
 }
 
 } // namespace

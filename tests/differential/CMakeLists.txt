@@ -3,14 +3,15 @@ add_library(
   Campaign.cpp Case.cpp CheckerTrial.cpp Configuration.cpp Device.cpp Planting.cpp Shrinker.cpp Subject.cpp
   generator/Buffers.cpp generator/Collectives.cpp generator/Control.cpp generator/Frame.cpp generator/Groups.cpp
   generator/Idioms.cpp generator/Indices.cpp generator/Plan.cpp generator/Private.cpp generator/Values.cpp
-  generator/Writer.cpp
+  generator/Waiting.cpp generator/Writer.cpp
   reference/Instrumentation.cpp reference/Intrinsic.cpp reference/Machine.cpp reference/Memory.cpp
   reference/Reference.cpp reference/ScalarKernel.cpp)
 target_include_directories(weft-differential-parts PUBLIC .)
 # The reference's kernels look SLEEF's functions up in the process.
 find_library(WEFT_DIFFERENTIAL_SLEEF sleef REQUIRED)
-target_link_libraries(weft-differential-parts PUBLIC weft-check weft-device weft-frontend weft-lowering weft-values ${WEFT_CLANG_LIBRARY}
-                      weft-llvm-shared OpenCL::OpenCL -Wl,--push-state,--no-as-needed ${WEFT_DIFFERENTIAL_SLEEF} -Wl,--pop-state)
+target_link_libraries(weft-differential-parts PUBLIC weft-check weft-device weft-frontend weft-lowering weft-values
+                      ${WEFT_CLANG_LIBRARY} weft-llvm-shared OpenCL::OpenCL
+                      -Wl,--push-state,--no-as-needed ${WEFT_DIFFERENTIAL_SLEEF} -Wl,--pop-state)
 
 add_executable(weft-differential Main.cpp)
 target_link_libraries(weft-differential PRIVATE weft-differential-parts)

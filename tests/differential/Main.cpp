@@ -42,7 +42,7 @@ int main(int Argc, char **Argv) try {
     for (const std::string &File : Files)
       (Trial.*Test)({readCase(File), std::filesystem::path(File).stem(), First});
     for (uint64_t I = 0; I < Count && Files.empty(); ++I)
-      (Trial.*Test)({generateCase(First + I).Test, "seed-" + std::to_string(First + I), First + I});
+      (Trial.*Test)({generateCase(First + I, Signals::Atomic).Test, "seed-" + std::to_string(First + I), First + I});
     return Trial.summarize() ? 0 : 1;
   }
   Campaign Run(Chosen);

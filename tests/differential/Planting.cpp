@@ -44,7 +44,8 @@ std::optional<PlantedCase> plantBug(const Case &Correct, Random &Dice) {
   const std::vector<size_t> Barriers = placesOf(Source, "barrier(");
   std::vector<size_t> Indices = placesOf(Source, "[");
   std::erase_if(Indices, [&](size_t At) { return declaresArray(Source, At) || readsInput(Source, At); });
-  if (Barriers.empty() && Indices.empty())
+  // A kernel that waits would rightly hang on many such bugs.
+  if ((Barriers.empty() && Indices.empty()) || Source.find("signal") != std::string::npos)
     return std::nullopt;
 
   const bool RemovesBarrier = Indices.empty() || (!Barriers.empty() && Dice.chance(50));

@@ -15,6 +15,9 @@ inline constexpr std::string_view ConstructNames[] = {
     "return past a barrier", "work-group collective", "sub-group operation", "divergent sub-group operation",
     "sub-group barrier", "local array", "local argument", "exchange through global memory", "asynchronous copy",
     "global atomic", "local atomic", "atomic with its result used",
+    // Waiting.
+    "lock", "value from under a lock, past a barrier", "flags within a group", "look-back",
+    "barrier in a loop that waits",
     // Accesses.
     "uniform access", "dense access", "reversed access", "strided access", "clamped access", "gathered access",
     "scattered store", "uniform store", "guarded access", "narrow index near its wrap", "8-bit access", "16-bit access",

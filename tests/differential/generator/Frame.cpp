@@ -74,6 +74,8 @@ std::vector<std::pair<Text, Text>> Writer::coordinates() {
 }
 
 void Writer::body() {
+  if (Style.Waits && Style.ObservesGroups && Dice.chance(30))
+    lookBack();
   Text Inside = "x < w";
   Text Outside = "x >= w";
   for (int D = 1; D < Style.Dimensions; ++D) {

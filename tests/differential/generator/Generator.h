@@ -11,6 +11,9 @@ struct GeneratedCase {
 };
 
 /// Writes a kernel that ends, does not race and has one right result, and some launches of it.
-GeneratedCase generateCase(uint64_t Seed);
+/// Signals that are merely volatile work, but the checks rightly take them for races.
+enum class Signals : uint8_t { AtomicOrVolatile, Atomic };
+
+GeneratedCase generateCase(uint64_t Seed, Signals Allowed = Signals::AtomicOrVolatile);
 
 } // namespace weft::differential

@@ -32,6 +32,7 @@ struct Plan {
   bool UsesBarriers = false;
   bool ReturnsPastBarriers = false;
   bool UsesSubGroups = false;
+  bool Waits = false;
   bool UniformGroups = false;
   bool RequiresLocalSize = false;
   bool IsVersion2 = true;

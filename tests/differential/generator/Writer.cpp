@@ -27,6 +27,7 @@ void Writer::chooseRepertoire() {
   };
   const int Groups = Style.UsesBarriers ? 1 : 0;
   const int Lanes = Style.UsesSubGroups ? 1 : 0;
+  const int Waits = Style.Waits ? 1 : 0;
   const Offer Offers[] = {
       {&Writer::declaration, 100, 2},
       {&Writer::assignment, 90, 3},
@@ -52,6 +53,8 @@ void Writer::chooseRepertoire() {
       {&Writer::subGroupOperation, 80, 4 * Lanes},
       {&Writer::divergentSubGroupOperation, 80, 4 * Lanes},
       {&Writer::globalAtomic, 20, 2},
+      {&Writer::lock, 70, 4 * Waits},
+      {&Writer::flags, 70, 4 * Waits},
       {&Writer::elementwise, 20, 2},
       {&Writer::gridStrideLoop, 15, 3},
       {&Writer::walk, 20, 3},
@@ -145,6 +148,6 @@ bool Writer::assignment() {
   return true;
 }
 
-GeneratedCase generateCase(uint64_t Seed) { return Writer(Seed).write(); }
+GeneratedCase generateCase(uint64_t Seed, Signals Allowed) { return Writer(Seed, Allowed).write(); }
 
 } // namespace weft::differential

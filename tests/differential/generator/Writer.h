@@ -1,7 +1,8 @@
 // Writes one kernel. Its methods are spread over the files of this folder by subject.
 //
 // Kernels are race-free by construction. Inputs are never written. Each output gives every work-item places of its
-// own. A tile is written only between two barriers, and a counter takes only one commutative operation.
+// own. A tile is written only between two barriers, and a counter takes only one commutative operation. Guarded
+// data is touched only under its lock, or after its flag.
 //
 // Random choices are made in braced lists or in statements of their own, because only there does C++ fix their order.
 #pragma once
@@ -34,7 +35,7 @@ enum class Spread : uint8_t { Uniform, Row, Varying };
 
 class Writer {
 public:
-  explicit Writer(uint64_t Seed) : Dice(Seed), Style(makePlan(Dice)) {}
+  Writer(uint64_t Seed, Signals Allowed) : Dice(Seed), Style(makePlan(Dice)), AllowedSignals(Allowed) {}
   GeneratedCase write();
 
 private:
@@ -54,6 +55,12 @@ private:
   struct Tile {
     Text Name;
     Type T;
+    Text Fence;
+  };
+  /// Words through which work-items tell each other when they may touch the data.
+  struct Channel {
+    Text Words;
+    Text Data;
     Text Fence;
   };
   struct Output {
@@ -183,6 +190,17 @@ private:
   bool globalAtomic();
   bool localAtomic();
 
+  // Waiting.cpp
+  Channel newChannel(bool IsLocal);
+  bool usesVolatile() { return Dice.chance(30) && AllowedSignals != Signals::Atomic; }
+  Text poll(const Text &Signal);
+  void spinWhile(const Text &Test);
+  void publish(const Channel &On, const Text &Place, const Text &Value);
+  void addUnderLock(const Channel &Lock);
+  bool lock();
+  bool flags();
+  void lookBack();
+
   // Idioms.cpp
   Text accumulate(Type T, const Text &Sum, const Text &Term);
   bool elementwise();
@@ -194,6 +212,7 @@ private:
 
   Random Dice;
   Plan Style;
+  Signals AllowedSignals;
   ConstructCounts Counts{};
   std::vector<Statement> Repertoire;
   int Budget = 0; ///< Of statements.

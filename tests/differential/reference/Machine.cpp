@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace weft::differential {
 namespace {
@@ -30,7 +31,10 @@ struct WorkItem : Participant {
   uint32_t LinearId = 0;
   const Intrinsic *WaitsAt = nullptr;
   bool Returned = false;
-  Moment Local, Global; ///< A barrier orders only the memory that it names.
+  bool HasPolled = false; ///< In this round of some loop.
+  Moment Local, Global;   ///< A barrier orders only the memory that it names.
+
+  bool mayGoOn() const { return !Returned && !WaitsAt; }
 };
 
 class Machine {
@@ -45,15 +49,17 @@ public:
 
   void run() {
     for (uint64_t Turn = 0; Turn < product(NumGroups); ++Turn)
-      runGroup(inTurn(Turn, product(NumGroups)));
+      runGroup(Turns == Order::BackwardWithinGroups ? Turn : inTurn(Turn, product(NumGroups)));
   }
 
   uint64_t call(const Intrinsic &Call, uint64_t Value, uint64_t Selector) {
     if ((Call.Kind == Action::Iterate || Call.Kind == Action::Rejoin) && ++Iterations > MaxIterations)
       fail("a loop that does not end");
+    WorkItem &Self = *Running;
+    if (Call.Kind == Action::Iterate && std::exchange(Self.HasPolled, false))
+      swapcontext(&Self.Context, &Scheduler);
     if (Call.Kind < Action::Rejoin)
       return query(Call, Value);
-    WorkItem &Self = *Running;
     Self.WaitsAt = &Call;
     Self.Index = Call.OfLanes ? Self.LinearId % Lanes : Self.LinearId;
     Self.Value = Value;
@@ -68,6 +74,7 @@ public:
     Memory::Region *In = Regions.find(Address, Size);
     if (!In)
       return fail("an access out of bounds");
+    Running->HasPolled |= In->holdsSignals();
     if (const char *Wrong = Memory::record(*In, Address, Size, Kind, In->IsLocal ? Running->Local : Running->Global))
       fail(Wrong, In->Name);
   }
@@ -121,7 +128,7 @@ private:
   void prepare(WorkItem &Item, uint32_t LinearId, uint64_t Group) {
     Item.LinearId = LinearId;
     Item.WaitsAt = nullptr;
-    Item.Returned = false;
+    Item.Returned = Item.HasPolled = false;
     Item.Local = Item.Global = {.Group = static_cast<uint16_t>(Group + 1),
                                 .SubGroup = static_cast<uint16_t>(LinearId / Lanes),
                                 .Item = static_cast<uint16_t>(LinearId)};
@@ -151,15 +158,17 @@ private:
         const std::span<WorkItem> SubGroup = Group.subspan(First, std::min<uint64_t>(Lanes, Group.size() - First));
         do
           resume(SubGroup);
-        while (releaseLanes(SubGroup));
+        while (!isPolling(SubGroup) && releaseLanes(SubGroup));
       }
-    } while (releaseGroup(Group));
+    } while (isPolling(Group) || releaseGroup(Group));
   }
+
+  static bool isPolling(std::span<WorkItem> Resumed) { return std::ranges::any_of(Resumed, &WorkItem::mayGoOn); }
 
   void resume(std::span<WorkItem> SubGroup) {
     for (uint64_t Turn = 0; Turn < SubGroup.size(); ++Turn) {
       Running = &SubGroup[inTurn(Turn, SubGroup.size())];
-      if (!Running->Returned && !Running->WaitsAt)
+      if (Running->mayGoOn())
         swapcontext(&Scheduler, &Running->Context);
       if (!Fault.empty())
         throw UndefinedCase(Fault);

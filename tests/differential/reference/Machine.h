@@ -9,7 +9,7 @@ namespace weft::differential {
 
 using WorkItemEntry = void (*)(const char *Arguments);
 
-enum class Order : uint8_t { Forward, Backward };
+enum class Order : uint8_t { Forward, Backward, BackwardWithinGroups };
 
 /// Throws UndefinedCase. A work-item that has returned is not waited for at a barrier, as on the device;
 /// the result says whether that happened.

@@ -85,7 +85,7 @@ Memory::Region &Memory::addVariable(std::string Name, char *Address, uint64_t Si
 
 Memory::Region &Memory::addBuffer(std::string Name, std::function<void(uint64_t, char *)> Fill) {
   Region &Added = addVariable(std::move(Name), nullptr, BufferCapacity, /*IsLocal=*/false);
-  Added.Fill = std::move(Fill);
+  Added.Fill = Added.holdsSignals() ? [](uint64_t, char *) {} : std::move(Fill);
   return Added;
 }
 
@@ -111,7 +111,7 @@ const char *Memory::record(Region &In, const char *Address, uint64_t Size, Acces
     if (In.Uses[Block] == BlockUse::None && In.Fill)
       In.Fill(Block, In.Address + Block * BlockBytes);
     In.Uses[Block] = std::max(In.Uses[Block], Kind == Access::Read ? BlockUse::Read : BlockUse::Written);
-    if (Kind != Access::WillWrite) {
+    if (Kind != Access::WillWrite && !In.isGuarded()) {
       std::array<History, BlockBytes> &Bytes = In.Histories[Block];
       for (; Offset < BlockEnd; ++Offset)
         if (const char *Fault = recordByte(Bytes[Offset % BlockBytes], In.Address[Offset], Kind, Now, In.IsLocal))

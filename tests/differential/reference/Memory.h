@@ -41,6 +41,10 @@ public:
     std::unordered_map<uint64_t, std::array<History, BlockBytes>> Histories; ///< By block.
 
     ~Region();
+    /// Work-items wait on this memory. A buffer of it starts as zeros.
+    bool holdsSignals() const { return Name.find("signal") != std::string::npos; }
+    /// Signals order the accesses to this memory, in ways that its history does not follow.
+    bool isGuarded() const { return holdsSignals() || Name.find("guarded") != std::string::npos; }
     /// Sets Before, After and Uses.
     void describe(ExpectedArgument &Buffer) const;
   };

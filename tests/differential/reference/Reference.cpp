@@ -18,6 +18,9 @@ using Role = ExpectedArgument::Role;
 /// The argument `out_again` gets the same buffer as `out`.
 constexpr std::string_view RepeatSuffix = "_again";
 
+/// A kernel has this argument if its groups wait for earlier ones.
+constexpr std::string_view LookBackMark = "looks_back";
+
 /// Lets a `local` argument hold any type that the generator uses.
 constexpr uint64_t LocalArgumentBytes = MaxGroupSize * 32;
 
@@ -122,10 +125,11 @@ Expectation runOnce(const ScalarKernel &Kernel, const Launch &L, Order Turns, Fo
 
 std::vector<Expectation> runReference(const Case &C, abi::InstructionSet Instructions, ForChecks *Checked) {
   const ScalarKernel Kernel(C, Instructions, /*KeepsUnusedReads=*/Checked != nullptr);
+  const bool LooksBack = C.Source.find(LookBackMark) != std::string::npos;
   std::vector<Expectation> Results;
   for (const Launch &L : C.Launches) {
     const Expectation &Forward = Results.emplace_back(runOnce(Kernel, L, Order::Forward, Checked));
-    const Expectation Backward = runOnce(Kernel, L, Order::Backward);
+    const Expectation Backward = runOnce(Kernel, L, LooksBack ? Order::BackwardWithinGroups : Order::Backward);
     for (size_t I = 0; I < Forward.size(); ++I)
       if (Forward[I].After != Backward[I].After || Forward[I].Uses != Backward[I].Uses)
         throw UndefinedCase(Forward[I].Name + " depends on the order of the work-items");
