@@ -27,8 +27,7 @@ BUILTIN ndrange_t ndrange_1D(size_t offset, size_t size, size_t group) { return 
 DEFINE_RANGES(2, const private size_t *)
 DEFINE_RANGES(3, const private size_t *)
 
-// A child starts only once its parent has ended, which is right for all flags.
-int __enqueue_kernel_events_varargs(Handle queue, UNUSED int flags, private ndrange_t *range, uint wait_count,
+int __enqueue_kernel_events_varargs(Handle queue, int flags, private ndrange_t *range, uint wait_count,
                                     generic Handle *wait_list, generic Handle *event, Block block,
                                     generic void *captured, uint local_count, private size_t *local_sizes) {
   struct ChildRequest request = {.Range = (ulong)range,
@@ -39,7 +38,7 @@ int __enqueue_kernel_events_varargs(Handle queue, UNUSED int flags, private ndra
                                  .Block = (ulong)block,
                                  .LocalCount = local_count,
                                  .WaitCount = wait_count};
-  return weft_serve(EnqueueChild, (ulong)queue, 0, 0, 0, &request);
+  return weft_serve(EnqueueChild, (ulong)queue, flags == CLK_ENQUEUE_FLAGS_NO_WAIT, 0, 0, &request);
 }
 
 int __enqueue_kernel_basic_events(Handle queue, int flags, private ndrange_t *range, uint wait_count,

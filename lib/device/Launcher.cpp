@@ -2,6 +2,7 @@
 
 #include "Rotation.h"
 #include "Stack.h"
+#include "weft/abi/Services.h"
 #include "weft/device/Allocation.h"
 #include "weft/device/ParallelFor.h"
 #include "weft/device/Processor.h"
@@ -68,7 +69,8 @@ public:
                            freshen(Arena);
                            return waitingGroupAt(Place);
                          },
-                     .Run = [this](uint64_t Group, std::byte *Arena) { enter(Group, Group + 1, Arena); }});
+                     .Run = [this](uint64_t Group, std::byte *Arena) { enter(Group, Group + 1, Arena); },
+                     .WhileHeld = [this] { hastenChildren(); }});
     std::atomic<uint64_t> Nanoseconds{0};
     const uint64_t Threads = Variant.GroupOrder != 0 ? 1 : std::min<uint64_t>(Workers.size(), Count);
     parallelFor(Workers, Threads, UnknownDuration, [&](uint64_t, uint64_t) {
@@ -84,6 +86,11 @@ private:
     const FlushingMode Flushing(Variant.FlushesDenormals);
     if (!runWithStack(Variant.StackBytes, Body))
       OutOfMemory.store(true, std::memory_order_relaxed);
+  }
+
+  void hastenChildren() const {
+    if (Record.ServiceState)
+      Record.Serve(&Record, abi::HastenChildren, 0, 0, 0, 0, nullptr);
   }
 
   bool fillsMemory() const {

@@ -23,7 +23,7 @@ constexpr uint64_t MostArenaBytes = uint64_t{256} << 20;
 /// What a thread does for the rest of the process while none of its groups finishes.
 class Courtesy {
 public:
-  void afterTurn() {
+  void afterTurn(const std::function<void()> &WhileHeld) {
     const uint64_t Now = now();
     if (Now - std::exchange(LastTurn, Now) > BriefTurnNanoseconds) {
       SpinningSince = Now;
@@ -37,6 +37,7 @@ public:
     } else if (Now - HeldSince > HeldNanoseconds) {
       // The launch may be waiting for a command that finds no worker free.
       Pool::get().relieve(std::exchange(HeldSince, Now));
+      WhileHeld();
     }
   }
 
@@ -61,7 +62,7 @@ abi::WaitRecord &Rotation::recordOf(const Group &Each) const {
 void Rotation::serve() noexcept {
   Hand Own;
   while (takeQueued(Own) || start(Own)) {
-    for (Courtesy ToOthers; !takeTurn(Own.front()); ToOthers.afterTurn())
+    for (Courtesy ToOthers; !takeTurn(Own.front()); ToOthers.afterTurn(Launch.WhileHeld))
       giveWay(Own);
     Finished.fetch_add(1, std::memory_order_relaxed);
   }

@@ -25,6 +25,8 @@ public:
     std::function<uint64_t(uint64_t Place, std::byte *Arena)> Start;
     /// Lets a group run until it has finished or waits.
     std::function<void(uint64_t Number, std::byte *Arena)> Run;
+    /// Is called now and then while a thread finishes no group.
+    std::function<void()> WhileHeld;
   };
 
   /// How many groups may have started and not finished.

@@ -1,7 +1,9 @@
 #include "LaunchTree.h"
 
+#include "weft/build/Variant.h"
 #include "weft/device/ParallelFor.h"
 #include "weft/device/Profile.h"
+#include "weft/process/ServiceThread.h"
 #include "weft/runtime/DeviceQueue.h"
 #include "weft/runtime/LaunchChecks.h"
 #include "weft/settings/Semantics.h"
@@ -26,6 +28,8 @@ enum EnqueueError : cl_int {
 
 /// What a command takes of its queue, besides its block's variables.
 constexpr uint64_t CommandBytes = 32;
+
+constexpr unsigned MaxHasteners = 64;
 
 template <class T> std::span<T> listAt(uint64_t Address, size_t Count) {
   return {reinterpret_cast<T *>(Address), Count};
@@ -54,10 +58,17 @@ struct LaunchTree::Node : std::enable_shared_from_this<Node> {
 
   bool hasWork() const { return Outcome == CL_COMPLETE && device::volume(Range.Global) != 0; }
 
+  bool mayStart() const {
+    const std::shared_ptr<const Node> Parent = AwaitedParent.lock();
+    return !HasStarted && (!Parent || Parent->HasRun);
+  }
+
   LaunchTree &Tree;
   /// The nearest one whose end can be observed. So kernels that enqueue each other for ever take no more memory.
   NodeRef Ancestor;
+  std::weak_ptr<const Node> AwaitedParent; ///< Whose own work must end before it starts.
   bool IsObserved = false;
+  bool HasStarted = false, HasRun = false;
   uint32_t Awaited = 0;    ///< The events that keep it from starting.
   uint64_t Unfinished = 1; ///< Itself, and those whose Ancestor it is.
   cl_int Outcome = CL_COMPLETE;
@@ -95,7 +106,34 @@ template <class Step> void LaunchTree::attempt(Step Run) noexcept {
 void LaunchTree::runRoot(LaunchCommand &Work) {
   Work.setServiceState(Root.get());
   attempt([&] { Work.executeAsPartOf(Whole); });
+  const std::lock_guard Guard(Lock);
   end(Root, CL_COMPLETE);
+}
+
+void LaunchTree::hasten() {
+  const std::lock_guard Guard(Lock);
+  std::vector<NodeRef> Early;
+  for (const std::vector<NodeRef> *Candidates : {&Wave, &Ready})
+    std::ranges::copy_if(*Candidates, std::back_inserter(Early), &Node::mayStart);
+  if (Early.empty() || Hasteners == MaxHasteners)
+    return;
+  Hasteners += startServiceThread("weft-relief", [this, Early = std::move(Early)] {
+    for (const NodeRef &Child : Early)
+      run(Child);
+    const std::lock_guard Ending(Lock);
+    std::erase_if(Ready, [](const NodeRef &Child) { return Child->HasStarted; });
+    --Hasteners;
+    HastenerEnded.notify_all();
+  });
+}
+
+void LaunchTree::awaitHasteners() {
+  std::unique_lock Guard(Lock);
+  while (!HastenerEnded.wait_for(Guard, std::chrono::milliseconds(100), [this] { return Hasteners == 0; })) {
+    Guard.unlock();
+    build::helpLoading();
+    Guard.lock();
+  }
 }
 
 void LaunchTree::cancelStalled() {
@@ -111,7 +149,7 @@ void LaunchTree::cancelStalled() {
 }
 
 /// A helper that had to load code might wait for the leader, which by then waits for the helper.
-void LaunchTree::loadCode(const std::vector<NodeRef> &Wave) {
+void LaunchTree::loadCode() {
   const auto Shape = [](const Node &Child) {
     return std::tie(Child.Block, Child.Range.Offset, Child.Range.Global, Child.Range.Local);
   };
@@ -125,14 +163,14 @@ void LaunchTree::runDescendants(const device::Team &Workers) {
   // Under that setting any launch may load code as it runs.
   const bool OnOneThread = processSemantics().isRepeatable() || settings().Specialize == Specialization::Always;
   uint64_t NanosecondsEach = device::UnknownDuration;
-  while (Root->Unfinished != 0) {
+  for (awaitHasteners(); Root->Unfinished != 0; awaitHasteners()) {
     if (Ready.empty()) {
       cancelStalled();
       continue;
     }
-    const std::vector<NodeRef> Wave = std::exchange(Ready, {});
+    Wave = std::exchange(Ready, {});
     if (Wave.size() > 1 && !OnOneThread && !Failure)
-      attempt([&] { loadCode(Wave); });
+      attempt([&] { loadCode(); });
     const auto RunPart = [&](uint64_t First, uint64_t End) {
       for (const NodeRef &Child : std::span(Wave).subspan(First, End - First))
         run(Child);
@@ -162,6 +200,8 @@ Ref<LaunchCommand> LaunchTree::prepare(const Node &Child) {
 
 void LaunchTree::run(const NodeRef &Child) noexcept {
   std::unique_lock Guard(Lock);
+  if (std::exchange(Child->HasStarted, true))
+    return;
   QueuedBytes[Child->DeviceQueue] -= CommandBytes + Child->Captured.size();
   const bool HasWork = !Failure && Child->hasWork();
   Guard.unlock();
@@ -182,7 +222,7 @@ void LaunchTree::run(const NodeRef &Child) noexcept {
 
 /// Ends the subject's own work. It completes once its descendants have, and then its ancestor may.
 void LaunchTree::end(NodeRef Subject, cl_int Outcome) {
-  for (; Subject; Subject = std::move(Subject->Ancestor)) {
+  for (Subject->HasRun = true; Subject; Subject = std::move(Subject->Ancestor)) {
     Outcome = Subject->Outcome = Subject->Outcome == CL_COMPLETE ? Outcome : Subject->Outcome;
     if (--Subject->Unfinished != 0)
       return;
@@ -220,12 +260,14 @@ void LaunchTree::describeLaunch(Node &Child, const abi::ChildRequest &Request) {
   requireWithin(LocalBytes, device::profile().LocalBytes, "bytes of local memory");
 }
 
-void LaunchTree::enqueue(Node &Caller, uint64_t DeviceQueue, const abi::ChildRequest &Request) {
+void LaunchTree::enqueue(Node &Caller, uint64_t DeviceQueue, bool NeedsParentEnded, const abi::ChildRequest &Request) {
   require(DeviceQueue != 0, InvalidQueue, "the queue is null, as the default one is until the host has made it");
   require((Request.WaitList == 0) == (Request.WaitCount == 0) && (Request.Range != 0 || Request.WaitCount != 0),
           InvalidWaitList, "the wait list is null but its length is not zero, or the reverse");
   const auto Child = std::make_shared<Node>(*this);
   Child->DeviceQueue = DeviceQueue;
+  if (NeedsParentEnded)
+    Child->AwaitedParent = Caller.weak_from_this();
   if (Request.Range != 0)
     describeLaunch(*Child, Request);
 
@@ -296,8 +338,12 @@ uint64_t LaunchTree::answer(Node &Caller, abi::Service What, uint64_t Handle, ui
   if (What == abi::GetDefaultQueue)
     return DefaultQueue;
   if (What == abi::EnqueueChild) {
-    enqueue(Caller, Handle, *static_cast<const abi::ChildRequest *>(Data));
+    enqueue(Caller, Handle, /*NeedsParentEnded=*/Value == 0, *static_cast<const abi::ChildRequest *>(Data));
     return CL_SUCCESS;
+  }
+  if (What == abi::HastenChildren) {
+    hasten();
+    return 0;
   }
   if (What == abi::CreateEvent) {
     const auto Created = std::make_shared<Node>(*this);

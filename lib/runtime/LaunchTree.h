@@ -4,6 +4,7 @@
 #include "weft/runtime/Error.h"
 #include "weft/runtime/LaunchCommand.h"
 
+#include <condition_variable>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
@@ -13,7 +14,8 @@ namespace weft {
 /// Device-side enqueue: the launches, markers and events that descend from one launch of the host's.
 ///
 /// They run in waves. A wave is all that is ready when the one before has ended, so a child starts only after its
-/// parent's last work-item, which satisfies each of the enqueue flags.
+/// parent's last work-item, which satisfies each of the enqueue flags. While a launch waits, further threads run what
+/// the flags allow sooner.
 class LaunchTree {
 public:
   LaunchTree(const Command &Whole, const Kernel &Parent, uint64_t DefaultQueue);
@@ -37,12 +39,14 @@ private:
   uint64_t answer(Node &Caller, abi::Service What, uint64_t Handle, uint64_t Value, uint32_t Index, void *Data);
   uint64_t answerOnEvent(abi::Service What, uint64_t Handle, uint64_t Value, void *Data);
   uint64_t answerOnBlock(abi::Service What, uint32_t Block, const abi::ChildRange *Given);
-  void enqueue(Node &Caller, uint64_t DeviceQueue, const abi::ChildRequest &Request);
+  void enqueue(Node &Caller, uint64_t DeviceQueue, bool NeedsParentEnded, const abi::ChildRequest &Request);
   void describeLaunch(Node &Child, const abi::ChildRequest &Request);
   uint64_t publish(const NodeRef &Subject);
   int32_t refusal(const ApiError &Error);
   Ref<LaunchCommand> prepare(const Node &Child);
-  void loadCode(const std::vector<NodeRef> &Wave);
+  void loadCode();
+  void hasten();
+  void awaitHasteners();
   void run(const NodeRef &Child) noexcept;
   template <class Step> void attempt(Step Run) noexcept;
   void cancelStalled();
@@ -58,7 +62,10 @@ private:
   std::vector<Ref<Kernel>> Blocks; ///< Each is made when it is first launched.
 
   std::mutex Lock;
-  std::vector<NodeRef> Ready;
+  std::vector<NodeRef> Wave;
+  std::vector<NodeRef> Ready; ///< For the next wave.
+  unsigned Hasteners = 0;
+  std::condition_variable HastenerEnded;
   std::unordered_map<uint64_t, uint64_t> QueuedBytes; ///< For each device queue.
   std::unordered_map<uint64_t, EventHandle> Events;
   std::unordered_set<NodeRef> UnsetEvents;

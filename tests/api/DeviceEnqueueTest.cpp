@@ -49,6 +49,29 @@ TEST_F(DeviceEnqueueTest, ChildHasItsRangeCapturesAndLocalMemory) {
             (Ints{0, 103, 102, 101, 106, 105, 104}));
 }
 
+TEST_F(DeviceEnqueueTest, ParentAndChildWaitForEachOther) {
+  EXPECT_EQ(run(R"(
+    volatile global int *turn = out;
+    enqueue_kernel(q, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(1), ^{ out[1] = *turn; });
+    ENQUEUE(ndrange_1D(1), ^{ *turn = 1; while (*turn != 2) {} *turn = 3; });
+    while (*turn != 1) {}
+    *turn = 2;
+    while (*turn != 3) {}
+    *turn = 4;)",
+                2),
+            (Ints{4, 4}));
+}
+
+TEST_F(DeviceEnqueueTest, ChildrenWaitForLaterOnes) {
+  EXPECT_EQ(run(R"(
+    for (int i = 0; i < 6; ++i)
+      enqueue_kernel(q, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(1), ^{
+        while (atomic_cmpxchg(out, 5 - i, 6 - i) != 5 - i) {}
+      });)",
+                1),
+            Ints{6});
+}
+
 TEST_F(DeviceEnqueueTest, KernelsEnqueueThemselvesToAnyDepth) {
   newDeviceQueue(CL_QUEUE_ON_DEVICE_DEFAULT);
   EXPECT_EQ(run("chain(out, 20000); tree(out + 1, 9);", 2, "", R"(

@@ -1,6 +1,7 @@
 // Groups that wait for each other. A fault here is a hang.
 #include "Rig.h"
 
+#include <algorithm>
 #include <numeric>
 #include <thread>
 

@@ -23,7 +23,8 @@ enum Service {
 
   // Device-side enqueue. Neither a queue nor an event is ever zero.
   GetDefaultQueue,
-  EnqueueChild, ///< Handle is a queue, and Data a ChildRequest.
+  EnqueueChild,   ///< Handle is a queue, and Data a ChildRequest. Value is 1 if it need not wait for its parent.
+  HastenChildren, ///< The launch has been waiting for a while, perhaps for one of them.
   CreateEvent,
   RetainEvent,    ///< Handle.
   ReleaseEvent,   ///< Handle.
