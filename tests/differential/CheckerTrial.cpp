@@ -27,6 +27,13 @@ std::set<std::string> checksFor(std::string_view Fault) {
   return Fault.ends_with("out of bounds") ? std::set<std::string>{"bounds"} : std::set<std::string>{};
 }
 
+std::string faultOf(const Case &C, abi::InstructionSet Instructions, ForChecks *Checked = nullptr) try {
+  runReference(C, Instructions, Checked);
+  return "";
+} catch (const UndefinedCase &Error) {
+  return Error.what();
+}
+
 /// A changed kernel may use more of a buffer than the correct one did, and compute anything.
 void makeRoom(std::vector<Expectation> &Expected) {
   constexpr size_t SpareBlocks = 512;
@@ -107,14 +114,11 @@ void CheckerTrial::testPlanted(const Trial &Given) {
     const std::optional<PlantedCase> Planted = plantBug(Correct, Dice);
     if (!Planted)
       break;
-    std::string Fault;
-    try {
-      runReference(Planted->Test, Instructions);
-    } catch (const UndefinedCase &Error) {
-      Fault = Error.what();
-    }
+    const std::string Fault = faultOf(Planted->Test, Instructions);
     const std::set<std::string> Wanted = checksFor(Fault);
-    if (Wanted.empty())
+    // The checks let an undefined value be read, and report only its use.
+    ForChecks Lenient{.AllowsUndefinedReads = true};
+    if (Wanted.empty() || (Wanted.contains("uninitialized") && faultOf(Planted->Test, Instructions, &Lenient).empty()))
       continue;
     ForChecks Seen;
     std::vector<Expectation> Expected = runReference(Correct, Instructions, &Seen);

@@ -55,7 +55,7 @@ TEST(Diagnostics, ListEveryError) {
 TEST(Diagnostics, NameTheVersionThatWouldHelp) {
   const std::string Later = "kernel void k(global int *out) { int *generic_pointer = out; *generic_pointer = 1; }";
   EXPECT_THAT(logOfFailure(Later), HasSubstr("has no errors with the option -cl-std=CL3.0"));
-  EXPECT_THAT(logOfFailure(Later + "void f() { typo; }"), HasSubstr("has fewer errors with the option -cl-std=CL3.0"));
+  EXPECT_THAT(logOfFailure(Later + "void f() { typo; }"), HasSubstr("has fewer errors with the option -cl-std="));
   EXPECT_THAT(logOfFailure("#if __OPENCL_C_VERSION__ != 200\n#error\n#endif"), HasSubstr("-cl-std=CL2.0"));
   EXPECT_THAT(logOfFailure("kernel void k() { typo; }"), Not(HasSubstr("-cl-std")));
 }

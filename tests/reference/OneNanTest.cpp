@@ -87,7 +87,7 @@ void auditEachType(const Expressions &Sources) {
 
 TEST(OneNan, FromOperators) {
   auditEachType({"x + y", "x - y", "x * y", "x / y", "x * y + z", "z - x * y", "x * 1", "x * -1", "x - 0", "x / 1",
-                 "-x * y", "-x + -y", "(p * p.zxy).y", "x < 0 ? (T)NAN : sqrt(x)"});
+                 "-x * y", "-x + -y", "(p * p.zxy).y", "x < 0 ? (T)as_float(0x7fc00000) : sqrt(x)"});
 }
 
 TEST(OneNan, FromMathFunctions) {

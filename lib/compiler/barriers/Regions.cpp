@@ -218,14 +218,15 @@ private:
 
 /// Gives a region all the segments that it leads to, and their successors.
 void includeSegments(Region &Whole, ArrayRef<Region> Segments) {
-  SetVector<unsigned> Reached(from_range, Whole.Segments), Successors(from_range, Whole.Successors);
+  SetVector<unsigned> Reached(from_range, Whole.Segments);
   for (size_t Index = 0; Index < Reached.size(); ++Index) {
     const Region &Part = Segments[Reached[Index]];
     Reached.insert_range(Part.Segments);
-    Successors.insert_range(Part.Successors);
+    for (const unsigned Next : Part.Successors)
+      if (!is_contained(Whole.Successors, Next))
+        Whole.Successors.push_back(Next);
   }
   Whole.Segments.assign(Reached.begin(), Reached.end());
-  Whole.Successors.assign(Successors.begin(), Successors.end());
 }
 
 } // namespace

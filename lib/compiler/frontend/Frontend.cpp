@@ -31,6 +31,8 @@ using weft::abi::ModuleKind;
 namespace weft::compiler {
 namespace {
 
+bool isKernel(const Function &F) { return F.getCallingConv() == CallingConv::SPIR_KERNEL && !F.isDeclaration(); }
+
 /// Clang takes it that a device has all of OpenCL C 2.0 if a program asks for that version.
 Error checkOptionalFeatures(const Module &M, ArrayRef<std::string> Features) {
   for (const Function &F : M) {
@@ -58,7 +60,9 @@ public:
   }
 
   abi::BuildResult finish(Module &M, ModuleKind Kind) {
-    if (Error Fault = Kind == ModuleKind::Executable ? makeExecutable(M) : Error::success())
+    if (Kind != ModuleKind::Executable)
+      nameKernels(M);
+    else if (Error Fault = makeExecutable(M))
       return fail(std::move(Fault));
     SmallVector<char, 0> Bytes;
     BitcodeWriter Writer(Bytes);
@@ -95,6 +99,13 @@ private:
     return Error::success();
   }
 
+  /// A link can then tell which input each kernel came from.
+  void nameKernels(const Module &M) {
+    for (const Function &F : M)
+      if (isKernel(F))
+        Result.Module.Description.Kernels.push_back({.Name = F.getName().str()});
+  }
+
   Error makeExecutable(Module &M) {
     replaceEmptyAssembly(M);
     defineStaticGuards(M);
@@ -110,7 +121,7 @@ private:
 
     CallGraph Calls;
     for (Function &F : M)
-      if (F.getCallingConv() == CallingConv::SPIR_KERNEL && !F.isDeclaration())
+      if (isKernel(F))
         if (Error Fault = describeKernel(F, Calls, Program.Kernels.emplace_back()))
           return Fault;
     for (Function *Block : *Blocks)

@@ -17,7 +17,9 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -131,6 +133,7 @@ std::string standardOf(const BuildOptions &Options) {
 
 std::vector<std::string> clangArguments(const abi::CompileRequest &Request, const BuildOptions &Options, Attempt Kind) {
   // -O1 makes Clang emit the bodies of inline functions. Kernels pun types freely, so they get no type-based aliasing.
+  // Complex products and quotients are inlined, as their helpers have the host's calling convention.
   std::vector<std::string> Arguments = {"-triple",
                                         "spir64-unknown-unknown",
                                         Options.IsCxx ? "-xclcpp" : "-xcl",
@@ -141,6 +144,8 @@ std::vector<std::string> clangArguments(const abi::CompileRequest &Request, cons
                                         "-no-enable-noundef-analysis",
                                         "-disable-lifetime-markers",
                                         "-fno-builtin",
+                                        "-fno-strict-float-cast-overflow",
+                                        "-complex-range=improved",
                                         "-dwarf-version=5",
                                         "-cl-kernel-arg-info",
                                         "-cl-fp32-correctly-rounded-divide-sqrt",
@@ -173,6 +178,26 @@ std::vector<std::string> clangArguments(const abi::CompileRequest &Request, cons
   if (Options.ForChecks)
     append_values(Arguments, "-debug-info-kind=limited", "-gembed-source");
   return Arguments;
+}
+
+/// Clang was asked to saturate only since it would fold a constant that does not fit into poison. Lowering saturates
+/// the others more cheaply.
+void foldOrUnsaturateConversions(Module &M) {
+  for (Function &Callee : make_early_inc_range(M)) {
+    const Intrinsic::ID Id = Callee.getIntrinsicID();
+    if (Id != Intrinsic::fptosi_sat && Id != Intrinsic::fptoui_sat)
+      continue;
+    for (User *By : make_early_inc_range(Callee.users())) {
+      auto *Call = cast<CallInst>(By);
+      Value *Result = ConstantFoldInstruction(Call, M.getDataLayout());
+      if (!Result)
+        Result = IRBuilder<>(Call).CreateCast(Id == Intrinsic::fptosi_sat ? Instruction::FPToSI : Instruction::FPToUI,
+                                              Call->getArgOperand(0), Call->getType());
+      Call->replaceAllUsesWith(Result);
+      Call->eraseFromParent();
+    }
+    Callee.eraseFromParent();
+  }
 }
 
 /// Clang makes two functions of a kernel: its body, and an entry that calls it. One is enough where all is inlined.
@@ -244,6 +269,14 @@ Outcome attempt(Attempt Kind, const abi::CompileRequest &Request, const BuildOpt
   return Result;
 }
 
+Outcome compileSource(const abi::CompileRequest &Request, const BuildOptions &Options,
+                      const IntrusiveRefCntPtr<SourceFiles> &Files, LLVMContext &Context) {
+  Outcome First = attempt(Attempt::Quick, Request, Options, Files, Context);
+  if (First.Emitted || !First.Findings.Excess.empty())
+    return First;
+  return attempt(Attempt::Thorough, Request, Options, Files, Context);
+}
+
 /// Other drivers take later versions without being asked, so programs that were written for those often name none.
 std::string adviseOnVersion(size_t Errors, const abi::CompileRequest &Request, BuildOptions Options,
                             const IntrusiveRefCntPtr<SourceFiles> &Files) {
@@ -255,7 +288,7 @@ std::string adviseOnVersion(size_t Errors, const abi::CompileRequest &Request, B
       break;
     Options.Version = Version;
     LLVMContext Context;
-    if (const size_t Left = attempt(Attempt::Thorough, Request, Options, Files, Context).errors(); Left < Errors) {
+    if (const size_t Left = compileSource(Request, Options, Files, Context).errors(); Left < Errors) {
       Errors = Left;
       Best = standardOf(Options);
     }
@@ -272,9 +305,7 @@ std::string adviseOnVersion(size_t Errors, const abi::CompileRequest &Request, B
 std::unique_ptr<Module> compileOpenClC(const abi::CompileRequest &Request, const BuildOptions &Options,
                                        LLVMContext &Context, abi::BuildResult &Result) {
   const auto Files = makeIntrusiveRefCnt<SourceFiles>(Request);
-  Outcome Last = attempt(Attempt::Quick, Request, Options, Files, Context);
-  if (!Last.Emitted && Last.Findings.Excess.empty())
-    Last = attempt(Attempt::Thorough, Request, Options, Files, Context);
+  Outcome Last = compileSource(Request, Options, Files, Context);
   Result.Log = Last.Log;
   Result.Cacheable = !Last.Findings.ReadsClock;
   if (!Last.Emitted && Last.Findings.Excess.empty() && Options.Version < 200)
@@ -284,6 +315,7 @@ std::unique_ptr<Module> compileOpenClC(const abi::CompileRequest &Request, const
   if (M) {
     mergeKernelsWithBodies(*M);
     giveInlineFunctionsBodies(*M);
+    foldOrUnsaturateConversions(*M);
   }
   return M;
 }

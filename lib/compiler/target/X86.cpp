@@ -1,5 +1,7 @@
 #include "weft/compiler/target/Target.h"
 
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
@@ -101,6 +103,18 @@ void Target::adopt(Module &M) const {
     // A large frame must not step over the guard of its stack.
     F.addFnAttr("probe-stack", "inline-asm");
   }
+}
+
+void Target::callKeepingDenormals(Function &Wrapper, Function &Callee) {
+  constexpr uint32_t DefaultControl = 0x1f80;
+  IRBuilder<> B(BasicBlock::Create(Wrapper.getContext(), "", &Wrapper));
+  Value *Saved = B.CreateAlloca(B.getInt32Ty()), *Default = B.CreateAlloca(B.getInt32Ty());
+  B.CreateStore(B.getInt32(DefaultControl), Default);
+  B.CreateIntrinsic(Intrinsic::x86_sse_stmxcsr, Saved);
+  B.CreateIntrinsic(Intrinsic::x86_sse_ldmxcsr, Default);
+  Value *Result = B.CreateCall(&Callee, SmallVector<Value *>(make_pointer_range(Wrapper.args())));
+  B.CreateIntrinsic(Intrinsic::x86_sse_ldmxcsr, Saved);
+  B.CreateRet(Result);
 }
 
 std::optional<Target::VectorFunction> Target::vectorFunction(StringRef Intrinsic, unsigned ElementBits) const {

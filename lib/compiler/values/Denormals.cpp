@@ -3,11 +3,13 @@
 #include "weft/compiler/frontend/PortableForm.h"
 #include "weft/compiler/ir/AddressSpace.h"
 #include "weft/compiler/ir/Intrinsics.h"
+#include "weft/compiler/target/Target.h"
 #include "weft/compiler/values/Nans.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
@@ -104,6 +106,22 @@ void keepSelectionsExact(Function &F) {
       continue;
     IRBuilder<> B(Test);
     Test->setOperand(0, B.CreateArithmeticFence(Test->getOperand(0), Test->getOperand(0)->getType()));
+  }
+}
+
+void exemptVectorMath(Function &F) {
+  for (Instruction &I : instructions(F)) {
+    if (!calleeName(I).starts_with("Sleef_"))
+      continue;
+    auto &Call = cast<CallInst>(I);
+    const std::string Name = ("keeping." + calleeName(I)).str();
+    Function *Wrapper = F.getParent()->getFunction(Name);
+    if (!Wrapper) {
+      Wrapper = Function::Create(Call.getFunctionType(), GlobalValue::InternalLinkage, Name, F.getParent());
+      Wrapper->addFnAttrs(AttrBuilder(F.getContext(), F.getAttributes().getFnAttrs()));
+      Target::callKeepingDenormals(*Wrapper, *Call.getCalledFunction());
+    }
+    Call.setCalledFunction(Wrapper);
   }
 }
 

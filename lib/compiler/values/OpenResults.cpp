@@ -72,7 +72,9 @@ void maskCount(IRBuilderBase &B, Instruction &Shift) {
 /// Clang stores a vector of three as one of four, whose last component comes from a shuffle that leaves it open.
 void zeroPadding(IRBuilderBase &B, StoreInst &Store) {
   auto *Shuffle = dyn_cast<ShuffleVectorInst>(Store.getValueOperand());
-  if (Shuffle && Shuffle->getShuffleMask().size() == 4 && Shuffle->getMaskValue(3) == PoisonMaskElem)
+  if (Shuffle && Shuffle->getShuffleMask().size() == 4 && isa<UndefValue>(Shuffle->getOperand(1)) &&
+      cast<FixedVectorType>(Shuffle->getOperand(0)->getType())->getNumElements() == 3 &&
+      !is_contained({0, 1, 2}, Shuffle->getMaskValue(3)))
     Store.setOperand(0, B.CreateInsertElement(Shuffle, Constant::getNullValue(Shuffle->getType()->getScalarType()), 3));
   if (auto *C = dyn_cast<ConstantVector>(Store.getValueOperand()))
     Store.setOperand(0, Constant::replaceUndefsWith(C, Constant::getNullValue(C->getType()->getScalarType())));
@@ -120,8 +122,10 @@ Value *updatedFloat(IRBuilderBase &B, const AtomicRMWInst &Atomic, Value *Old, V
 }
 
 void finishValues(Function &F) {
-  if (flushesDenormals(F))
+  if (flushesDenormals(F)) {
     keepSelectionsExact(F);
+    exemptVectorMath(F);
+  }
   expandNanMarks(F);
 }
 

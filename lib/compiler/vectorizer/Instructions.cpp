@@ -70,7 +70,9 @@ bool widensDirectly(const Lanes &L, const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   if (!Call)
     return isa<BinaryOperator, UnaryOperator, CmpInst, CastInst, GetElementPtrInst>(I);
-  return isTriviallyVectorizable(Call->getIntrinsicID()) && all_of(Call->args(), [&](const Use &U) {
+  // LLVM's code generator crashes where it has to split a vector frexp.
+  return isTriviallyVectorizable(Call->getIntrinsicID()) && Call->getIntrinsicID() != Intrinsic::frexp &&
+         all_of(Call->args(), [&](const Use &U) {
            return !isVectorIntrinsicWithScalarOpAtArg(Call->getIntrinsicID(), U.getOperandNo(), nullptr) ||
                   L.Shapes(U).isUniform();
          });

@@ -91,6 +91,9 @@ public:
 private:
   uint64_t inTurn(uint64_t Turn, uint64_t Count) const { return Turns == Order::Forward ? Turn : Count - 1 - Turn; }
 
+  /// The two orders start from different bytes, so that a result that depends on them shows.
+  char rubbish() const { return Turns == Order::Forward ? '\0' : '\xa5'; }
+
   bool isPrivate(const char *Address, uint64_t Size) const {
     return Address >= Running->Stack.get() && Address + Size <= Running->Stack.get() + StackBytes;
   }
@@ -132,9 +135,8 @@ private:
     Item.Local = Item.Global = {.Group = static_cast<uint16_t>(Group + 1),
                                 .SubGroup = static_cast<uint16_t>(LinearId / Lanes),
                                 .Item = static_cast<uint16_t>(LinearId)};
-    // The two orders start from different rubbish, so that a result that depends on it shows.
     constexpr size_t UsualFrameBytes = 4096;
-    std::memset(&Item.Stack[StackBytes - UsualFrameBytes], Turns == Order::Forward ? 0 : 0xa5, UsualFrameBytes);
+    std::memset(&Item.Stack[StackBytes - UsualFrameBytes], rubbish(), UsualFrameBytes);
     getcontext(&Item.Context);
     Item.Context.uc_stack = {.ss_sp = Item.Stack.get(), .ss_size = StackBytes};
     Item.Context.uc_link = &Scheduler;
@@ -149,7 +151,7 @@ private:
     const std::span<WorkItem> Group(Fibres.data(), product(GroupSize));
     for (uint32_t I = 0; I < Group.size(); ++I)
       prepare(Group[I], I, Number);
-    Regions.startGroup();
+    Regions.startGroup(rubbish());
 
     const uint64_t SubGroups = (Group.size() + Lanes - 1) / Lanes;
     do {

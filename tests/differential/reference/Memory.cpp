@@ -33,9 +33,9 @@ void join(Moment &Past, const Moment &Now) {
     Past.Group = Several;
 }
 
-const char *recordByte(Memory::History &Past, char Value, Access Kind, const Moment &Now, bool IsLocal) {
+const char *recordByte(Memory::History &Past, char Value, Access Kind, const Moment &Now, bool MustBeDefined) {
   const bool Stored = Kind == Access::Wrote;
-  if (IsLocal && !Stored && Past.Write.Group == 0)
+  if (MustBeDefined && !Stored && Past.Write.Group == 0)
     return "a read of undefined local memory";
   if ((Kind != Access::Read && !happenedBefore(Past.Read, Now)) ||
       (Kind != Access::Atomic && !happenedBefore(Past.Atomic, Now)) ||
@@ -89,10 +89,17 @@ Memory::Region &Memory::addBuffer(std::string Name, std::function<void(uint64_t,
   return Added;
 }
 
-void Memory::startGroup() {
+void Memory::startGroup(char Rubbish) {
   for (Region &R : Regions)
-    if (R.IsLocal)
+    if (R.IsLocal) {
       R.Histories.clear();
+      std::memset(R.Address, Rubbish, R.Size);
+    }
+}
+
+void Memory::allowUndefinedReads() {
+  for (Region &R : Regions)
+    R.AllowsUndefinedReads = true;
 }
 
 Memory::Region *Memory::find(const char *Address, uint64_t Size) {
@@ -114,7 +121,8 @@ const char *Memory::record(Region &In, const char *Address, uint64_t Size, Acces
     if (Kind != Access::WillWrite && !In.isGuarded()) {
       std::array<History, BlockBytes> &Bytes = In.Histories[Block];
       for (; Offset < BlockEnd; ++Offset)
-        if (const char *Fault = recordByte(Bytes[Offset % BlockBytes], In.Address[Offset], Kind, Now, In.IsLocal))
+        if (const char *Fault = recordByte(Bytes[Offset % BlockBytes], In.Address[Offset], Kind, Now,
+                                           In.IsLocal && !In.AllowsUndefinedReads))
           return Fault;
     }
     Offset = BlockEnd;

@@ -36,6 +36,7 @@ public:
     uint64_t Size = 0;
     bool IsLocal = false;
     bool IsMapped = false;
+    bool AllowsUndefinedReads = false;
     std::function<void(uint64_t Block, char *Bytes)> Fill; ///< Gives a block its contents on its first use.
     std::vector<BlockUse> Uses;
     std::unordered_map<uint64_t, std::array<History, BlockBytes>> Histories; ///< By block.
@@ -55,7 +56,8 @@ public:
   Region &addVariable(std::string Name, char *Address, uint64_t Size, bool IsLocal);
 
   /// Makes local memory undefined.
-  void startGroup();
+  void startGroup(char Rubbish);
+  void allowUndefinedReads();
 
   Region *find(const char *Address, uint64_t Size);
 

@@ -76,7 +76,7 @@ std::string valueOf(const abi::ArgumentDescription &Argument, const Launch &L) {
   return Bytes;
 }
 
-Expectation runOnce(const ScalarKernel &Kernel, const Launch &L, Order Turns, ForChecks *Checked = nullptr) {
+Expectation runOnce(const ScalarKernel &Kernel, const Launch &L, Order Turns, ForChecks *Checked) {
   const std::vector<abi::ArgumentDescription> &Arguments = Kernel.description().Arguments;
   Memory Regions;
   for (const ScalarKernel::Variable &V : Kernel.variables())
@@ -112,6 +112,8 @@ Expectation runOnce(const ScalarKernel &Kernel, const Launch &L, Order Turns, Fo
     std::memcpy(Block.Address + Argument.Offset, static_cast<void *>(&Bound[I]->Address), sizeof(char *));
   }
 
+  if (Checked && Checked->AllowsUndefinedReads)
+    Regions.allowUndefinedReads();
   const device::FlushingMode Flushing(Kernel.flushesDenormals());
   if (runWorkItems(Kernel.entry(), Block.Address, L.Items, Kernel.subGroupSize(), Turns, Regions) && Checked)
     Checked->ReturnsPastBarrier = true;
@@ -129,7 +131,7 @@ std::vector<Expectation> runReference(const Case &C, abi::InstructionSet Instruc
   std::vector<Expectation> Results;
   for (const Launch &L : C.Launches) {
     const Expectation &Forward = Results.emplace_back(runOnce(Kernel, L, Order::Forward, Checked));
-    const Expectation Backward = runOnce(Kernel, L, LooksBack ? Order::BackwardWithinGroups : Order::Backward);
+    const Expectation Backward = runOnce(Kernel, L, LooksBack ? Order::BackwardWithinGroups : Order::Backward, Checked);
     for (size_t I = 0; I < Forward.size(); ++I)
       if (Forward[I].After != Backward[I].After || Forward[I].Uses != Backward[I].Uses)
         throw UndefinedCase(Forward[I].Name + " depends on the order of the work-items");

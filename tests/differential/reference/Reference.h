@@ -15,6 +15,8 @@ struct UndefinedCase : std::runtime_error {
 
 /// Checked code also makes the reads whose values go unused, so with this its buffers are made long enough for those.
 struct ForChecks {
+  /// Lets a kernel read undefined local memory, as long as its results do not depend on that.
+  bool AllowsUndefinedReads = false;
   bool ReturnsPastBarrier = false; ///< Set where work-items return while others wait, which is otherwise tolerated.
 };
 

@@ -99,8 +99,8 @@ ScalarKernel::ScalarKernel(const Case &C, abi::InstructionSet Instructions, bool
   Module->setTargetTriple(jit().getTargetTriple());
   Module->setDataLayout(jit().getDataLayout());
   Flushes = compiler::flushesDenormals(*Kernel);
-  compiler::finishValues(*Kernel);
   instrument(*Kernel, Instructions != abi::InstructionSet::Sse42, Calls);
+  compiler::finishValues(*Kernel);
   addEntry(*Kernel, Description);
   for (llvm::GlobalVariable &Global : Module->globals()) {
     if (Global.isDeclaration())

@@ -41,6 +41,9 @@ public:
   /// Gives the module this target's triple and data layout, and its functions this target's attributes.
   void adopt(llvm::Module &M) const;
 
+  /// Gives Wrapper a body that passes its arguments to Callee, with the thread's flushing of denormals switched off.
+  static void callKeepingDenormals(llvm::Function &Wrapper, llvm::Function &Callee);
+
   struct VectorFunction {
     std::string Symbol;
     unsigned Lanes;

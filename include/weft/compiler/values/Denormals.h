@@ -30,4 +30,7 @@ llvm::Value *flushResult(llvm::IRBuilderBase &B, llvm::Value *X);
 /// other where the result can be seen.
 void keepSelectionsExact(llvm::Function &F);
 
+/// SLEEF's steps pass through denormals on the way to normal results, so this lets it keep them.
+void exemptVectorMath(llvm::Function &F);
+
 } // namespace weft::compiler
