@@ -3,7 +3,7 @@ install(TARGETS weft-bench weft-cli DESTINATION bin COMPONENT core)
 install(TARGETS weft-icd DESTINATION lib COMPONENT core)
 install(TARGETS weftc weft-recorder DESTINATION libexec/weft COMPONENT core)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share COMPONENT core)
-install(FILES LICENSE README.md DESTINATION share/doc/weft COMPONENT core)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/weft COMPONENT core)
 install(DIRECTORY docs DESTINATION share/doc/weft COMPONENT core)
 
 # Loaders need an absolute path, and the prefix is known only when installing.

@@ -50,6 +50,10 @@ class InlineBodyKeeper final : public clang::ASTConsumer {
 /// Where a 0 is assigned to a queue_t or compared with one, Clang takes it for a null pointer, and its code
 /// generator crashes. This makes it the conversion that initializers and arguments get.
 class NullQueueMender final : public clang::ASTConsumer, clang::DynamicRecursiveASTVisitor {
+public:
+  NullQueueMender() { ShouldVisitImplicitCode = ShouldVisitTemplateInstantiations = true; }
+
+private:
   bool HandleTopLevelDecl(clang::DeclGroupRef Group) override {
     for (clang::Decl *Declaration : Group)
       TraverseDecl(Declaration);

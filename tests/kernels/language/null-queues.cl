@@ -12,5 +12,7 @@ TEST(zero_is_the_null_queue) {
   EXPECT_TRUE(queue == CLK_NULL_QUEUE);
   EXPECT_TRUE(none() == CLK_NULL_QUEUE);
   EXPECT(is_null(0), 1);
+  const queue_t several[2] = {0, queue};
+  EXPECT(is_null(several[0]), 1);
   EXPECT(0 != get_default_queue(), 0);
 }
