@@ -63,7 +63,7 @@ public:
         else if (all_of(Masks, [&](Value *Bits) { return Bits == Active.Bits; }) && !isDirectChild(Child))
           emitIf(B.CreateLoad(B.getInt1Ty(), Arrivals[Child].Flag), [&] { emitTree(Child, Active, Copies); });
         else
-          emitMasked(Child, isDirectChild(Child) ? Masks.front() : load(Arrivals[Child].Bits), Copies);
+          emitMasked(Child, isDirectChild(Child) ? Masks.front() : load(Arrivals[Child].Bits), Active, Copies);
       }
     }
   }
@@ -179,18 +179,30 @@ private:
     return Copies > 0 && Code.Accesses > 0 && Code.Instructions <= (L.Work.Key.Hot ? 3000 : 100);
   }
 
-  void emitMasked(BasicBlock *Block, Value *Bits, unsigned Copies) {
-    if (runsWithoutGuard(Block))
-      return emitTree(Block, {Bits, /*MayBeEmpty=*/true}, 0);
-    const bool Rare = isRare(Block);
-    const auto Guarded = [&](unsigned CopiesWithin) {
+  /// Null unless that takes no mask to find out.
+  Value *allLanesSurelyEnter(BasicBlock *Block, Mask Before) {
+    if (!Before.isFull() || !isDirectChild(Block))
+      return nullptr;
+    auto *Branch = cast<BranchInst>(Block->getSinglePredecessor()->getTerminator());
+    return Branch->isConditional() ? allLanesSurelyTake(L, *Branch, Branch->getSuccessor(1) == Block) : nullptr;
+  }
+
+  /// Bits are those of the lanes in Before that come here.
+  void emitMasked(BasicBlock *Block, Value *Bits, Mask Before, unsigned Copies) {
+    const bool IsCheap = runsWithoutGuard(Block), Rare = isRare(Block);
+    const auto Masked = [&] {
+      if (IsCheap)
+        return emitTree(Block, {Bits, /*MayBeEmpty=*/true}, 0);
       emitIf(
-          L.any(Bits), [&] { emitTree(Block, {Bits}, CopiesWithin); },
+          L.any(Bits), [&] { emitTree(Block, {Bits}, 0); },
           Rare ? MDBuilder(B.getContext()).createUnlikelyBranchWeights() : nullptr);
     };
-    if (Rare || !isWorthCopying(Subtrees[Block], Copies))
-      return Guarded(0);
-    emitEither(L.all(Bits), [&] { emitTree(Block, L.full(), Copies - 1); }, [&] { Guarded(0); });
+    if (Rare || !isWorthCopying(Subtrees[Block], Copies) || (IsCheap && !L.Work.Key.Hot))
+      return Masked();
+    Value *AllCome = allLanesSurelyEnter(Block, Before);
+    if (!AllCome && IsCheap)
+      return Masked();
+    emitEither(AllCome ? AllCome : L.all(Bits), [&] { emitTree(Block, L.full(), Copies - 1); }, Masked);
   }
 
   void emitEither(Value *Condition, function_ref<void()> Likely, function_ref<void()> Otherwise) {

@@ -39,4 +39,8 @@ llvm::Value *pointerVector(Lanes &L, const Address &Place);
 /// or written, without harm.
 llvm::SmallVector<llvm::Value *, 16> lanePointers(Lanes &L, const Address &Place, Mask Active, bool ForWriting);
 
+/// The same in scalar code, where the branch compares values with strides; null elsewhere. Inactive lanes count too,
+/// and it may be false although all lanes go that way.
+llvm::Value *allLanesSurelyTake(Lanes &L, llvm::BranchInst &Branch, unsigned Way);
+
 } // namespace weft::compiler
