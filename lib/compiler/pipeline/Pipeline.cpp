@@ -70,7 +70,7 @@ void finish(Function &Widened, const Plan &Chosen, Passes &Run, const Job &Work)
   storeIndexedVectorsOnce(Widened, Work.Costs.RegisterBits);
   if (!Work.Costs.HasMaskRegisters)
     carryMasksAsIntegers(Widened, Work.Costs.RegisterBits);
-  finishValues(Widened);
+  finishValues(Widened, Work.Key.Hot ? Work.Costs.RegisterBits : 0);
 }
 
 void explain(const Plan &Chosen, Job &Work) {

@@ -6,9 +6,12 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/SimplifyQuery.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -102,6 +105,31 @@ bool combinesFloats(const Instruction &I) {
   return Call && Call->Op != Operation::None;
 }
 
+/// One comparison tells of two registers, and the blends are left to a path that is seldom taken.
+Value *withOneNanBehindBranch(IRBuilder<> &B, Value *X, unsigned RegisterLanes) {
+  const auto Register = [&](unsigned First) {
+    return B.CreateShuffleVector(X, createSequentialMask(First, RegisterLanes, 0));
+  };
+  const unsigned Lanes = cast<FixedVectorType>(X->getType())->getNumElements();
+  Value *Found = B.CreateFCmpUNO(Register(0), Register(RegisterLanes));
+  for (unsigned First = 2 * RegisterLanes; First < Lanes; First += 2 * RegisterLanes)
+    Found = B.CreateOr(Found, B.CreateFCmpUNO(Register(First), Register(First + RegisterLanes)));
+  Value *Any = B.CreateIsNotNull(B.CreateBitCast(B.CreateFreeze(Found), B.getIntNTy(RegisterLanes)));
+  BasicBlock *Usual = B.GetInsertBlock();
+  B.SetInsertPoint(SplitBlockAndInsertIfThen(Any, B.GetInsertPoint(), /*Unreachable=*/false,
+                                             MDBuilder(B.getContext()).createUnlikelyBranchWeights()));
+  PHINode *Result = PHINode::Create(X->getType(), 2, "", B.GetInsertBlock()->getSingleSuccessor()->begin());
+  Result->addIncoming(X, Usual);
+  Result->addIncoming(withOneNan(B, X), B.GetInsertBlock());
+  return Result;
+}
+
+Value *settle(IRBuilder<> &B, Value *X, unsigned RegisterBits) {
+  const unsigned Bits = X->getType()->getPrimitiveSizeInBits(), ElementBits = X->getType()->getScalarSizeInBits();
+  const bool FillsPairs = RegisterBits != 0 && Bits % (2 * RegisterBits) == 0 && is_contained({32U, 64U}, ElementBits);
+  return FillsPairs ? withOneNanBehindBranch(B, X, RegisterBits / ElementBits) : withOneNan(B, X);
+}
+
 } // namespace
 
 bool isArithmetic(const Instruction &I) {
@@ -153,7 +181,7 @@ void sinkNanMarks(Function &Kernel) {
   bypass(Marks);
 }
 
-void expandNanMarks(Function &F) {
+void expandNanMarks(Function &F, unsigned RegisterBits) {
   const bool Flushes = flushesDenormals(F);
   for (Instruction *Mark : findAll(F, isNanMark)) {
     IRBuilder<> B(Mark);
@@ -161,7 +189,8 @@ void expandNanMarks(Function &F) {
     Mark->replaceUsesWithIf(X, [](const Use &U) { return ignoresNanBits(*userOf(U)) && !isNanMark(U.getUser()); });
     if (!Mark->use_empty()) {
       Value *Result = Flushes ? flushResult(B, X) : X;
-      Mark->replaceAllUsesWith(isKnownNeverNaN(X, SimplifyQuery(F.getDataLayout())) ? Result : withOneNan(B, Result));
+      Mark->replaceAllUsesWith(isKnownNeverNaN(X, SimplifyQuery(F.getDataLayout())) ? Result
+                                                                                    : settle(B, Result, RegisterBits));
     }
     Mark->eraseFromParent();
   }

@@ -121,12 +121,12 @@ Value *updatedFloat(IRBuilderBase &B, const AtomicRMWInst &Atomic, Value *Old, V
   }
 }
 
-void finishValues(Function &F) {
+void finishValues(Function &F, unsigned RegisterBits) {
   if (flushesDenormals(F)) {
     keepSelectionsExact(F);
     exemptVectorMath(F);
   }
-  expandNanMarks(F);
+  expandNanMarks(F, RegisterBits);
 }
 
 } // namespace weft::compiler

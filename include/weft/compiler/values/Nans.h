@@ -42,7 +42,7 @@ void markNans(llvm::Function &F);
 void sinkNanMarks(llvm::Function &Kernel);
 
 /// Replaces the marks by code. This must follow LLVM's passes, which would reshape that code into forms that the code
-/// generator takes to be redundant.
-void expandNanMarks(llvm::Function &F);
+/// generator takes to be redundant. Given the size of a register, it spends branches to save instructions.
+void expandNanMarks(llvm::Function &F, unsigned RegisterBits);
 
 } // namespace weft::compiler

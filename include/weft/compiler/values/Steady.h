@@ -33,7 +33,7 @@ using FloatUpdate =
 /// that the lanes of a vector still go one after another.
 void expandFloatAtomics(llvm::Function &Widened, FloatUpdate Update = updatedFloat);
 
-/// The last step before code generation.
-void finishValues(llvm::Function &F);
+/// The last step before code generation. RegisterBits is for expandNanMarks.
+void finishValues(llvm::Function &F, unsigned RegisterBits = 0);
 
 } // namespace weft::compiler
