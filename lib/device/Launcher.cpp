@@ -60,7 +60,10 @@ public:
 
   /// All threads are asked, however brief the last launch was: one group may outlast any number of waits.
   std::optional<uint64_t> runInRotation(const Team &Workers) {
+    const uint64_t Threads = Variant.GroupOrder != 0 ? 1 : std::min<uint64_t>(Workers.size(), Count);
     Rotation Groups({.Count = Count,
+                     .ItemsEach = Record.LocalSize[0] * Record.LocalSize[1] * Record.LocalSize[2],
+                     .Threads = Threads,
                      .ArenaBytes = ArenaBytes,
                      .RecordOffset = ScratchOffset + Variant.WaitRecordOffset,
                      .IsRepeatable = Variant.GroupOrder != 0,
@@ -72,7 +75,6 @@ public:
                      .Run = [this](uint64_t Group, std::byte *Arena) { enter(Group, Group + 1, Arena); },
                      .WhileHeld = [this] { hastenChildren(); }});
     std::atomic<uint64_t> Nanoseconds{0};
-    const uint64_t Threads = Variant.GroupOrder != 0 ? 1 : std::min<uint64_t>(Workers.size(), Count);
     parallelFor(Workers, Threads, UnknownDuration, [&](uint64_t, uint64_t) {
       const uint64_t Start = now();
       asKernel([&] { Groups.serve(); });

@@ -18,6 +18,7 @@ constexpr uint64_t TurnsBeforeGrowing = 16;
 /// Past so many groups, what they wait for is more often a slow group than one that has not started. So their number
 /// then doubles only now and then.
 constexpr uint64_t QuickGroups = 64, GrowthNanoseconds = 10'000'000;
+constexpr uint64_t ItemsInClaim = 1024, MostGroupsInClaim = 128;
 constexpr uint64_t MostArenaBytes = uint64_t{256} << 20;
 
 /// What a thread does for the rest of the process while none of its groups finishes.
@@ -55,30 +56,47 @@ uint64_t Rotation::mostAtOnce(size_t ArenaBytes) {
   return std::max<uint64_t>(MostArenaBytes / ArenaBytes, workerBudget().Count);
 }
 
+Rotation::Rotation(Groups Given) : Launch(std::move(Given)) {
+  const uint64_t FairShare = std::min(Launch.Count, mostAtOnce(Launch.ArenaBytes)) / (16 * Launch.Threads);
+  const uint64_t Worthwhile = std::min(ItemsInClaim / Launch.ItemsEach, MostGroupsInClaim);
+  ClaimSize = Launch.IsRepeatable ? 1 : std::max<uint64_t>(std::min(FairShare, Worthwhile), 1);
+}
+
 abi::WaitRecord &Rotation::recordOf(const Group &Each) const {
   return *reinterpret_cast<abi::WaitRecord *>(Each.Arena.data() + Launch.RecordOffset);
 }
 
 void Rotation::serve() noexcept {
   Hand Own;
-  while (takeQueued(Own) || start(Own)) {
+  Claim Places;
+  while (takeQueued(Own) || start(Own, Places)) {
     for (Courtesy ToOthers; !takeTurn(Own.front()); ToOthers.afterTurn(Launch.WhileHeld))
-      giveWay(Own);
-    Finished.fetch_add(1, std::memory_order_relaxed);
+      giveWay(Own, Places);
+    if (++Places.Finished; Places.Next == Places.End)
+      report(Places);
   }
 }
 
+void Rotation::report(Claim &Places) {
+  if (Places.Finished != 0)
+    Finished.fetch_add(std::exchange(Places.Finished, 0), std::memory_order_relaxed);
+}
+
 /// Uses the arena in the hand, if there is one.
-bool Rotation::start(Hand &Own) try {
-  if (Started.load(std::memory_order_relaxed) >= Launch.Count)
+bool Rotation::start(Hand &Own, Claim &Places) try {
+  if (Places.Next == Places.End && Claimed.load(std::memory_order_relaxed) >= Launch.Count)
     return false;
   if (Own.empty())
     Own.push_back({Allocation(Launch.ArenaBytes)});
-  const uint64_t Place = Started.fetch_add(1, std::memory_order_relaxed);
-  if (Place >= Launch.Count)
-    return false;
+  if (Places.Next == Places.End) {
+    const uint64_t Size = ClaimSize.load(std::memory_order_relaxed);
+    Places.Next = std::min(Claimed.fetch_add(Size, std::memory_order_relaxed), Launch.Count);
+    Places.End = std::min(Places.Next + Size, Launch.Count);
+    if (Places.Next == Places.End)
+      return false;
+  }
   Group &New = Own.front();
-  New.Number = Launch.Start(Place, New.Arena.data());
+  New.Number = Launch.Start(Places.Next++, New.Arena.data());
   recordOf(New) = {};
   return true;
 } catch (const std::bad_alloc &) {
@@ -115,11 +133,16 @@ bool Rotation::takeTurn(const Group &Own) {
 }
 
 /// Leaves in the hand the group whose turn is next, which may be the same.
-void Rotation::giveWay(Hand &Own) {
-  if (!HasQueued.load(std::memory_order_relaxed) && Started.load(std::memory_order_relaxed) >= Launch.Count)
+void Rotation::giveWay(Hand &Own, Claim &Places) {
+  report(Places);
+  if (ClaimSize.load(std::memory_order_relaxed) != 1)
+    ClaimSize.store(1, std::memory_order_relaxed);
+  const bool HasClaimed = Places.Next != Places.End;
+  if (!HasClaimed && !HasQueued.load(std::memory_order_relaxed) &&
+      Claimed.load(std::memory_order_relaxed) >= Launch.Count)
     return;
   Hand New;
-  const bool IsNew = wantsAnother() && start(New);
+  const bool IsNew = (HasClaimed || wantsAnother()) && start(New, Places);
   const std::lock_guard Guard(Lock);
   Queue.splice(Queue.end(), Own);
   Hand &Source = IsNew ? New : Queue;
@@ -130,7 +153,7 @@ void Rotation::giveWay(Hand &Own) {
 bool Rotation::wantsAnother() {
   const std::lock_guard Guard(Lock);
   const uint64_t Done = Finished.load(std::memory_order_relaxed), Now = now();
-  const uint64_t Running = Started.load(std::memory_order_relaxed) - Done;
+  const uint64_t Running = Claimed.load(std::memory_order_relaxed) - Done;
   if (std::exchange(FinishedBefore, Done) != Done || IdleTurns == 0) {
     IdleTurns = 0;
     IdleSince = Now;

@@ -11,12 +11,14 @@ namespace weft::device {
 
 /// Runs the groups of a launch that may wait for each other, on any number of threads.
 ///
-/// Groups start in their order, so all that are earlier than one which waits have started. One that waits goes to
-/// the back of a queue, from which any thread takes it. When none has finished for a while, more are started.
+/// Threads claim groups in their order, and one whose group waits starts all that it has claimed. A group that waits
+/// goes to the back of a queue, from which any thread takes it. When none has finished for a while, more are started.
 class Rotation {
 public:
   struct Groups {
     uint64_t Count = 0;
+    uint64_t ItemsEach = 0;
+    uint64_t Threads = 0;
     size_t ArenaBytes = 0;
     size_t RecordOffset = 0; ///< Of the abi::WaitRecord, in an arena.
     /// One thread runs them, and must do so in the same order every time.
@@ -32,7 +34,7 @@ public:
   /// How many groups may have started and not finished.
   static uint64_t mostAtOnce(size_t ArenaBytes);
 
-  explicit Rotation(Groups Launch) : Launch(std::move(Launch)) {}
+  explicit Rotation(Groups Given);
 
   /// Returns once every group has finished or is another thread's.
   void serve() noexcept;
@@ -48,17 +50,26 @@ private:
   /// Holds one group or none, which then moves to and from the queue with no allocation.
   using Hand = std::list<Group>;
 
+  /// The places in the order that a thread has claimed and not started.
+  struct Claim {
+    uint64_t Next = 0;
+    uint64_t End = 0;
+    uint64_t Finished = 0; ///< The thread's groups that Rotation::Finished does not count yet.
+  };
+
   abi::WaitRecord &recordOf(const Group &Each) const;
-  bool start(Hand &Own);
+  void report(Claim &Places);
+  bool start(Hand &Own, Claim &Places);
   bool takeQueued(Hand &Own);
   bool takeTurn(const Group &Own);
-  void giveWay(Hand &Own);
+  void giveWay(Hand &Own, Claim &Places);
   bool wantsAnother();
 
   const Groups Launch;
-  alignas(SharingDistance) std::atomic<uint64_t> Started{0};
-  std::atomic<uint64_t> Finished{0};
+  std::atomic<uint64_t> ClaimSize; ///< Small groups go by the handful, until one has had to give way.
   std::atomic<bool> HasQueued{false};
+  alignas(SharingDistance) std::atomic<uint64_t> Claimed{0};
+  std::atomic<uint64_t> Finished{0};
 
   alignas(SharingDistance) SpinLock Lock;
   std::list<Group> Queue;

@@ -1,6 +1,7 @@
 #include "Chains.h"
 
 #include "weft/compiler/ir/ShapeAnalysis.h"
+#include "weft/compiler/ir/Waits.h"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
@@ -46,10 +47,29 @@ unsigned cyclesThroughLoads(const Structure &Graph, const Loop &L, const PHINode
   return Round.Loads ? Round.Cycles : 0;
 }
 
+/// A short loop that tries an exchange again, or waits, goes round only where work-items get in each other's way.
+bool isMostlyRunOnce(const Loop &L) {
+  constexpr unsigned MostBlocks = 8, MostInstructions = 48;
+  if (!L.isInnermost() || L.getNumBlocks() > MostBlocks)
+    return false;
+  unsigned Size = 0;
+  bool Repeats = false;
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block) {
+      if (++Size > MostInstructions)
+        return false;
+      Repeats |= isa<AtomicCmpXchgInst>(I) || isWait(I);
+    }
+  return Repeats;
+}
+
 } // namespace
 
 double weightOf(const LoopInfo &Loops, const BasicBlock &Block) {
-  return std::pow(8, std::min(Loops.getLoopDepth(&Block), 4U));
+  unsigned Depth = 0;
+  for (const Loop *L = Loops.getLoopFor(&Block); L; L = L->getParentLoop())
+    Depth += !isMostlyRunOnce(*L);
+  return std::pow(8, std::min(Depth, 4U));
 }
 
 unsigned slotsOfLongestChain(ArrayRef<BasicBlock *> Blocks, const BasicBlock *Header) {

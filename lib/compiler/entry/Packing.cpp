@@ -5,6 +5,7 @@
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Queries.h"
+#include "weft/compiler/ir/Waits.h"
 #include "weft/compiler/vectorizer/Address.h"
 
 #include <llvm/IR/DataLayout.h>
@@ -133,7 +134,8 @@ Profile profile(const Structure &Graph, const Packing &Lanes) {
       // A branch on data is often mispredicted, and SLEEF computes a whole register either way.
       const bool IsHard = (isa<BranchInst>(I) && !Shapes(I.getOperand(0)).isUniform());
       Result.CostAlone += Share * Weight * (calleeName(I).starts_with("weft.sleef") ? 20 : IsHard ? 4 : 1);
-      Result.CostInVector += VectorWeight * 1.5 / Lanes.Width;
+      // A wait also sorts the lanes by where they go on.
+      Result.CostInVector += VectorWeight * (isWait(I) ? 24 : 1.5) / Lanes.Width;
       Value *Pointer = isa<AtomicRMWInst, AtomicCmpXchgInst>(I) ? I.getOperand(0) : getLoadStorePointerOperand(&I);
       if (!Pointer)
         continue;
@@ -149,9 +151,9 @@ Profile profile(const Structure &Graph, const Packing &Lanes) {
         continue;
       }
       Result.AccessCost += Weight * (Stride <= Bytes ? 1 : Stride <= 64 ? 3 : isa<LoadInst>(I) ? 8 : 12);
-      if (Stride > 4 * Bytes || I.isAtomic()) {
+      if (const bool GoesByLane = I.isAtomic() || I.isVolatile(); Stride > 4 * Bytes || GoesByLane) {
         Result.Scattered += Weight;
-        Result.CostInVector += VectorWeight * (I.isAtomic() ? (Stride == 0 ? 0.5 : 5) : FollowsLast ? 0.5 : 2);
+        Result.CostInVector += VectorWeight * (GoesByLane ? (Stride == 0 ? 0.5 : 5) : FollowsLast ? 0.5 : 2);
       }
     }
   }

@@ -197,7 +197,9 @@ private:
           L.any(Bits), [&] { emitTree(Block, {Bits}, 0); },
           Rare ? MDBuilder(B.getContext()).createUnlikelyBranchWeights() : nullptr);
     };
-    if (Rare || !isWorthCopying(Subtrees[Block], Copies) || (IsCheap && !L.Work.Key.Hot))
+    // In a loop, the masks of a cheap block are mostly hoisted, and a branch would cost more.
+    const bool StaysStraight = IsCheap && (!L.Work.Key.Hot || Graph.Loops.getLoopFor(Block));
+    if (Rare || StaysStraight || !isWorthCopying(Subtrees[Block], Copies))
       return Masked();
     Value *AllCome = allLanesSurelyEnter(Block, Before);
     if (!AllCome && IsCheap)

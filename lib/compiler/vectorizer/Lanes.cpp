@@ -29,6 +29,46 @@ Value *assemble(IRBuilder<> &B, Type *Ty, function_ref<Value *(unsigned)> Part) 
   return Whole;
 }
 
+/// A wide value that is filled lane by lane, and is zero elsewhere. It lies in memory, since inserting at a variable
+/// place would store and load the whole vector each time, and wait for that.
+class LaneResults {
+public:
+  LaneResults(Lanes &L, Type *Wide) : B(L.B), Wide(Wide) {
+    if (!Wide->isVectorTy()) {
+      for (unsigned Index = 0; Index < partCount(Wide); ++Index)
+        Parts.emplace_back(L, partType(Wide, Index));
+      return;
+    }
+    // Elements of odd sizes have no addresses.
+    Type *Stored = Wide->isIntOrIntVectorTy()
+                       ? Wide->getWithNewBitWidth(std::max<unsigned>(PowerOf2Ceil(Wide->getScalarSizeInBits()), 32))
+                       : Wide;
+    Memory = L.newVariable(Stored);
+    B.CreateStore(Constant::getNullValue(Stored), Memory);
+  }
+
+  void set(Value *Lane, Value *Element) const {
+    for (const auto [Index, Part] : enumerate(Parts))
+      Part.set(Lane, partOf(B, Element, Index));
+    if (!Memory)
+      return;
+    Type *Stored = Memory->getAllocatedType()->getScalarType();
+    B.CreateStore(B.CreateZExt(Element, Stored), B.CreateGEP(Stored, Memory, Lane));
+  }
+
+  Value *all() const {
+    if (!Memory)
+      return assemble(B, Wide, [&](unsigned Index) { return Parts[Index].all(); });
+    return B.CreateTrunc(B.CreateLoad(Memory->getAllocatedType(), Memory), Wide);
+  }
+
+private:
+  IRBuilder<> &B;
+  Type *Wide;
+  AllocaInst *Memory = nullptr;
+  std::vector<LaneResults> Parts;
+};
+
 } // namespace
 
 Type *Lanes::wide(Type *Ty) const {
@@ -171,24 +211,20 @@ Value *Lanes::ifElse(Value *Condition, Emitter Likely, Emitter Otherwise) {
 
 Value *Lanes::forEachActive(Value *Bits, Type *Result, LaneEmitter Body) {
   Value *Initial = asInteger(Bits);
+  const std::optional<LaneResults> Collected = Result ? std::optional(LaneResults(*this, Result)) : std::nullopt;
   BasicBlock *Before = B.GetInsertBlock(), *Loop = newBlock("lane"), *After = newBlock();
   B.CreateBr(Loop);
   B.SetInsertPoint(Loop);
   PHINode *Remaining = B.CreatePHI(Initial->getType(), 2);
-  PHINode *Collected = Result ? B.CreatePHI(Result, 2) : nullptr;
   Value *Lane = B.CreateZExtOrTrunc(B.CreateBinaryIntrinsic(Intrinsic::cttz, Remaining, B.getTrue()), B.getInt32Ty());
-  Value *Element = Body(Lane);
-  Value *Extended = Result ? insertLane(Collected, Element, Lane) : nullptr;
+  if (Value *Element = Body(Lane); Collected)
+    Collected->set(Lane, Element);
   Value *Rest = B.CreateAnd(Remaining, B.CreateSub(Remaining, ConstantInt::get(Initial->getType(), 1)));
   Remaining->addIncoming(Initial, Before);
   Remaining->addIncoming(Rest, B.GetInsertBlock());
-  if (Result) {
-    Collected->addIncoming(Constant::getNullValue(Result), Before);
-    Collected->addIncoming(Extended, B.GetInsertBlock());
-  }
   B.CreateCondBr(B.CreateIsNotNull(Rest), Loop, After);
   B.SetInsertPoint(After);
-  return Extended;
+  return Collected ? Collected->all() : nullptr;
 }
 
 Value *Lanes::forEachLane(Type *Result, LaneEmitter Body) {

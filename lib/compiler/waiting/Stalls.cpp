@@ -24,7 +24,8 @@ class StallEmitter {
 public:
   StallEmitter(const WaitingLoop &Loop, bool KeepsOrder)
       : Loop(Loop), KeepsOrder(KeepsOrder), Kernel(*Loop.Header->getParent()), B(Kernel.getContext()),
-        Digest(newVariable()), Remembered(newVariable()), Rounds(newVariable()), Repeats(newVariable()) {}
+        Word(B.getIntNTy(KeepsOrder ? 64 : 32)), Digest(newVariable()), Remembered(newVariable()),
+        Rounds(newVariable()), Repeats(newVariable()) {}
 
   void emit() {
     const BasicBlock::iterator Top = Loop.Header->getFirstNonPHIIt();
@@ -34,10 +35,10 @@ public:
     }
     B.SetInsertPoint(Top);
     B.SetCurrentDebugLocation(Loop.Poll->getDebugLoc());
-    Value *Round = B.CreateAdd(load(Rounds), B.getInt64(1));
+    Value *Round = B.CreateAdd(load(Rounds), word(1));
     B.CreateStore(Round, Rounds);
     Value *Stalls = KeepsOrder ? wouldHang(Round) : isDue(Round);
-    B.CreateStore(B.getInt64(1), Digest);
+    B.CreateStore(word(1), Digest);
     call(WaitCall, B.getVoidTy(), Stalls)->setCannotDuplicate();
   }
 
@@ -45,13 +46,14 @@ private:
   /// It is zero whenever the loop is entered.
   Value *newVariable() {
     B.SetInsertPoint(Kernel.getEntryBlock().begin());
-    Value *Variable = B.CreateAlloca(B.getInt64Ty());
+    Value *Variable = B.CreateAlloca(Word);
     for (BasicBlock *Entry : Loop.Entries)
-      IRBuilder<>(Entry->getTerminator()).CreateStore(B.getInt64(0), Variable);
+      IRBuilder<>(Entry->getTerminator()).CreateStore(word(0), Variable);
     return Variable;
   }
 
-  Value *load(Value *Variable) { return B.CreateLoad(B.getInt64Ty(), Variable); }
+  Value *word(uint64_t Number) const { return ConstantInt::get(Word, Number); }
+  Value *load(Value *Variable) { return B.CreateLoad(Word, Variable); }
 
   CallInst *call(StringRef Name, Type *Result, Value *Operand) {
     CallInst *Call = B.CreateCall(Kernel.getParent()->getOrInsertFunction(Name, Result, Operand->getType()), Operand);
@@ -77,15 +79,20 @@ private:
         absorb(B.CreateExtractElement(V, Index));
       return;
     }
-    constexpr uint64_t GoldenRatio = 0x9e3779b97f4a7c15;
     V = B.CreateBitCast(B.CreateFreeze(V), B.getIntNTy(V->getType()->getScalarSizeInBits()));
-    Value *Mixed =
-        B.CreateMul(B.CreateXor(load(Digest), B.CreateZExtOrTrunc(V, B.getInt64Ty())), B.getInt64(GoldenRatio));
-    B.CreateStore(B.CreateXor(Mixed, B.CreateLShr(Mixed, 32)), Digest);
+    B.CreateStore(mix(load(Digest), B.CreateZExtOrTrunc(V, Word)), Digest);
+  }
+
+  Value *mix(Value *Earlier, Value *Input) {
+    if (!KeepsOrder)
+      return B.CreateAdd(B.CreateAdd(Earlier, Earlier), Input);
+    constexpr uint64_t GoldenRatio = 0x9e3779b97f4a7c15;
+    Value *Mixed = B.CreateMul(B.CreateXor(Earlier, Input), word(GoldenRatio));
+    return B.CreateXor(Mixed, B.CreateLShr(Mixed, 32));
   }
 
   Value *repeats(Value *Round) {
-    return B.CreateAnd(B.CreateICmpEQ(load(Digest), load(Remembered)), B.CreateICmpNE(Round, B.getInt64(1)));
+    return B.CreateAnd(B.CreateICmpEQ(load(Digest), load(Remembered)), B.CreateICmpNE(Round, word(1)));
   }
 
   Value *isDue(Value *Round) {
@@ -103,14 +110,14 @@ private:
   Value *wouldHang(Value *Round) {
     absorb(ballot(B.getTrue()));
     Value *Repeated = repeats(Round);
-    Value *IsPower = B.CreateIsNull(B.CreateAnd(Round, B.CreateSub(Round, B.getInt64(1))));
+    Value *IsPower = B.CreateIsNull(B.CreateAnd(Round, B.CreateSub(Round, word(1))));
     B.CreateStore(B.CreateSelect(IsPower, load(Digest), load(Remembered)), Remembered);
     if (Loop.HasBarrier) {
-      Value *Count = B.CreateSelect(Repeated, B.CreateAdd(load(Repeats), B.getInt64(1)), B.getInt64(0));
+      Value *Count = B.CreateSelect(Repeated, B.CreateAdd(load(Repeats), word(1)), word(0));
       B.CreateStore(Count, Repeats);
-      Repeated = B.CreateICmpUGT(Count, B.getInt64(EndlessRepeats));
+      Repeated = B.CreateICmpUGT(Count, word(EndlessRepeats));
     }
-    Value *Hangs = B.CreateOr(Repeated, B.CreateICmpUGT(Round, B.getInt64(EndlessRounds)));
+    Value *Hangs = B.CreateOr(Repeated, B.CreateICmpUGT(Round, word(EndlessRounds)));
     return B.CreateIsNull(ballot(B.CreateNot(Hangs)));
   }
 
@@ -118,6 +125,8 @@ private:
   bool KeepsOrder;
   Function &Kernel;
   IRBuilder<> B;
+  /// The reference must not take two rounds for the same by chance. Elsewhere that only costs a needless stall.
+  IntegerType *Word;
   Value *Digest; ///< Of the inputs since the last round began.
   Value *Remembered;
   Value *Rounds;
