@@ -24,10 +24,15 @@ struct Outcomes {
 };
 
 /// Copies all that one cut reaches before the next into a function of its own.
+///
+/// Most work-items never stall. So a region's own body passes the cuts of its segments, and only a stall leaves it for
+/// them, unless lanes must wait for each other at some.
 class RegionBuilder {
 public:
   RegionBuilder(Function &Kernel, const Cuts &Places, Frame &Values, unsigned Number)
-      : Kernel(Kernel), Places(Places), Values(Values), Number(Number), B(Kernel.getContext()) {
+      : Kernel(Kernel), Places(Places), Values(Values), Number(Number), B(Kernel.getContext()),
+        PassesSegments(Number < Places.RegionCount &&
+                       none_of(Places.SegmentNumbers, [](uint32_t Each) { return (Each & Segment::Gathers) != 0; })) {
     Result.Body = Function::Create(Kernel.getFunctionType(), Function::ExternalLinkage, "region." + Twine(Number),
                                    Kernel.getParent());
     Result.Body->setAttributes(Kernel.getAttributes());
@@ -92,9 +97,7 @@ private:
         Result.Successors.push_back(Region::Done);
         if (IRBuilder<> AtEnd(End); Alive)
           Alive->store(AtEnd, AtEnd.getFalse());
-      } else if (Places.Starts.contains(End->getSuccessor(0))) {
-        addExit(*Copy);
-      } else {
+      } else if (!Places.Starts.contains(End->getSuccessor(0)) || reachCut(*Copy)) {
         Blocks.insert_range(successors(Blocks[Index]));
       }
     }
@@ -107,23 +110,30 @@ private:
     return cast<BasicBlock>(Copies[Blocks.front()]);
   }
 
-  /// Takes the block that was copied last.
-  void addExit(BasicBlock &From) {
+  /// Takes the block that was copied last. Returns whether this body also goes on past the cut.
+  bool reachCut(BasicBlock &From) {
     Instruction *End = From.getTerminator(), *Last = End->getPrevNode();
     BasicBlock *Start = End->getSuccessor(0);
     const unsigned Target = find(Places.Starts, Start) - Places.Starts.begin();
+    Instruction *Wait = Last && isWait(*Last) ? Last : nullptr;
+    // A loop that is all in one segment stays a loop too.
+    const bool GoesOn = Target >= Places.RegionCount && (PassesSegments || (Wait && Target == Number));
+    if (GoesOn && !Wait)
+      return true;
     if (Target < Places.RegionCount)
       Result.Successors.push_back(Target);
     else
       Result.Segments.push_back(Target - Places.RegionCount);
-    const Exit &Added = Exits.emplace_back(Exit{newBlock(), Target, Last && isWait(*Last) ? Last : nullptr});
+    const Exit &Added = Exits.emplace_back(Exit{newBlock(), Target, Wait});
     ReturnInst::Create(Kernel.getContext(), Added.Block);
     End->setSuccessor(0, Added.Block);
-    // A loop that is all in this segment stays a loop, which only a stall leaves for the frame.
-    if (Added.Wait && Target == Number) {
-      Unconnected.back() = BranchInst::Create(Added.Block, Start, Last->getOperand(0), &From);
+    if (GoesOn) {
+      // Like the call, which is about to go, this keeps each round's reads in that round.
+      IRBuilder<>(Wait).CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
+      Unconnected.back() = BranchInst::Create(Added.Block, Start, Wait->getOperand(0), &From);
       End->eraseFromParent();
     }
+    return GoesOn;
   }
 
   /// The value as it was when the region started.
@@ -208,6 +218,7 @@ private:
   Frame &Values;
   unsigned Number;
   IRBuilder<> B;
+  bool PassesSegments;
   Region Result;
   BasicBlock *Prologue = nullptr;
   DenseMap<Value *, Value *> Copies, Restored;

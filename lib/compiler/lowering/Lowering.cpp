@@ -132,6 +132,8 @@ Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMCon
   EliminateUnreachableBlocks(*Kernel);
   narrowComponentStores(*Kernel);
   sinkNanMarks(*Kernel);
+  if (sinkNanMarksThroughLocalMemory(*Kernel))
+    sinkNanMarks(*Kernel);
   removeSeals(*Kernel);
   if (Hooks.AfterInlining)
     Hooks.AfterInlining(*Kernel);

@@ -36,13 +36,6 @@ Instructions findAll(Function &F, function_ref<bool(const Instruction *)> IsWant
   return {from_range, make_filter_range(make_pointer_range(instructions(F)), IsWanted)};
 }
 
-/// A mark on such a value would change nothing.
-bool hasNoOtherNan(Value *V) {
-  auto *C = dyn_cast<Constant>(V);
-  return C ? isa<UndefValue>(C) || match(C, m_NonNaN()) || C == ConstantFP::getQNaN(C->getType())
-           : isa<SIToFPInst, UIToFPInst>(V);
-}
-
 /// The marks, and all that hands their results on.
 Instructions findCarriers(const Instructions &Marks) {
   Instructions Carriers = Marks;
@@ -157,6 +150,12 @@ Value *withOneNan(IRBuilderBase &B, Value *X) {
 Value *markNan(IRBuilderBase &B, Value *X) { return B.CreateUnaryIntrinsic(Intrinsic::canonicalize, X); }
 
 bool isNanMark(const Value *V) { return match(V, m_FCanonicalize(m_Value())); }
+
+bool hasNoOtherNan(Value *V) {
+  auto *C = dyn_cast<Constant>(V);
+  return C ? isa<UndefValue>(C) || match(C, m_NonNaN()) || C == ConstantFP::getQNaN(C->getType())
+           : isa<SIToFPInst, UIToFPInst>(V);
+}
 
 Value *sealNanBits(IRBuilderBase &B, Value *X) { return B.CreateArithmeticFence(X, X->getType()); }
 

@@ -29,6 +29,9 @@ llvm::Value *withOneNan(llvm::IRBuilderBase &B, llvm::Value *X);
 llvm::Value *markNan(llvm::IRBuilderBase &B, llvm::Value *X);
 bool isNanMark(const llvm::Value *V);
 
+/// Whether a mark on this value would change nothing.
+bool hasNoOtherNan(llvm::Value *V);
+
 /// Until removeSeals, whatever uses this copy of X counts as ignoring the bits of a NaN.
 llvm::Value *sealNanBits(llvm::IRBuilderBase &B, llvm::Value *X);
 void removeSeals(llvm::Function &Kernel);
@@ -40,6 +43,10 @@ void markNans(llvm::Function &F);
 /// Drops the marks whose NaNs nothing can see, and moves the others as near as it can to what sees them. In LCSSA
 /// form, that takes them out of the loops that only compute. No result changes.
 void sinkNanMarks(llvm::Function &Kernel);
+
+/// Where a local array holds only marked floats, marks what is read from it and not what is written. The steps of a
+/// reduction then have no marks. Returns whether there are new marks to sink. No result changes.
+bool sinkNanMarksThroughLocalMemory(llvm::Function &Kernel);
 
 /// Replaces the marks by code. This must follow LLVM's passes, which would reshape that code into forms that the code
 /// generator takes to be redundant. Given the size of a register, it spends branches to save instructions.
