@@ -16,7 +16,8 @@ constexpr char Names[] =
 std::string queryName(uint32_t Name) {
   char Digits[9];
   std::snprintf(Digits, sizeof Digits, "%04X", Name);
-  const std::string Number = std::string("0x") + Digits, Key = std::string("0X") + Digits + ' ';
+  std::string Number = std::string("0x") + Digits;
+  const std::string Key = std::string("0X") + Digits + ' ';
   std::string_view Rest = Names;
   const size_t Found = Rest.find(Key);
   if (Found == std::string_view::npos)

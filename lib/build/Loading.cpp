@@ -42,7 +42,7 @@ void Loading::attempt() noexcept {
   Outcome = std::move(Result);
   Object = nullptr;
   Done.store(true, std::memory_order_release);
-  std::erase(All->Awaited, shared_from_this());
+  std::erase_if(All->Awaited, [this](const std::shared_ptr<Loading> &Each) { return Each.get() == this; });
   All.notifyAll();
 }
 

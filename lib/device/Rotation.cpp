@@ -13,6 +13,8 @@ namespace {
 
 /// A turn ends once the group has come back this often with no work-item fewer waiting.
 constexpr unsigned CallsInTurn = 4;
+/// Of so many calls in a row that get nowhere, one lets the lanes go one by one.
+constexpr unsigned CallsInStep = 16;
 /// More groups start once each has had this many turns and none has finished.
 constexpr uint64_t TurnsBeforeGrowing = 16;
 /// Past so many groups, what they wait for is more often a slow group than one that has not started. So their number
@@ -97,6 +99,7 @@ bool Rotation::start(Hand &Own, Claim &Places) try {
   }
   Group &New = Own.front();
   New.Number = Launch.Start(Places.Next++, New.Arena.data());
+  New.IdleCalls = 0;
   recordOf(New) = {};
   return true;
 } catch (const std::bad_alloc &) {
@@ -117,14 +120,17 @@ bool Rotation::takeQueued(Hand &Own) {
 }
 
 /// Returns whether the group has finished.
-bool Rotation::takeTurn(const Group &Own) {
-  const abi::WaitRecord &Record = recordOf(Own);
+bool Rotation::takeTurn(Group &Own) {
+  abi::WaitRecord &Record = recordOf(Own);
   for (unsigned Calls = 0; Calls < CallsInTurn;) {
+    Record.OneByOne = (Own.IdleCalls + 1) % CallsInStep == 0;
     const abi::WaitRecord Before = Record;
     Launch.Run(Own.Number, Own.Arena.data());
     if (Record.Place == 0)
       return true;
-    if (Record.Place != Before.Place || Record.Items >= Before.Items) {
+    const bool HasAdvanced = Record.Place == Before.Place && Record.Items < Before.Items;
+    Own.IdleCalls = HasAdvanced || Record.Place != Before.Place ? 0 : Own.IdleCalls + 1;
+    if (!HasAdvanced) {
       ++Calls;
       pauseProcessor();
     }

@@ -46,6 +46,7 @@ private:
   struct Group {
     Allocation Arena;
     uint64_t Number = 0;
+    uint32_t IdleCalls = 0; ///< Since a work-item last got past its wait.
   };
   /// Holds one group or none, which then moves to and from the queue with no allocation.
   using Hand = std::list<Group>;
@@ -61,7 +62,7 @@ private:
   void report(Claim &Places);
   bool start(Hand &Own, Claim &Places);
   bool takeQueued(Hand &Own);
-  bool takeTurn(const Group &Own);
+  bool takeTurn(Group &Own);
   void giveWay(Hand &Own, Claim &Places);
   bool wantsAnother();
 

@@ -39,7 +39,9 @@ class Run(Case):
 
     def test_pyopencl_is_told_to_keep_no_binaries_unless_the_user_has_chosen(self):
         for given, expected in (None, "1\n"), (0, "0\n"):
-            self.assertEqual(self.weft("run", "printenv", "PYOPENCL_NO_CACHE", PYOPENCL_NO_CACHE=given).stdout, expected)
+            self.assertEqual(
+                self.weft("run", "printenv", "PYOPENCL_NO_CACHE", PYOPENCL_NO_CACHE=given).stdout, expected
+            )
 
     def test_a_flag_reaches_the_device(self):
         printed = self.weft("run", "--threads", "3", "clinfo", "--raw", "--prop", "CL_DEVICE_MAX_COMPUTE_UNITS").stdout

@@ -10,6 +10,8 @@ namespace weft::abi {
 struct WaitRecord {
   uint32_t Place = 0; ///< Where the group goes on. Zero before it has started, and again once it has finished.
   uint32_t Items = 0; ///< The work-items that wait there.
+  /// From the runtime: lanes are to go on one after another. In step, they may get in each other's way for ever.
+  uint32_t OneByOne = 0;
 };
 
 } // namespace weft::abi

@@ -250,7 +250,7 @@ RegionGraph cutAtBarriers(Function &Kernel, const CutOptions &Options, Passes &R
 
   lowerGroupCollectives(Kernel, Lanes.Width, MayWait);
   Structure Graph(Kernel);
-  const ShapeAnalysis InGroup(Graph), InVector(Graph, Lanes);
+  const ShapeAnalysis InGroup(Graph), InVector(Graph, Lanes, /*AcrossStalls=*/true);
   Cuts Places = placeCuts(Graph, InGroup, OnlyAtBarriers || !Work.allows(Rule::GroupControl));
   if (MayWait)
     placeSegmentCuts(Kernel, Places);

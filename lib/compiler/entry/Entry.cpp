@@ -2,6 +2,7 @@
 #include "weft/compiler/entry/Entry.h"
 
 #include "ItemLoops.h"
+#include "SegmentSwitch.h"
 #include "weft/abi/Launch.h"
 #include "weft/abi/Waiting.h"
 #include "weft/compiler/barriers/Regions.h"
@@ -259,7 +260,8 @@ private:
     PHINode *IsFresh = B.CreatePHI(B.getInt1Ty(), 2);
     IsFresh->addIncoming(B.getTrue(), Before);
     IsFresh->addIncoming(B.getFalse(), Resume.getParent());
-    Value *Waiting = emitTurns(B, Graph, Whole, IsFresh, Current, Chosen, Work);
+    Value *OneByOne = B.CreateLoad(B.getInt32Ty(), waitField(offsetof(abi::WaitRecord, OneByOne)));
+    Value *Waiting = emitTurns(B, Graph, Whole, {IsFresh, B.CreateIsNotNull(OneByOne)}, Current, Chosen, Work);
     B.CreateCondBr(B.CreateIsNull(Waiting), Passed, Waits);
     B.SetInsertPoint(Waits);
     B.CreateStore(Place, waitField(offsetof(abi::WaitRecord, Place)));

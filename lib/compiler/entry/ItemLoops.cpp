@@ -153,7 +153,7 @@ void emitItemLoops(IRBuilder<> &B, Function &Body, const Group &Current, const P
   }
 }
 
-Value *emitTurns(IRBuilder<> &B, const RegionGraph &Graph, const Region &Whole, Value *IsFresh, const Group &Current,
+Value *emitTurns(IRBuilder<> &B, const RegionGraph &Graph, const Region &Whole, Turn How, const Group &Current,
                  const Plan &Chosen, Job &Work) {
   BasicBlock &Entry = B.GetInsertBlock()->getParent()->getEntryBlock();
   Value *Waiting = IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(B.getInt32Ty());
@@ -164,7 +164,7 @@ Value *emitTurns(IRBuilder<> &B, const RegionGraph &Graph, const Region &Whole, 
       BodyEmitter(B, Body, Current, Chosen.Lanes, Work).emit(Items, Takers);
     };
     Value *Numbers = B.CreatePtrAdd(Items.Answers[indexOf(Query::Frame)], B.getInt64(Graph.NextSegmentOffset));
-    Value *Left = SegmentSwitch(B, Numbers, Chosen.Lanes.Width).emit(Graph, Whole, IsFresh, Active, Emit);
+    Value *Left = SegmentSwitch(B, Numbers, Chosen.Lanes.Width).emit(Graph, Whole, How, Active, Emit);
     B.CreateStore(B.CreateAdd(B.CreateLoad(B.getInt32Ty(), Waiting), Left), Waiting);
     return nullptr;
   });

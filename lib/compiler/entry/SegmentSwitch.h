@@ -6,6 +6,12 @@
 
 namespace weft::compiler {
 
+/// How a group has come to a region. Both are known only at run time.
+struct Turn {
+  llvm::Value *IsFresh;  ///< The work-items start the region. Otherwise those that had stalled go on.
+  llvm::Value *OneByOne; ///< See abi::WaitRecord.
+};
+
 /// Runs one vector of work-items through a region in which they may wait, for as far as they get.
 class SegmentSwitch {
 public:
@@ -15,10 +21,8 @@ public:
   /// NextSegments is the address of the vector's Segment numbers.
   SegmentSwitch(llvm::IRBuilder<> &B, llvm::Value *NextSegments, unsigned Width);
 
-  /// If IsFresh holds at run time, the lanes of Active start the region. Otherwise those that had stalled go on.
   /// Returns the number of lanes that have not reached the region's end.
-  llvm::Value *emit(const RegionGraph &Graph, const Region &Whole, llvm::Value *IsFresh, llvm::Value *Active,
-                    BodyEmitter Emit);
+  llvm::Value *emit(const RegionGraph &Graph, const Region &Whole, Turn How, llvm::Value *Active, BodyEmitter Emit);
 
 private:
   llvm::Value *all(uint32_t Number) const { return llvm::ConstantInt::get(Numbers, Number); }

@@ -39,7 +39,7 @@ Structure::Structure(Function &F) : F(F), Dominators(F), Loops(Dominators) {
   Append(Append, nullptr);
 }
 
-ShapeAnalysis::ShapeAnalysis(const Structure &Graph, const Packing &Lanes)
+ShapeAnalysis::ShapeAnalysis(const Structure &Graph, const Packing &Lanes, bool AcrossStalls)
     : Graph(Graph), Width(Lanes.Width), WholeGroup(false) {
   if (Width == 1)
     return;
@@ -57,6 +57,8 @@ ShapeAnalysis::ShapeAnalysis(const Structure &Graph, const Packing &Lanes)
   }
   Seed(Query::LinearId, 0,
        Lanes.Dimension == 0 ? Shape::strided(1, Lanes.WholeRows || Lanes.Flattened ? Aligned : 0) : Shape::varying());
+  if (AcrossStalls)
+    varyLoadsAfter(isWait);
   solve();
 }
 
@@ -66,16 +68,20 @@ ShapeAnalysis::ShapeAnalysis(const Structure &Graph) : Graph(Graph), Width(0), W
       Shapes[parameter(Graph.F, Q, Dimension)] = Shape::varying();
   for (Query Q : {Query::LinearId, Query::LaneId, Query::SubGroupId, Query::Frame})
     Shapes[parameter(Graph.F, Q)] = Shape::varying();
-  // A work-item that has heard from others may, without a race, read what they have written since the last barrier.
+  varyLoadsAfter([](const Instruction &I) { return isWait(I) || observesOthers(I); });
+  solve();
+}
+
+/// A work-item that has heard from others may, without a race, read what they have written since the last barrier.
+void ShapeAnalysis::varyLoadsAfter(function_ref<bool(const Instruction &)> IsNews) {
   SmallVector<Instruction *> News;
   for (Instruction &I : instructions(Graph.F))
-    if (isWait(I) || observesOthers(I))
+    if (IsNews(I))
       News.push_back(&I);
   for (Instruction *I : reachedBeforeBarrier(News))
     if (const auto *Load = dyn_cast<LoadInst>(I))
       if (is_contained({GlobalSpace, LocalSpace, GenericSpace}, Load->getPointerAddressSpace()))
         Shapes[I] = Shape::varying();
-  solve();
 }
 
 Shape ShapeAnalysis::operator()(const Value *V) const {

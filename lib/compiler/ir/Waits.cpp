@@ -4,20 +4,27 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
 
 namespace weft::compiler {
+namespace {
+
+bool isShared(const Value *Address) { return !isa<AllocaInst>(getUnderlyingObject(Address, /*MaxLookup=*/0)); }
+
+} // namespace
 
 bool isWait(const Instruction &I) { return calleeName(I) == WaitCall; }
 
 bool observesOthers(const Instruction &I) {
+  if (const auto *Copy = dyn_cast<MemTransferInst>(&I))
+    return Copy->isVolatile() && isShared(Copy->getRawSource());
   if (I.use_empty())
     return false;
   if (const auto *Call = dyn_cast<CallInst>(&I))
     return Call->isIndirectCall() && Call->mayWriteToMemory();
-  return (I.isAtomic() || I.isVolatile()) && !isa<AllocaInst>(getUnderlyingObject(I.getOperand(0), /*MaxLookup=*/0));
+  return (I.isAtomic() || I.isVolatile()) && isShared(I.getOperand(0));
 }
 
 SetVector<Instruction *> reachedBeforeBarrier(ArrayRef<Instruction *> Sources) {

@@ -118,7 +118,10 @@ private:
       Repeated = B.CreateICmpUGT(Count, word(EndlessRepeats));
     }
     Value *Hangs = B.CreateOr(Repeated, B.CreateICmpUGT(Round, word(EndlessRounds)));
-    return B.CreateIsNull(ballot(B.CreateNot(Hangs)));
+    Value *AllHang = B.CreateIsNull(ballot(B.CreateNot(Hangs)));
+    // There is no order to keep after that, and the next cycle would take twice as long to show.
+    B.CreateStore(B.CreateSelect(AllHang, word(EndlessRounds), Round), Rounds);
+    return AllHang;
   }
 
   const WaitingLoop &Loop;

@@ -37,8 +37,8 @@ bool mayMeet(const Value *First, const Value *Second) {
 }
 
 bool readsSharedMemory(const Instruction &I) {
-  const auto *Load = dyn_cast<LoadInst>(&I);
-  return Load && is_contained({GlobalSpace, LocalSpace, GenericSpace}, Load->getPointerAddressSpace());
+  const Value *Source = isa<LoadInst>(I) ? I.getOperand(0) : isa<MemTransferInst>(I) ? I.getOperand(1) : nullptr;
+  return Source && is_contained({GlobalSpace, LocalSpace, GenericSpace}, Source->getType()->getPointerAddressSpace());
 }
 
 /// For each block, the branches that decide whether it runs.
@@ -70,6 +70,7 @@ public:
         Members.insert(Block->getTerminator());
       for (Instruction &I : *Block) {
         HasBarrier |= synchronizesGroup(I);
+        HasFence |= isa<FenceInst>(I);
         if (!isa<LoadInst>(I) && addressOf(I))
           OtherWrites.push_back(&I);
       }
@@ -90,11 +91,11 @@ public:
       MovesByItself |= IsCarried || (!isa<LoadInst>(I) && addressOf(*I));
       if (IsCarried || IsRead)
         Result.Inputs.push_back(I);
-      if (IsRead && !Result.Poll && observesOthers(*I))
+      if ((IsRead || isa<MemTransferInst>(I)) && !Result.Poll && observesOthers(*I))
         Result.Poll = I;
     }
-    if (const auto Read = find_if(Result.Inputs, [](Instruction *I) { return readsSharedMemory(*I); });
-        !Result.Poll && !MovesByItself && Read != Result.Inputs.end())
+    if (const auto Read = find_if(Members, [](Instruction *I) { return readsSharedMemory(*I); });
+        !Result.Poll && (!MovesByItself || (HasFence && !HasBarrier)) && Read != Members.end())
       Result.Poll = *Read;
     return Result;
   }
@@ -132,6 +133,7 @@ private:
   SmallPtrSet<Instruction *, 16> Values; ///< Those whose results count, and not only their effects.
   SmallVector<Instruction *> OtherWrites;
   bool HasBarrier = false;
+  bool HasFence = false;
 };
 
 /// A quick test that spares most kernels the analysis.

@@ -40,7 +40,7 @@ void Writer::addUnderLock(const Channel &Lock) {
   const Text Word = Lock.Words + "[cell]";
   const Text TryToTake = fill(Dice.pick({"atomic_cmpxchg(&$0, 0, 1) == 0", "atomic_xchg(&$0, 1) == 0"}), {Word});
   const auto Add = [&] { emit("mem_fence($1);\nold = $0[cell];\n$0[cell] = old + step;", {Lock.Data, Lock.Fence}); };
-  switch (Dice.below(4)) {
+  switch (Dice.below(5)) {
   case 0:
     emit("for (bool done = false; !done;) {\nif ($0) {", {TryToTake});
     Add();
@@ -52,6 +52,16 @@ void Writer::addUnderLock(const Channel &Lock) {
     Add();
     return publish(Lock, "cell", "ticket + 1");
   case 2:
+    // Two locks, in either order. Whoever misses the second lets go of the first.
+    emit("for (const int one = cell + $0 * (i & 1), other = 2 * cell + $0 - one;;) {", {CellCount});
+    spinWhile("atomic_xchg(&" + Lock.Words + "[one], 1) != 0");
+    emit("if (atomic_xchg(&$0[other], 1) == 0) break;", {Lock.Words});
+    publish(Lock, "one", "0");
+    emit("}");
+    Add();
+    publish(Lock, fill("cell + $0", {CellCount}), "0");
+    return publish(Lock, "cell", "0");
+  case 3:
     emit("do {");
     spinWhile(poll(Word) + " != 0");
     emit("} while (!($0));", {TryToTake});
@@ -82,6 +92,13 @@ bool Writer::lock() {
   if (maySynchronize() && Dice.chance(50)) {
     note("value from under a lock, past a barrier");
     barrier();
+    if (Dice.chance(50)) {
+      // What is made of the value later is no more uniform than it was.
+      const Text Key = input(UInt) + "[a]";
+      emit("old ^= $0;", {Key});
+      barrier("CLK_GLOBAL_MEM_FENCE");
+      emit("old ^= $0;", {Key});
+    }
   }
   // As with atomics, the steps of a cell join up in any order.
   emit("atomic_add($0, (old + step) * (old + step) - old * old);\n}", {Sum});

@@ -53,6 +53,32 @@ TEST(value_read_under_a_lock_survives_a_barrier) {
   EXPECT_OWN(ticket);
 }
 
+TEST(what_is_made_of_that_value_survives_another) {
+  int ticket = 0;
+  for (int round = 0; round < 3; ++round) {
+    TAKE(output + round);
+    const int seen = output[4 + round]++;
+    atomic_xchg(output + round, 0);
+    ticket = round == 1 ? seen : ticket;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+  }
+  EXPECT_OWN(ticket);
+}
+
+// Lanes that stayed in step would each take one lock and let it go, for ever.
+TEST(two_in_either_order_with_backing_off) {
+  for (;;) {
+    TAKE(output + id % 2);
+    if (atomic_xchg(output + 1 - id % 2, 1) == 0)
+      break;
+    atomic_xchg(output + id % 2, 0);
+  }
+  const int ticket = output[2]++;
+  atomic_xchg(output, 0);
+  atomic_xchg(output + 1, 0);
+  EXPECT_OWN(ticket);
+}
+
 TEST(beside_collectives) {
   TAKE(output);
   const int ticket = output[1]++;

@@ -95,3 +95,10 @@ TEST(between_barriers_in_a_loop) {
   }
   EXPECT(sum, 10);
 }
+
+TEST(on_one_word_that_changes_many_times) {
+  volatile local int *turn = cleared_flags(shared);
+  while (*turn != LAST - LOCAL_ID) {
+  }
+  EXPECT(atomic_inc(turn), LAST - LOCAL_ID);
+}

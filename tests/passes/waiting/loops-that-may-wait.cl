@@ -1,4 +1,4 @@
-// The line that may wait is named, and the kernel keeps its lanes.
+// The line that may wait is named.
 // RUN: %avx2 --explain -cl-std=CL3.0 | FileCheck %s --implicit-check-not='may wait'
 
 kernel void by_data(volatile global int *flag) {
@@ -41,4 +41,22 @@ kernel void sets_a_bit_once_it_is_clear(volatile global int *word) {
     old = *word & ~1;
   // CHECK: may wait here
   while (atomic_cmpxchg(word, old, old | 1) != old);
+}
+
+kernel void past_a_fence(global int *flag, int patience) {
+  // CHECK: [[@LINE+1]]:{{[0-9]+}}: may wait
+  for (int tries = 0; *flag == 0 && tries < patience; ++tries)
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+}
+
+typedef struct {
+  int words[20];
+} Status;
+
+kernel void by_a_copy(volatile global Status *status, int which) {
+  Status seen;
+  do
+    // CHECK: [[@LINE+1]]:{{[0-9]+}}: may wait
+    seen = *status;
+  while (seen.words[which] == 0);
 }

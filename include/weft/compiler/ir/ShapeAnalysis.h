@@ -39,8 +39,8 @@ struct Packing {
 /// Requires: the function is normalised. See Passes::normalize.
 class ShapeAnalysis {
 public:
-  /// Compares the lanes of a vector.
-  ShapeAnalysis(const Structure &Graph, const Packing &Lanes);
+  /// Compares the lanes of a vector: those that run together, or also those that a stall has put apart in time.
+  ShapeAnalysis(const Structure &Graph, const Packing &Lanes, bool AcrossStalls = false);
   /// Compares all work-items of a group.
   explicit ShapeAnalysis(const Structure &Graph);
 
@@ -60,6 +60,7 @@ public:
   void print(llvm::raw_ostream &Out) const;
 
 private:
+  void varyLoadsAfter(llvm::function_ref<bool(const llvm::Instruction &)> IsNews);
   void solve();
   void propagateDivergence(llvm::ArrayRef<llvm::BasicBlock *> Paths, llvm::Loop *Within);
   void markJoin(llvm::BasicBlock *Block);

@@ -26,7 +26,7 @@ struct WaitingLoop {
 
 /// A loop may wait if its exit depends, by data, by control or through memory, on something that observesOthers, unless
 /// it only repeats a compare-and-exchange that another has got in the way of. It may also wait if it reads shared
-/// memory and nothing that it does itself could end it.
+/// memory, and either passes a fence or does nothing itself that could end it.
 ///
 /// Requires: variables in registers, and no load hoisted from a loop yet. May simplify the kernel.
 std::vector<WaitingLoop> findWaitingLoops(llvm::Function &Kernel, Passes &Run);
