@@ -83,6 +83,14 @@ TEST(Steadiness, OfTwoZerosTheSecondOrTheLiteralWins) {
                 {"as_uint(fmin(as_float(-N), as_float(-own - 1)))", OneNan}});
 }
 
+TEST(Steadiness, AChoiceBetweenZerosKeepsItsSignAcrossTypes) {
+  const std::string Zero = "(double)(N - 3)", Negative = "(double)as_float(own << 31)";
+  const auto SignOf = [](const std::string &Value) { return "as_ulong(" + Value + ") >> 63"; };
+  expectValues({{SignOf("fmax(" + Zero + ", " + Negative + ")"), 1},
+                {SignOf("fmin(" + Zero + ", " + Negative + ")"), 1},
+                {SignOf("max(" + Negative + ", " + Zero + ")"), 1}});
+}
+
 TEST(Steadiness, IntegersWrap) {
   expectValues({{"abs(INT_MIN + N - 3)", 0x80000000},
                 {"__builtin_clz(N - 3)", 32},

@@ -10,6 +10,7 @@
 #include "weft/compiler/frontend/PortableForm.h"
 #include "weft/compiler/values/Denormals.h"
 #include "weft/compiler/values/Nans.h"
+#include "weft/compiler/values/Steady.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Module.h>
@@ -138,6 +139,7 @@ Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMCon
   if (Hooks.AfterInlining)
     Hooks.AfterInlining(*Kernel);
   eraseUnusedValues(*Kernel);
+  keepSignsOfChosenZeros(*Kernel);
   if (flushesDenormals(*Kernel))
     preventFloatFolding(*Kernel);
   replaceProgramVariables(*Kernel);

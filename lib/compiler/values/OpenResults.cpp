@@ -113,6 +113,17 @@ void closeOpenResults(Function &F, bool IsBuiltin) {
   markNans(F);
 }
 
+void keepSignsOfChosenZeros(Function &Kernel) {
+  const auto Chooses = [](const User *By) { return movesFloats(*cast<Instruction>(By)); };
+  for (Instruction &I : make_early_inc_range(instructions(Kernel))) {
+    if (!isa<FPExtInst, FPTruncInst>(I) || none_of(I.users(), IsaPred<FCmpInst>) ||
+        (none_of(I.users(), Chooses) && none_of(I.users(), isNanMark)))
+      continue;
+    Value *Hidden = IRBuilder<>(I.getNextNode()).CreateArithmeticFence(&I, I.getType());
+    I.replaceUsesWithIf(Hidden, [&](const Use &U) { return U.getUser() != Hidden; });
+  }
+}
+
 Value *updatedFloat(IRBuilderBase &B, const AtomicRMWInst &Atomic, Value *Old, Value *Operand) {
   switch (Atomic.getOperation()) {
   case AtomicRMWInst::FAdd: return B.CreateFAdd(Old, Operand);

@@ -19,6 +19,10 @@ namespace weft::compiler {
 ///          three is stored as zero; and NaNs are marked.
 void closeOpenResults(llvm::Function &F, bool IsBuiltin);
 
+/// LLVM moves a choice between a converted float and a constant into the other type, and may then pick the other of two
+/// zeros. This hides such conversions from it.
+void keepSignsOfChosenZeros(llvm::Function &Kernel);
+
 /// Lets signed arithmetic wrap, unless it may decide an address or a branch, where the vectorizer needs the promise.
 void wrapSignedData(llvm::Function &Kernel);
 
