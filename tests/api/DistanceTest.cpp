@@ -85,5 +85,24 @@ TEST_F(DistanceTest, IsReadFromMemory) {
       kernelOfNear("kernel void k(global int *a) { a[((global long *)a)[get_global_id(0)]] += 100; }"));
 }
 
+TEST(DistanceBetweenBuffers, IsKeptInMemoryByAHotVariant) {
+  inOwnProcess({"WEFT_SPECIALIZE=always"}, [] {
+    Rig Own;
+    cl_kernel Kernel = Own.kernel(R"(kernel void k(global int *large, global int *small) {
+      local long distances[64];
+      const int i = get_local_id(0);
+      distances[i] = small - large;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      small[i] = 1;
+      large[distances[63 - i] + i] += 6;
+      small[i] *= 2;
+    })");
+    cl_mem Small = Own.upload(std::vector<int>(64));
+    Rig::setArguments(Kernel, Own.upload(std::vector<int>(1 << 20)), Small);
+    check(Own.launch(Kernel, {64}, {64}));
+    EXPECT_EQ(Own.download<int>(Small), std::vector<int>(64, 14));
+  });
+}
+
 } // namespace
 } // namespace weft::test

@@ -64,7 +64,7 @@ TEST(Limits, Recursion) {
 
 TEST(Limits, NothingOfTheHostIsReachable) {
   EXPECT_THAT(logOfFailure("int getpid(void); kernel void k(global int *x) { *x = getpid(); }"), HasSubstr("'getpid'"));
-  EXPECT_THAT(logOfFailure("kernel void k() { __asm__(\"nop\"); }"), HasSubstr("inline assembly"));
+  EXPECT_THAT(logOfFailure("kernel void k() { __asm__(\"syscall\"); }"), HasSubstr("inline assembly"));
   EXPECT_THAT(logOfFailure("#include \"/dev/zero\""), HasSubstr("not found"));
 }
 

@@ -1,5 +1,6 @@
 #include "EmptyAssembly.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -9,6 +10,13 @@ using namespace llvm;
 
 namespace weft::compiler {
 namespace {
+
+bool doesNothing(StringRef Text) {
+  return all_of(split(Text, '\n'), [](StringRef Line) {
+    return all_of(split(Line.split('#').first.split("//").first, ';'),
+                  [](StringRef Statement) { return is_contained({"", "nop", "pause"}, Statement.trim()); });
+  });
+}
 
 /// Frozen, so that a product which passes through is not fused into a sum.
 Value *passThrough(IRBuilder<> &B, Value *Input, Type *Output) {
@@ -58,7 +66,7 @@ void replaceEmptyAssembly(Module &M) {
   for (Function &F : M)
     for (Instruction &I : make_early_inc_range(instructions(F)))
       if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->isInlineAsm())
-        if (const auto &Assembly = *cast<InlineAsm>(Call->getCalledOperand()); Assembly.getAsmString().trim().empty())
+        if (const auto &Assembly = *cast<InlineAsm>(Call->getCalledOperand()); doesNothing(Assembly.getAsmString()))
           replace(*Call, Assembly);
 }
 

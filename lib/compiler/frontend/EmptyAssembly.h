@@ -6,7 +6,7 @@ class Module;
 
 namespace weft::compiler {
 
-/// Replaces each `asm` without instructions, which programs write to hold a compiler back, by what it means: an output
+/// Replaces each `asm` that does nothing, which programs write to hold a compiler back, by what it means: an output
 /// keeps the value of the input that is tied to it, and no access moves across one that may touch memory.
 void replaceEmptyAssembly(llvm::Module &M);
 

@@ -7,6 +7,8 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/LoopPassManager.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Scalar/SCCP.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
@@ -22,14 +24,17 @@ public:
   Folder() {
     Builder.registerModuleAnalyses(Modules);
     Builder.registerFunctionAnalyses(Functions);
+    Builder.registerLoopAnalyses(Loops);
     Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
-    // The second round sees through the variables whose indices the first has folded.
+    // The second round sees through the variables whose indices the first has folded or unrolled.
     for (unsigned Round = 0; Round < 2; ++Round) {
       Passes.addPass(SROAPass(SROAOptions::ModifyCFG));
       Passes.addPass(EarlyCSEPass());
       Passes.addPass(SCCPPass());
       Passes.addPass(InstCombinePass(InstCombineOptions().setVerifyFixpoint(false)));
       Passes.addPass(SimplifyCFGPass());
+      if (Round == 0)
+        Passes.addPass(createFunctionToLoopPassAdaptor(LoopFullUnrollPass()));
     }
   }
 
@@ -74,7 +79,7 @@ DenseSet<const Value *> findLiveSymbols(ArrayRef<GlobalValue *> Roots) {
   const auto ReachOperands = [&](User &U) {
     Reached.insert_range(make_filter_range(U.operand_values(), IsaPred<Constant, InlineAsm>));
   };
-  for (size_t Next = 0; Next < Reached.size(); ++Next)
+  for (size_t Next = 0; Next < Reached.size(); ++Next) // NOLINT(modernize-loop-convert): it grows.
     if (auto *F = dyn_cast<Function>(Reached[Next]); F && !F->isDeclaration()) {
       Folding.flatten(*F);
       llvm::for_each(instructions(*F), ReachOperands);

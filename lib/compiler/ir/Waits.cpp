@@ -38,7 +38,7 @@ SetVector<Instruction *> reachedBeforeBarrier(ArrayRef<Instruction *> Sources) {
       Reached.insert(&Next->front());
   };
   for_each(Sources, Follow);
-  for (size_t Index = 0; Index < Reached.size(); ++Index)
+  for (size_t Index = 0; Index < Reached.size(); ++Index) // NOLINT(modernize-loop-convert): it grows.
     if (!synchronizesGroup(*Reached[Index]))
       Follow(Reached[Index]);
   return Reached;

@@ -93,8 +93,8 @@ Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::Gener
 
   Function &Kernel = passQueriesAsParameters(Lowered, Work);
   dropVolatileOfIndices(Kernel);
-  Run.promote(Kernel);
   wrapSignedData(Kernel);
+  Run.promote(Kernel);
   lowerAddressSpaceTests(Kernel);
   recognizeGlobalIds(Kernel, Work);
   Run.tidy(Kernel);

@@ -7,6 +7,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -67,18 +68,18 @@ bool readsVariable(Instruction &I) {
   return !Parameter || Parameter->getDereferenceableBytes() == 0;
 }
 
+bool mayBeDistance(Instruction &I) { return takesAddress(I) || readsVariable(I); }
+
 } // namespace
 
-bool addsOtherAddresses(Argument &Buffer) { return hasOffsetFrom(Buffer, takesAddress); }
+bool addsOtherAddresses(Argument &Buffer) {
+  return hasOffsetFrom(Buffer, mayBeDistance) && any_of(instructions(*Buffer.getParent()), takesAddress);
+}
 
 void widenFarOffsets(Function &Kernel, const Job &Work) {
-  // The host knows the addresses only of shared memory, and so can have stored no distance between other buffers.
-  const auto MayBeFar = [&](Instruction &I) {
-    return takesAddress(I) || (!Work.Key.DisjointBuffers && readsVariable(I));
-  };
   for (auto [Description, Parameter] : zip_first(Work.Request.Kernel.Arguments, Kernel.args()))
     if (Description.Kind != abi::ArgumentKind::LocalPointer && isSmallObject(&Parameter) &&
-        hasOffsetFrom(Parameter, MayBeFar))
+        hasOffsetFrom(Parameter, mayBeDistance))
       Kernel.removeParamAttr(Parameter.getArgNo(), SmallObjectAttribute);
 }
 

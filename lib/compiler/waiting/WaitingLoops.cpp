@@ -75,7 +75,7 @@ public:
           OtherWrites.push_back(&I);
       }
     }
-    for (size_t Index = 0; Index < Members.size(); ++Index)
+    for (size_t Index = 0; Index < Members.size(); ++Index) // NOLINT(modernize-loop-convert): it grows.
       follow(*Members[Index]);
   }
 

@@ -26,3 +26,11 @@ TEST(behind_an_argument) {
   const Options quiet = {1};
   EXPECT(traced(&quiet, id), id + 1);
 }
+
+TEST(behind_a_table) {
+  int loud[2] = {0, 0}, value = id;
+  for (int stage = 0; stage < 2; ++stage)
+    if (loud[stage])
+      value = trace(stage);
+  EXPECT(value, id);
+}

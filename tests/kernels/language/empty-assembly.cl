@@ -5,6 +5,7 @@
 TEST(orders_accesses) {
   output[id] = 3;
   __asm__ volatile("");
+  __asm__ volatile("# a mark\n nop; pause // and another");
   __asm__ volatile(" \n" ::: "memory");
   __asm__ volatile("" : "+m"(output[id]) : "r"(id));
   EXPECT(output[id], 3);
