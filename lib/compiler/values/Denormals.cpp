@@ -49,7 +49,9 @@ SetVector<const Value *> findPossibleConstants(Function &Kernel) {
 
 Value *timesHiddenOne(IRBuilderBase &B, Value *X) {
   Type *Element = X->getType()->getScalarType();
-  Value *One = B.CreateArithmeticFence(ConstantFP::get(Element, 1), Element);
+  // LLVM still sees that a fenced number is finite and not zero, and would fold a product with zero or infinity.
+  const auto Fenced = [&](double Number) { return B.CreateArithmeticFence(ConstantFP::get(Element, Number), Element); };
+  Value *Three = Fenced(3), *One = B.CreateFSub(Three, Fenced(2));
   if (const auto *Vector = dyn_cast<VectorType>(X->getType()))
     One = B.CreateVectorSplat(Vector->getElementCount(), One);
   return B.CreateFMul(X, One);

@@ -30,6 +30,7 @@ struct WorkItem : Participant {
   std::unique_ptr<char[]> Stack = std::make_unique_for_overwrite<char[]>(StackBytes);
   uint32_t LinearId = 0;
   const Intrinsic *WaitsAt = nullptr;
+  const Intrinsic *PollsAt = nullptr; ///< The loop in which it last gave way.
   bool Returned = false;
   bool HasPolled = false; ///< In this round of some loop.
   Moment Local, Global;   ///< A barrier orders only the memory that it names.
@@ -56,8 +57,10 @@ public:
     if ((Call.Kind == Action::Iterate || Call.Kind == Action::Rejoin) && ++Iterations > MaxIterations)
       fail("a loop that does not end");
     WorkItem &Self = *Running;
-    if (Call.Kind == Action::Iterate && std::exchange(Self.HasPolled, false))
+    if (Call.Kind == Action::Iterate && std::exchange(Self.HasPolled, false)) {
+      Self.PollsAt = &Call;
       swapcontext(&Self.Context, &Scheduler);
+    }
     if (Call.Kind < Action::Rejoin)
       return query(Call, Value);
     Self.WaitsAt = &Call;
@@ -160,12 +163,10 @@ private:
         const std::span<WorkItem> SubGroup = Group.subspan(First, std::min<uint64_t>(Lanes, Group.size() - First));
         do
           resume(SubGroup);
-        while (!isPolling(SubGroup) && releaseLanes(SubGroup));
+        while (releaseLanes(SubGroup));
       }
-    } while (isPolling(Group) || releaseGroup(Group));
+    } while (std::ranges::any_of(Group, &WorkItem::mayGoOn) || releaseGroup(Group));
   }
-
-  static bool isPolling(std::span<WorkItem> Resumed) { return std::ranges::any_of(Resumed, &WorkItem::mayGoOn); }
 
   void resume(std::span<WorkItem> SubGroup) {
     for (uint64_t Turn = 0; Turn < SubGroup.size(); ++Turn) {
@@ -182,9 +183,13 @@ private:
     for (const WorkItem &Item : SubGroup)
       if (Item.WaitsAt && Item.WaitsAt->OfLanes && (!Earliest || Item.WaitsAt->Position < Earliest->Position))
         Earliest = Item.WaitsAt;
-    if (Earliest)
-      release(*Earliest, SubGroup);
-    return Earliest != nullptr;
+    const auto IsOnItsWay = [&](const WorkItem &Item) {
+      return Item.mayGoOn() && Item.PollsAt->Position < Earliest->Position;
+    };
+    if (!Earliest || std::ranges::any_of(SubGroup, IsOnItsWay))
+      return false;
+    release(*Earliest, SubGroup);
+    return true;
   }
 
   bool releaseGroup(std::span<WorkItem> Group) {
