@@ -10,7 +10,7 @@ namespace weft::test {
 namespace {
 
 template <class Bits> struct Format {
-  std::string Name;
+  const char *Name;
   Bits Infinity, One;
 
   static constexpr Bits Sign = Bits{1} << (8 * sizeof(Bits) - 1);
@@ -33,9 +33,9 @@ template <class Bits> struct Format {
   }
 };
 
-const Format<uint16_t> Half{"half", 0x7c00, 0x3c00};
-const Format<uint32_t> Float{"float", 0x7f800000, 0x3f800000};
-const Format<uint64_t> Double{"double", 0x7ff0000000000000, 0x3ff0000000000000};
+constexpr Format<uint16_t> Half{"half", 0x7c00, 0x3c00};
+constexpr Format<uint32_t> Float{"float", 0x7f800000, 0x3f800000};
+constexpr Format<uint64_t> Double{"double", 0x7ff0000000000000, 0x3ff0000000000000};
 
 using Expressions = std::vector<std::string>;
 
@@ -56,7 +56,7 @@ template <class Bits> void audit(const Format<Bits> &Type, const Expressions &So
   for (const std::string &Each : Sources)
     Source += "*out = (" + Each + "); out += get_global_size(0);\n";
   Rig Own;
-  cl_kernel Kernel = Own.kernel(Source + "}", "-cl-std=CL3.0 -DT=" + Type.Name);
+  cl_kernel Kernel = Own.kernel(Source + "}", std::string("-cl-std=CL3.0 -DT=") + Type.Name);
   std::vector<Bits> Arguments = Type.triples();
   const size_t Rows = Arguments.size() / 3;
   const auto Run = [&] {

@@ -10,13 +10,15 @@ constexpr uint32_t OneNan = 0x7fc00000, OddNan = 0xff800123, MinusZero = 0x80000
 TEST(Steadiness, ConversionsSaturate) {
   std::vector<std::pair<std::string, uint32_t>> Cases;
   const auto Add = [&](const std::string &To, const std::string &Least, const std::string &Greatest) {
-    for (const std::string From : {"half", "float", "double"}) {
+    const auto AddFrom = [&](const std::string &From) {
       const std::string Three = "(" + From + ")N", Huge = "(" + Three + " * (" + From + ")1e30)";
       const std::string Nan = "((" + Three + " - 3) / (" + Three + " - 3))";
       Cases.emplace_back("(" + To + ")" + Huge + " == " + Greatest, 1);
       Cases.emplace_back("convert_" + To + "_rte(-" + Huge + ") == " + Least, 1);
       Cases.emplace_back("convert_" + To + "2((" + From + "2)" + Nan + ").y == 0", 1);
-    }
+    };
+    for (const char *From : {"half", "float", "double"})
+      AddFrom(From);
   };
   Add("char", "CHAR_MIN", "CHAR_MAX");
   Add("uchar", "0", "UCHAR_MAX");
