@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <utility>
 
 namespace weft::differential {
 namespace {
@@ -32,9 +31,14 @@ struct WorkItem : Participant {
   const Intrinsic *WaitsAt = nullptr;
   const Intrinsic *PollsAt = nullptr; ///< The loop in which it last gave way.
   bool Returned = false;
-  bool HasPolled = false; ///< In this round of some loop.
-  Moment Local, Global;   ///< A barrier orders only the memory that it names.
+  bool TouchedSignals = false, TouchedOthers = false; ///< In this round of some loop.
+  Moment Local, Global;                               ///< A barrier orders only the memory that it names.
 
+  bool endsRoundOfPolling() {
+    const bool OnlyPolled = TouchedSignals && !TouchedOthers;
+    TouchedSignals = TouchedOthers = false;
+    return OnlyPolled;
+  }
   bool mayGoOn() const { return !Returned && !WaitsAt; }
 };
 
@@ -57,7 +61,7 @@ public:
     if ((Call.Kind == Action::Iterate || Call.Kind == Action::Rejoin) && ++Iterations > MaxIterations)
       fail("a loop that does not end");
     WorkItem &Self = *Running;
-    if (Call.Kind == Action::Iterate && std::exchange(Self.HasPolled, false)) {
+    if (Call.Kind == Action::Iterate && Self.endsRoundOfPolling()) {
       Self.PollsAt = &Call;
       swapcontext(&Self.Context, &Scheduler);
     }
@@ -77,7 +81,7 @@ public:
     Memory::Region *In = Regions.find(Address, Size);
     if (!In)
       return fail("an access out of bounds");
-    Running->HasPolled |= In->holdsSignals();
+    (In->holdsSignals() ? Running->TouchedSignals : Running->TouchedOthers) = true;
     if (const char *Wrong = Memory::record(*In, Address, Size, Kind, In->IsLocal ? Running->Local : Running->Global))
       fail(Wrong, In->Name);
   }
@@ -134,7 +138,7 @@ private:
   void prepare(WorkItem &Item, uint32_t LinearId, uint64_t Group) {
     Item.LinearId = LinearId;
     Item.WaitsAt = nullptr;
-    Item.Returned = Item.HasPolled = false;
+    Item.Returned = Item.TouchedSignals = Item.TouchedOthers = false;
     Item.Local = Item.Global = {.Group = static_cast<uint16_t>(Group + 1),
                                 .SubGroup = static_cast<uint16_t>(LinearId / Lanes),
                                 .Item = static_cast<uint16_t>(LinearId)};
