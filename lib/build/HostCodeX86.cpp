@@ -6,6 +6,10 @@
 #include <cstdio>
 #include <utility>
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): glibc 2.36's header assumes C here.
+#define _Bool bool
+#include <sys/platform/x86.h>
+
 namespace weft::build {
 namespace {
 
@@ -66,13 +70,14 @@ abi::CodeOptions detect() {
 } // namespace
 
 std::string diagnoseProcessor() {
-  constexpr std::pair<unsigned, const char *> Needed[] = {{bit_SSE3, "SSE3"},     {bit_SSSE3, "SSSE3"},
-                                                          {bit_SSE4_1, "SSE4.1"}, {bit_SSE4_2, "SSE4.2"},
-                                                          {bit_POPCNT, "POPCNT"}, {bit_CMPXCHG16B, "CMPXCHG16B"}};
-  const Leaf Basic(1);
+  // The C library has asked already, and each process that lists its devices comes here.
+  const std::pair<bool, const char *> Needed[] = {
+      {CPU_FEATURE_PRESENT(SSE3), "SSE3"},     {CPU_FEATURE_PRESENT(SSSE3), "SSSE3"},
+      {CPU_FEATURE_PRESENT(SSE4_1), "SSE4.1"}, {CPU_FEATURE_PRESENT(SSE4_2), "SSE4.2"},
+      {CPU_FEATURE_PRESENT(POPCNT), "POPCNT"}, {CPU_FEATURE_PRESENT(CMPXCHG16B), "CMPXCHG16B"}};
   std::string Missing;
-  for (const auto &[Bit, Name] : Needed)
-    if (!hasAll(Basic.C, Bit))
+  for (const auto &[IsPresent, Name] : Needed)
+    if (!IsPresent)
       Missing.append(Missing.empty() ? "" : ", ").append(Name);
   if (Missing.empty())
     return "";

@@ -187,9 +187,12 @@ void expandNanMarks(Function &F, unsigned RegisterBits) {
     Value *X = Mark->getOperand(0);
     Mark->replaceUsesWithIf(X, [](const Use &U) { return ignoresNanBits(*userOf(U)) && !isNanMark(U.getUser()); });
     if (!Mark->use_empty()) {
+      // Before further work, such as a transposition, a branch costs more in spills than it saves.
+      const bool IsOnlyStored = all_of(Mark->users(), IsaPred<StoreInst>);
       Value *Result = Flushes ? flushResult(B, X) : X;
-      Mark->replaceAllUsesWith(isKnownNeverNaN(X, SimplifyQuery(F.getDataLayout())) ? Result
-                                                                                    : settle(B, Result, RegisterBits));
+      Mark->replaceAllUsesWith(isKnownNeverNaN(X, SimplifyQuery(F.getDataLayout()))
+                                   ? Result
+                                   : settle(B, Result, IsOnlyStored ? RegisterBits : 0));
     }
     Mark->eraseFromParent();
   }
