@@ -93,6 +93,17 @@ TEST(Steadiness, AChoiceBetweenZerosKeepsItsSignAcrossTypes) {
                 {SignOf("max(" + Negative + ", " + Zero + ")"), 1}});
 }
 
+TEST(Steadiness, AnAtomicSumOfHalvesKeepsTheFirstNan) {
+  const auto Sum = [](const std::string &Held, const std::string &Added) {
+    return "*out = " + Held + ", atomic_fetch_add((global atomic_half *)out, as_half((ushort)(N - 3 + " + Added +
+           "))), *out";
+  };
+  expectValues({{Sum("0xffff", "0x7e01"), 0xffff},
+                {Sum("0x3c00", "0x7c05"), 0x7e05},
+                {Sum("0x7c00", "0xfc00"), 0xfe00},
+                {Sum("0x3c00", "0x3c00"), 0x4000}});
+}
+
 TEST(Steadiness, IntegersWrap) {
   expectValues({{"abs(INT_MIN + N - 3)", 0x80000000},
                 {"__builtin_clz(N - 3)", 32},

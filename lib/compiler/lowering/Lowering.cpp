@@ -140,6 +140,7 @@ Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMCon
     Hooks.AfterInlining(*Kernel);
   eraseUnusedValues(*Kernel);
   keepSignsOfChosenZeros(*Kernel);
+  keepAtomicSums(*Kernel);
   if (flushesDenormals(*Kernel))
     preventFloatFolding(*Kernel);
   replaceProgramVariables(*Kernel);

@@ -2,6 +2,7 @@
 #include "Operations.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/reference/Values.h"
+#include "weft/compiler/values/Nans.h"
 #include "weft/compiler/values/Steady.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -23,8 +24,11 @@ void keepFloatAtomics(Function &Kernel) {
 void pinFloatAtomics(Function &Widened, const abi::Semantics &Meaning) {
   expandFloatAtomics(Widened, [&](IRBuilderBase &B, const AtomicRMWInst &Atomic, Value *Old, Value *Operand) {
     if (is_contained({AtomicRMWInst::FAdd, AtomicRMWInst::FSub}, Atomic.getOperation()))
-      return partialResult(B, updatedFloat(B, Atomic, Old, Operand), Meaning);
-    return extremum(B, Atomic.getOperation() == AtomicRMWInst::FMin, Old, Operand);
+      return markNan(B, partialResult(B,
+                                      Atomic.getOperation() == AtomicRMWInst::FAdd ? B.CreateFAdd(Old, Operand)
+                                                                                   : B.CreateFSub(Old, Operand),
+                                      Meaning));
+    return markNan(B, extremum(B, Atomic.getOperation() == AtomicRMWInst::FMin, Old, Operand));
   });
 }
 

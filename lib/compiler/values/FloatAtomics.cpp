@@ -1,4 +1,3 @@
-#include "weft/compiler/values/Nans.h"
 #include "weft/compiler/values/Steady.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -7,6 +6,13 @@
 using namespace llvm;
 
 namespace weft::compiler {
+
+void keepAtomicSums(Function &Kernel) {
+  for (Instruction &I : instructions(Kernel))
+    if (auto *Atomic = dyn_cast<AtomicRMWInst>(&I))
+      if (is_contained({AtomicRMWInst::FAdd, AtomicRMWInst::FSub}, Atomic->getOperation()))
+        Atomic->setVolatile(true);
+}
 
 void expandFloatAtomics(Function &Widened, FloatUpdate Update) {
   for (Instruction *I :
@@ -24,7 +30,7 @@ void expandFloatAtomics(Function &Widened, FloatUpdate Update) {
     B.SetInsertPoint(Loop);
     PHINode *Seen = B.CreatePHI(Bits, 2);
     Value *Old = B.CreateBitCast(Seen, I->getType());
-    Value *New = B.CreateBitCast(markNan(B, Update(B, Atomic, Old, Atomic.getValOperand())), Bits);
+    Value *New = B.CreateBitCast(publishedFloat(B, Update(B, Atomic, Old, Atomic.getValOperand())), Bits);
     Value *Outcome = B.CreateAtomicCmpXchg(Atomic.getPointerOperand(), Seen, New, Atomic.getAlign(),
                                            Atomic.getOrdering(), AtomicOrdering::Monotonic);
     Seen->addIncoming(First, First->getParent());

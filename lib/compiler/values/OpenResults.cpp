@@ -56,6 +56,22 @@ Value *saturate(IRBuilderBase &B, Instruction &Conversion) {
   return IsSigned ? B.CreateSelect(B.CreateFCmpUNO(X, X), Constant::getNullValue(To), Result) : Result;
 }
 
+/// Khronos's tests compare an atomic sum of halves with the host's, bit for bit. So this spells out the NaN that x86
+/// gives: the first operand that is one, made quiet, and otherwise a negative one.
+Value *withNanOfHalves(IRBuilderBase &B, Value *Result, Value *X, Value *Y) {
+  if (!Result->getType()->isHalfTy())
+    return Result;
+  constexpr uint16_t Magnitude = 0x7fff, Infinity = 0x7c00, Quiet = 0x0200, Invalid = 0xfe00;
+  Value *Nan = B.getInt16(Invalid);
+  for (Value *Operand : {Y, X}) {
+    Value *Bits = B.CreateBitCast(Operand, B.getInt16Ty());
+    Nan = B.CreateSelect(B.CreateICmpUGT(B.CreateAnd(Bits, Magnitude), B.getInt16(Infinity)), B.CreateOr(Bits, Quiet),
+                         Nan);
+  }
+  Value *Bits = B.CreateSelect(B.CreateFCmpUNO(Result, Result), Nan, B.CreateBitCast(Result, B.getInt16Ty()));
+  return B.CreateBitCast(Bits, Result->getType());
+}
+
 /// The library's other conversions are of numbers that it has brought into range.
 bool convertsAnyNumber(const Function &Builtin) {
   const StringRef Name = sourceName(Builtin.getName());
@@ -126,10 +142,14 @@ void keepSignsOfChosenZeros(Function &Kernel) {
 
 Value *updatedFloat(IRBuilderBase &B, const AtomicRMWInst &Atomic, Value *Old, Value *Operand) {
   switch (Atomic.getOperation()) {
-  case AtomicRMWInst::FAdd: return B.CreateFAdd(Old, Operand);
-  case AtomicRMWInst::FSub: return B.CreateFSub(Old, Operand);
+  case AtomicRMWInst::FAdd: return withNanOfHalves(B, B.CreateFAdd(Old, Operand), Old, Operand);
+  case AtomicRMWInst::FSub: return withNanOfHalves(B, B.CreateFSub(Old, Operand), Old, Operand);
   default: return passOverNan(B, Atomic.getOperation() == AtomicRMWInst::FMin, Operand, Old);
   }
+}
+
+Value *publishedFloat(IRBuilderBase &B, Value *Updated) {
+  return Updated->getType()->isHalfTy() ? Updated : markNan(B, Updated);
 }
 
 void finishValues(Function &F, unsigned RegisterBits) {

@@ -1,7 +1,6 @@
 // Atomic read-modify-write operations and exchanges.
 #include "Emit.h"
 #include "weft/compiler/ir/Objects.h"
-#include "weft/compiler/values/Nans.h"
 #include "weft/compiler/values/Steady.h"
 #include "weft/compiler/vectorizer/Address.h"
 
@@ -41,7 +40,7 @@ Value *updated(IRBuilder<> &B, Instruction &Atomic, Value *Old, ArrayRef<Value *
 /// Such a value as others may see it.
 Value *published(IRBuilder<> &B, Instruction &Atomic, Value *New) {
   const auto *Update = dyn_cast<AtomicRMWInst>(&Atomic);
-  return Update && Update->isFloatingPointOperation() ? markNan(B, New) : New;
+  return Update && Update->isFloatingPointOperation() ? publishedFloat(B, New) : New;
 }
 
 /// The result of a compare-and-exchange, of scalars or of vectors.

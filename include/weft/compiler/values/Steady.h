@@ -26,9 +26,15 @@ void keepSignsOfChosenZeros(llvm::Function &Kernel);
 /// Lets signed arithmetic wrap, unless it may decide an address or a branch, where the vectorizer needs the promise.
 void wrapSignedData(llvm::Function &Kernel);
 
+/// LLVM makes an exchange of an atomic sum with a constant NaN, which would store that NaN's bits. This prevents it.
+void keepAtomicSums(llvm::Function &Kernel);
+
 /// What a floating-point atomic operation leaves in an object that held Old, before its NaN is marked.
 llvm::Value *updatedFloat(llvm::IRBuilderBase &B, const llvm::AtomicRMWInst &Atomic, llvm::Value *Old,
                           llvm::Value *Operand);
+
+/// Such a value as others may see it.
+llvm::Value *publishedFloat(llvm::IRBuilderBase &B, llvm::Value *Updated);
 
 using FloatUpdate =
     llvm::function_ref<llvm::Value *(llvm::IRBuilderBase &, const llvm::AtomicRMWInst &, llvm::Value *, llvm::Value *)>;
