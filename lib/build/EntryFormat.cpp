@@ -1,18 +1,24 @@
 #include "EntryFormat.h"
 
+#include <cstring>
+
 namespace weft::build {
 
 std::string packKernel(const abi::GenerateResult &Result) {
   const std::string Description = abi::encode(Result.Description);
-  return Result.SharedObject + Description + static_cast<char>(Description.size());
+  const auto Size = static_cast<uint32_t>(Description.size());
+  return (Result.SharedObject + Description).append(reinterpret_cast<const char *>(&Size), sizeof Size);
 }
 
 std::optional<KernelObject> unpackKernel(CacheEntry Entry) {
   std::string &Bytes = Entry.Contents;
-  const size_t Size = Bytes.empty() ? 0 : static_cast<uint8_t>(Bytes.back());
-  if (Bytes.size() <= Size + 1)
+  uint32_t Size = 0;
+  if (Bytes.size() <= sizeof Size)
     return std::nullopt;
-  const size_t Start = Bytes.size() - 1 - Size;
+  std::memcpy(&Size, &Bytes[Bytes.size() - sizeof Size], sizeof Size);
+  if (Bytes.size() - sizeof Size <= Size)
+    return std::nullopt;
+  const size_t Start = Bytes.size() - sizeof Size - Size;
   const auto Description = abi::decode<abi::VariantDescription>(std::string_view(Bytes).substr(Start, Size));
   if (!Description)
     return std::nullopt;

@@ -22,7 +22,7 @@ struct StoredProgram {
 };
 WEFT_FIELDS(StoredProgram, Dependencies, Log, Portable)
 
-/// The shared object, then the encoded description, then one byte for the size of that.
+/// The shared object, then the encoded description, then four bytes for the size of that.
 std::string packKernel(const abi::GenerateResult &Result);
 std::optional<KernelObject> unpackKernel(CacheEntry Entry);
 

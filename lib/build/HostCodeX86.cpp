@@ -86,7 +86,11 @@ std::string diagnoseProcessor() {
 }
 
 abi::CodeOptions codeOptionsFor(InstructionSet Instructions) {
-  return {Instructions, processorOf(Leaf(0), Leaf(1)), settings().VectorWidth, settings().DisabledRules};
+  const Settings &Asked = settings();
+  abi::Schedule Forced = Asked.ForcedSchedule;
+  if (Asked.VectorWidth != 0)
+    Forced.Width = Asked.VectorWidth;
+  return {Instructions, processorOf(Leaf(0), Leaf(1)), Forced, Asked.DisabledRules, Asked.VerifyPasses};
 }
 
 const abi::CodeOptions &hostCodeOptions() {

@@ -190,12 +190,8 @@ abi::VariantKey VariantFamily::hotKey(const LaunchFacts &Facts, const std::vecto
   abi::VariantKey Hot = Key;
   Hot.FixedArguments.insert(Hot.FixedArguments.end(), Integers.begin(), Integers.end());
   std::ranges::sort(Hot.FixedArguments, {}, &abi::FixedArgument::Index);
-  Hot.Hot = true;
-  Hot.LocalSize = Facts.LocalSize;
-  Hot.ShortExtent = Facts.ShortExtent;
-  Hot.ZeroOffset = Facts.ZeroOffset;
-  Hot.DisjointBuffers = Facts.DisjointBuffers;
-  Hot.ExceedsCache = Facts.ExceedsCache;
+  Hot.Effort = abi::Tier::Hot;
+  Hot.Facts = Facts;
   return Hot;
 }
 

@@ -20,6 +20,12 @@ bool parseWidth(std::string_view Text, Settings &Into) {
   return parseChoice<uint32_t>(Text, Into.VectorWidth, {{"1", 1}, {"4", 4}, {"8", 8}, {"16", 16}, {"32", 32}});
 }
 
+bool parseForcedSchedule(std::string_view Text, Settings &Into) {
+  const std::optional<abi::Schedule> Parsed = abi::parseSchedule(Text);
+  Into.ForcedSchedule = Parsed.value_or(Into.ForcedSchedule);
+  return Parsed.has_value();
+}
+
 bool parseSpecialization(std::string_view Text, Settings &Into) {
   using enum Specialization;
   return parseChoice<Specialization>(Text, Into.Specialize, {{"never", Never}, {"hot", Hot}, {"always", Always}});
@@ -112,10 +118,14 @@ constexpr SettingRow Rows[] = {
      "The instruction set of kernels", parseCpu},
     {"WEFT_VECTOR_WIDTH", "vector-width", "N", "1, 4, 8, 16 or 32", "chosen for each kernel",
      "Work-items in a vector, for diagnosis", parseWidth},
+    {"WEFT_SCHEDULE", "schedule", "CHOICES", "a list such as width=16,loops=lanes/along", "chosen for each kernel",
+     "How work-items are run, for diagnosis", parseForcedSchedule},
     {"WEFT_SPECIALIZE", "specialize", "WHEN", "never, hot or always", "hot",
      "When a kernel is compiled again for its local size and arguments", parseSpecialization},
     {"WEFT_DISABLE", "disable", "RULES", "names from `weft settings`, between commas", "none",
      "Optimisations to leave out, for diagnosis", parseRules},
+    {"WEFT_VERIFY", "verify", "", "1 or 0", "0", "Check the compiler's work after each of its passes",
+     parseSwitch<&Settings::VerifyPasses>},
 };
 
 } // namespace

@@ -103,13 +103,14 @@ std::array<uint32_t, 3> padded(const std::vector<uint32_t> &Sizes) {
 abi::VariantKey commonKey(const BuildCommand &Command) {
   abi::VariantKey Key = Command.Key;
   if (!Command.LocalSize.empty())
-    Key.LocalSize = padded(Command.LocalSize);
+    Key.Facts.LocalSize = padded(Command.LocalSize);
   if (!Command.GlobalSize.empty()) {
-    Key.ShortExtent = padded(Command.GlobalSize);
-    for (uint32_t &Extent : Key.ShortExtent)
+    Key.Facts.ShortExtent = padded(Command.GlobalSize);
+    for (uint32_t &Extent : Key.Facts.ShortExtent)
       Extent = Extent < abi::ShortExtentLimit ? Extent : 0;
   }
-  Key.ZeroOffset = Key.Hot;
+  Key.Effort = Command.Hot ? abi::Tier::Hot : abi::Tier::First;
+  Key.Facts.ZeroOffset = Command.Hot;
   Key.Meaning = processSemantics();
   Key.Checks = settings().Checks;
   return Key;
@@ -132,7 +133,8 @@ void generateKernels(const BuildCommand &Command, const build::Module &Program) 
   for (const KernelDescription &Kernel : Program.description().Kernels) {
     if (!Command.Kernel.empty() && Kernel.Name != Command.Kernel)
       continue;
-    Requests.push_back({"", Kernel, commonKey(Command), Options, Command.Explain, Command.Show});
+    Requests.push_back({"", Kernel, commonKey(Command), Options, Command.Explain, Command.Show, Command.ShowSchedules,
+                        Command.TimePasses, Command.DumpAfter});
     Requests.back().Key.FixedArguments = fixedArguments(Command, Kernel, Unused);
   }
   if (Command.Kernel.empty())

@@ -13,9 +13,13 @@ struct BuildCommand {
   std::string Output;
   bool Explain = false;
   abi::Listing Show = abi::Listing::None;
+  bool ShowSchedules = false;
+  bool TimePasses = false;
+  std::vector<std::string> DumpAfter;
 
   // The variant that is explained or listed.
   std::string Kernel; ///< Empty for all.
+  bool Hot = false;
   abi::VariantKey Key;
   std::vector<uint32_t> LocalSize, GlobalSize;
   std::vector<std::string> Fixed; ///< Each is ARGUMENT=VALUE, with the argument's name or index.

@@ -97,12 +97,12 @@ void addVariantOptions(CLI::App &Build, BuildCommand &Command) {
   Grouped(Build.add_flag("--large", Command.Key.LargeIds, "For ids or buffers past 31 bits"));
   Grouped(Build.add_flag("--ragged", Command.Key.RaggedRows, "For rows of groups that do not fill whole vectors"));
   AddList("--fix", Command.Fixed, "ARG=N", "The value of an integer argument, a sampler or an image's format");
-  CLI::Option *Hot = Grouped(Build.add_flag("--hot", Command.Key.Hot, "As compiled again once the kernel is hot"));
+  CLI::Option *Hot = Grouped(Build.add_flag("--hot", Command.Hot, "As compiled again once the kernel is hot"));
   const CLI::Validator Positive = CLI::Range(1U, UINT32_MAX).description("");
   AddList("--local-size", Command.LocalSize, "X,Y,Z", "The size of each group")->check(Positive)->needs(Hot);
   AddList("--global-size", Command.GlobalSize, "X,Y,Z", "The size of the range")->check(Positive)->needs(Hot);
-  Grouped(Build.add_flag("--disjoint", Command.Key.DisjointBuffers, "No two buffers overlap"))->needs(Hot);
-  Grouped(Build.add_flag("--exceeds-cache", Command.Key.ExceedsCache, "The buffers outgrow the CPU's caches"))
+  Grouped(Build.add_flag("--disjoint", Command.Key.Facts.DisjointBuffers, "No two buffers overlap"))->needs(Hot);
+  Grouped(Build.add_flag("--exceeds-cache", Command.Key.Facts.ExceedsCache, "The buffers outgrow the CPU's caches"))
       ->needs(Hot);
 }
 
@@ -120,7 +120,14 @@ void addBuild(CLI::App &Weft, Choices &Chosen) {
           "Print each kernel as IR for one work-item, as final IR, or as assembly")
       ->check(CLI::IsMember(Stages).description(""))
       ->type_name("lowered|ir|asm");
-  addSettingFlags(Build, Chosen.Flags, {"cpu", "vector-width", "disable", "profile", "reference"});
+  Build.add_flag("--schedules", Command.ShowSchedules, "Print each kernel's schedule, and the other candidates");
+  Build.add_flag("--time-passes", Command.TimePasses, "Print the time that each pass of the compiler takes");
+  Build.add_option("--dump-after", Command.DumpAfter, "Print the IR after these passes, or after all")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("PASSES");
+  addSettingFlags(Build, Chosen.Flags,
+                  {"cpu", "vector-width", "schedule", "disable", "verify", "profile", "reference"});
   addVariantOptions(Build, Command);
   Build.footer("The other words are the file, or - for standard input, and OpenCL's build options.\n\n"
                "Examples:\n"

@@ -44,7 +44,7 @@ Error list(const Module &M, std::string &Log) {
 /// One work-item at a time, so that a debugger stops for each.
 Expected<abi::VariantDescription> buildDebugEntry(Function &Kernel, abi::GenerateRequest Request, std::string &Log) {
   Module &M = *Kernel.getParent();
-  Request.Options.ForcedWidth = 1;
+  Request.Key.Wanted.Width = 1;
   const std::vector<WatchedVariable> Variables = insertWatches(Kernel);
   Expected<abi::VariantDescription> Description = buildEntry(Kernel, Request, Log);
   if (Description)

@@ -57,6 +57,12 @@ public:
       write(Element);
   }
 
+  template <class T> void write(const std::optional<T> &Value) {
+    write(Value.has_value());
+    if (Value)
+      write(*Value);
+  }
+
   template <Record T> void write(const T &Whole) {
     std::apply([this](const auto &...Fields) { write(sizeof...(Fields)), (write(Fields), ...); }, fieldsOf(Whole));
   }
@@ -121,6 +127,11 @@ public:
       if (!read(Elements.emplace_back()))
         return false;
     return true;
+  }
+
+  template <class T> bool read(std::optional<T> &Value) {
+    bool IsThere = false;
+    return read(IsThere) && (!IsThere || read(Value.emplace()));
   }
 
   template <Record T> bool read(T &Whole) {

@@ -15,15 +15,16 @@ WEFT_FIELDS(ProgramDescription, Kernels, VariableBytes, HasInitializer, HasArgum
             HasConstructors, HasDestructors, HasDebugInfo)
 WEFT_FIELDS(PortableModule, Kind, Bitcode, Description)
 
-WEFT_FIELDS(CodeOptions, Instructions, Tuning, ForcedWidth, DisabledRules)
+WEFT_FIELDS(Schedule, Width, Dimension, OwnVectors, TileRows, Turns, SplitSums, Streams, Inlining, Loops, Rank, Seed)
+WEFT_FIELDS(CodeOptions, Instructions, Tuning, Forced, DisabledRules, VerifyPasses)
 WEFT_FIELDS(FixedArgument, Index, Value)
 WEFT_FIELDS(Semantics, Reference, Contract, Flush, Round, Math, Divide, Native, Only, Filter, Sum, Order, SubGroupSize,
             FreshByte)
-WEFT_FIELDS(VariantKey, LargeIds, RaggedRows, FixedArguments, Hot, LocalSize, ShortExtent, ZeroOffset, DisjointBuffers,
-            ExceedsCache, Checks, Meaning)
+WEFT_FIELDS(LaunchFacts, LocalSize, ShortExtent, ZeroOffset, DisjointBuffers, ExceedsCache)
+WEFT_FIELDS(VariantKey, LargeIds, RaggedRows, FixedArguments, Effort, Facts, Wanted, Checks, Meaning)
 WEFT_FIELDS(VariantDescription, Width, Dimension, Flattened, NeedsWholeRows, Dissolved, Tile, FixedScratchBytes,
             ScratchBytesPerVector, StackBytes, FlushesDenormals, MayWait, WaitRecordOffset, GroupOrder, IsFinal,
-            FillsLocalMemory, FreshByte, LocalVariableBytes)
+            FillsLocalMemory, FreshByte, LocalVariableBytes, Chosen, Rivals)
 
 WEFT_FIELDS(NamedSource, Name, Text)
 WEFT_FIELDS(SpecializationConstant, Id, Bytes)
@@ -31,7 +32,7 @@ WEFT_FIELDS(CompileRequest, Input, Source, Headers, Constants, Options, WorkingD
 WEFT_FIELDS(LinkRequest, Inputs, Options)
 WEFT_FIELDS(FileDependency, Path, Exists, Contents)
 WEFT_FIELDS(BuildResult, Status, Log, Module, Dependencies, Cacheable)
-WEFT_FIELDS(GenerateRequest, Bitcode, Kernel, Key, Options, Explain, Show)
+WEFT_FIELDS(GenerateRequest, Bitcode, Kernel, Key, Options, Explain, Show, ShowSchedules, TimePasses, DumpAfter)
 WEFT_FIELDS(GenerateResult, Succeeded, Log, SharedObject, Description)
 
 } // namespace weft::abi

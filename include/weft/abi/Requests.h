@@ -66,6 +66,11 @@ struct GenerateRequest {
   CodeOptions Options;
   bool Explain = false;
   Listing Show = Listing::None; ///< Appended to the log, in place of a shared object.
+
+  // These add to the log too.
+  bool ShowSchedules = false;
+  bool TimePasses = false;
+  std::vector<std::string> DumpAfter; ///< Names of passes, or "all".
 };
 
 struct GenerateResult {

@@ -1,6 +1,7 @@
 // A variant is one kernel's machine code, for one CPU and a few facts about its launches.
 #pragma once
 
+#include "weft/abi/Schedule.h"
 #include "weft/abi/Semantics.h"
 
 #include <array>
@@ -19,8 +20,9 @@ enum class Processor : uint8_t { Other, Intel, ZenUpTo3, ZenFrom4 };
 struct CodeOptions {
   InstructionSet Instructions = InstructionSet::Sse42;
   Processor Tuning = Processor::Other;
-  uint32_t ForcedWidth = 0;  ///< 0 lets the compiler choose.
+  Schedule Forced;           ///< Takes the place of the choices that a variant's key leaves open.
   std::string DisabledRules; ///< Names of optimisations to leave out, between commas, for diagnosis.
+  bool VerifyPasses = false; ///< Runs LLVM's verifier after each pass.
   bool operator==(const CodeOptions &) const = default;
 };
 
@@ -38,6 +40,19 @@ inline constexpr uint32_t ShortExtentLimit = 64;
 inline constexpr uint64_t SmallIdLimit = (1U << 31) - (1U << 16);
 inline constexpr uint64_t SmallObjectLimit = (1U << 31) - (1U << 25);
 
+/// What a hot variant may be told about its launches, apart from their integer arguments.
+struct LaunchFacts {
+  std::array<uint32_t, 3> LocalSize{};   ///< Where every group has this size and the kernel is not Dissolved.
+  std::array<uint32_t, 3> ShortExtent{}; ///< Each global size that is below ShortExtentLimit, else 0.
+  bool ZeroOffset = false;
+  bool DisjointBuffers = false; ///< No two pointer or image arguments overlap, and no other memory is reachable.
+  bool ExceedsCache = false;    ///< The buffers together are larger than the last-level cache.
+  bool operator==(const LaunchFacts &) const = default;
+};
+
+/// How much time the compiler may spend.
+enum class Tier : uint8_t { First, Hot };
+
 /// The facts that a variant may rely on. The default is the usual variant. All variants give the same results.
 struct VariantKey {
   /// Some offset + global size exceeds SmallIdLimit; or some pointer argument or image points into an object that is
@@ -49,13 +64,9 @@ struct VariantKey {
   /// Always the images and samplers; in a hot variant also the integers that have not changed between launches.
   std::vector<FixedArgument> FixedArguments;
 
-  /// The kernel has run long enough to repay a slower compilation. Only then are the fields below set.
-  bool Hot = false;
-  std::array<uint32_t, 3> LocalSize{};   ///< Where every group has this size and the kernel is not Dissolved.
-  std::array<uint32_t, 3> ShortExtent{}; ///< Each global size that is below ShortExtentLimit, else 0.
-  bool ZeroOffset = false;
-  bool DisjointBuffers = false; ///< No two pointer or image arguments overlap, and no other memory is reachable.
-  bool ExceedsCache = false;    ///< The buffers together are larger than the last-level cache.
+  Tier Effort = Tier::First;
+  LaunchFacts Facts; ///< Only in the hot tier.
+  Schedule Wanted;
 
   uint32_t Checks = 0; ///< See Checks.h. Code with any needs a CheckedLaunch.
 
@@ -90,6 +101,10 @@ struct VariantDescription {
   bool FillsLocalMemory = false;
   uint8_t FreshByte = 0;
   uint64_t LocalVariableBytes = 0;
+
+  Schedule Chosen; ///< As VariantKey::Wanted, it gives this code again.
+  /// In the hot tier, the other candidates that are worth timing, the most promising first.
+  std::vector<Schedule> Rivals;
 
   uint64_t scratchBytes(const uint64_t (&LocalSize)[3]) const {
     const uint64_t Items = LocalSize[0] * LocalSize[1] * LocalSize[2];

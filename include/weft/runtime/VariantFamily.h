@@ -11,15 +11,7 @@
 
 namespace weft {
 
-/// What a hot variant may be told about a launch, apart from its integer arguments. See abi::VariantKey.
-struct LaunchFacts {
-  std::array<uint32_t, 3> LocalSize{};
-  std::array<uint32_t, 3> ShortExtent{};
-  bool ZeroOffset = false;
-  bool DisjointBuffers = false;
-  bool ExceedsCache = false;
-  bool operator==(const LaunchFacts &) const = default;
-};
+using abi::LaunchFacts;
 
 /// What abi::FixedArgument::Value would be for this argument of an argument block.
 uint64_t fixedValue(const abi::ArgumentDescription &Argument, const std::byte *Block);

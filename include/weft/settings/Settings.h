@@ -16,6 +16,8 @@ struct Settings {
   uint32_t Threads = 0; ///< 0 for one on each allowed CPU.
   std::optional<abi::InstructionSet> Cpu;
   uint32_t VectorWidth = 0; ///< 0 lets the compiler choose.
+  abi::Schedule ForcedSchedule;
+  bool VerifyPasses = false;
   std::string DisabledRules;
   Specialization Specialize = Specialization::Hot;
   bool Reference = false;

@@ -27,7 +27,7 @@ using Instructions = SmallVector<Instruction *, 0>;
 constexpr std::array<uint32_t, 2> FenceFlags = {1, 2 | 4};
 
 void limitLocalIds(const Instructions &All, const abi::GenerateRequest &Request) {
-  const auto &Size = Request.Key.LocalSize[0] ? Request.Key.LocalSize : Request.Kernel.RequiredLocalSize;
+  const auto &Size = Request.Key.Facts.LocalSize[0] ? Request.Key.Facts.LocalSize : Request.Kernel.RequiredLocalSize;
   for (Instruction *I : All)
     if (StringRef Name = calleeName(*I); Size[0] != 0 && Name.consume_front("weft.local.id."))
       cast<CallInst>(I)->addRangeRetAttr(ConstantRange(APInt(64, 0), APInt(64, Size[Name.front() - '0'])));

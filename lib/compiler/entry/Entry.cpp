@@ -142,7 +142,7 @@ private:
         Current(Q, Dimension) = field(Q, Offset, Dimension);
       if (Chosen.LocalSize[Dimension])
         Current(Query::EnqueuedSize, Dimension) = B.getInt32(Chosen.LocalSize[Dimension]);
-      if (Work.Key.ZeroOffset)
+      if (Work.Key.Facts.ZeroOffset)
         Current(Query::GlobalOffset, Dimension) = Constant::getNullValue(Current(Query::GlobalSize)->getType());
       Current(Query::LocalId, Dimension) = B.getInt32(0);
     }

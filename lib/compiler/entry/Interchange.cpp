@@ -82,7 +82,7 @@ void yieldEvery(Loop &L, unsigned Rounds) {
 } // namespace
 
 bool interchangeLoop(Function &Kernel, Plan &Chosen, Job &Work) {
-  if (!Work.Key.Hot || !Chosen.Dissolved || Chosen.Lanes.Width == 1 || !Work.allows(Rule::Interchange))
+  if (!(Work.Key.Effort == abi::Tier::Hot) || !Chosen.Dissolved || Chosen.Lanes.Width == 1 || !Work.allows(Rule::Interchange))
     return false;
   Structure Graph(Kernel);
   if (Graph.Loops.empty())

@@ -141,7 +141,7 @@ void emitItemLoops(IRBuilder<> &B, Function &Body, const Group &Current, const P
     Value *NextId = B.CreateAdd(Code.lastValueOf(Narrowing->Id), B.getInt32(Width), "", true, true);
     return B.CreateICmp(Narrowing->MayPass, B.CreateZExt(NextId, Bound->getType()), Bound);
   };
-  const bool IsSmall = Body.getInstructionCount() <= (Work.Key.Hot ? 3000 : Chosen.Dissolved ? 100 : 0);
+  const bool IsSmall = Body.getInstructionCount() <= ((Work.Key.Effort == abi::Tier::Hot) ? 3000 : Chosen.Dissolved ? 100 : 0);
   if (isSameForAll(Body))
     Code.emit(Current, ConstantInt::getTrue(FixedVectorType::get(B.getInt1Ty(), Width)));
   else

@@ -22,7 +22,7 @@ namespace weft::compiler {
 namespace {
 
 /// In instructions. A call costs about as much as the values that cross it, so hot code gets larger pieces.
-size_t pieceSize(const Job &Work) { return Work.Key.Hot ? 4000 : 800; }
+size_t pieceSize(const Job &Work) { return (Work.Key.Effort == abi::Tier::Hot) ? 4000 : 800; }
 
 /// The cost of this follows each variable's lifetime; that of LLVM's own promotion, the size of the whole function.
 void promoteVariables(Function &F) {

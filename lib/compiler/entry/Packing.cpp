@@ -170,7 +170,7 @@ Profile profile(const Structure &Graph, const Packing &Lanes) {
 
 /// The work-items in a row, or 0 where that is not known.
 unsigned rowLength(const Plan &Result, const Job &Work, unsigned Dimension) {
-  return Result.LocalSize[Dimension] ? Result.LocalSize[Dimension] : Work.Key.ShortExtent[Dimension];
+  return Result.LocalSize[Dimension] ? Result.LocalSize[Dimension] : Work.Key.Facts.ShortExtent[Dimension];
 }
 
 bool scansGroup(Function &Kernel) {
@@ -235,8 +235,8 @@ unsigned widthInFlight(const Profile &Work, unsigned Base, unsigned Registers, b
 bool keepsOwnVectors(Function &Kernel, const Plan &Start, const Job &Work) {
   if (Start.FixedLanes)
     return false;
-  if (Work.Request.Options.ForcedWidth)
-    return Work.Request.Options.ForcedWidth == 1;
+  if (abi::merged(Work.Key.Wanted, Work.Request.Options.Forced).Width.value_or(0))
+    return abi::merged(Work.Key.Wanted, Work.Request.Options.Forced).Width.value_or(0) == 1;
   // A frame of many lanes would be too large for 32-bit offsets, and for the cache.
   constexpr uint64_t LargestPrivateBytes = 1 << 18;
   if (Work.Request.Kernel.PrivateBytes > LargestPrivateBytes)
@@ -277,19 +277,19 @@ void choosePacking(Function &Kernel, Plan &Result, Job &Work) {
     Lanes.Flattened = Size[0] ? Size[0] % Lanes.Width != 0 && Size[1] * Size[2] > 1 : Work.Key.RaggedRows;
     Lanes.WholeRows = !Lanes.Flattened;
   } else {
-    const unsigned Forced = Work.Request.Options.ForcedWidth;
+    const unsigned Forced = abi::merged(Work.Key.Wanted, Work.Request.Options.Forced).Width.value_or(0);
     Lanes.Width = Forced ? Forced : registerWidth(Work);
     const Structure Graph(Kernel);
     const Profile Chosen = chooseDimension(Graph, Result, Work);
     const unsigned Row = rowLength(Result, Work, Lanes.Dimension);
-    const bool KnowsRows = Result.LocalSize[0] || (Result.Dissolved && (Work.Key.Hot || Chosen.HasLoops));
+    const bool KnowsRows = Result.LocalSize[0] || (Result.Dissolved && ((Work.Key.Effort == abi::Tier::Hot) || Chosen.HasLoops));
     // Where loops mostly wait, more registers cost no time, even if a short row leaves them idle.
     const bool MostlyWaits = Chosen.Waiting > 3 * Chosen.Instructions;
     if (!Forced && Work.allows(Rule::Width) && Chosen.CostAlone < 0.8 * Chosen.CostInVector) {
       Work.remark("one work-item at a time costs less than gathers in idle lanes");
       Lanes.Width = 1;
     } else if (!Forced && !Result.MayWait && (KnowsRows || MostlyWaits) && Work.allows(Rule::Width)) {
-      Lanes.Width = std::min(widthInFlight(Chosen, Lanes.Width, Work.Costs.Registers, Work.Key.Hot), MaxWidth);
+      Lanes.Width = std::min(widthInFlight(Chosen, Lanes.Width, Work.Costs.Registers, (Work.Key.Effort == abi::Tier::Hot)), MaxWidth);
       // More lanes may leave a loop at different times, and then need registers for that.
       const Profile Wider = profile(Graph, Lanes);
       while (Lanes.Width > registerWidth(Work) && Wider.Carried > Chosen.Carried &&
@@ -301,9 +301,9 @@ void choosePacking(Function &Kernel, Plan &Result, Job &Work) {
     Lanes.WholeRows = Result.LocalSize[0] && Lanes.Dimension == 0 && Result.LocalSize[0] % Lanes.Width == 0;
   }
   // A variant for one local size runs with that size, even if it cannot tell its groups apart.
-  const uint32_t FixedRow = (Work.Key.LocalSize[0] ? Work.Key.LocalSize : Result.LocalSize)[Lanes.Dimension];
+  const uint32_t FixedRow = (Work.Key.Facts.LocalSize[0] ? Work.Key.Facts.LocalSize : Result.LocalSize)[Lanes.Dimension];
   const bool RowsAreAligned = FixedRow ? FixedRow % Lanes.Width == 0 : Result.Dissolved;
-  Lanes.AlignedGlobalIds = Work.Key.ZeroOffset && RowsAreAligned && !Lanes.Flattened;
+  Lanes.AlignedGlobalIds = Work.Key.Facts.ZeroOffset && RowsAreAligned && !Lanes.Flattened;
 }
 
 } // namespace weft::compiler

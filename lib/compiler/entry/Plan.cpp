@@ -44,8 +44,8 @@ void answer(Function &Kernel, Query Q, unsigned Dimension, uint64_t Answer) {
 
 void fixLocalSize(Function &Kernel, Plan &Result, const Job &Work) {
   const abi::KernelDescription &Description = Work.Request.Kernel;
-  const bool IsKnown = Work.Key.LocalSize[0] != 0;
-  const std::array<uint32_t, 3> &Size = IsKnown ? Work.Key.LocalSize : Description.RequiredLocalSize;
+  const bool IsKnown = Work.Key.Facts.LocalSize[0] != 0;
+  const std::array<uint32_t, 3> &Size = IsKnown ? Work.Key.Facts.LocalSize : Description.RequiredLocalSize;
   if (Size[0] == 0)
     return;
   if (IsKnown || Description.RequiresUniformGroups)
@@ -77,10 +77,10 @@ Plan startPlan(Function &Kernel, bool MayWait, Job &Work) {
   if (!Result.Dissolved)
     fixLocalSize(Kernel, Result, Work);
   for (unsigned Dimension = 0; Dimension < 3; ++Dimension) {
-    if (Work.Key.ZeroOffset)
+    if (Work.Key.Facts.ZeroOffset)
       answer(Kernel, Query::GlobalOffset, Dimension, 0);
-    if (Work.Key.ShortExtent[Dimension])
-      answer(Kernel, Query::GlobalSize, Dimension, Work.Key.ShortExtent[Dimension]);
+    if (Work.Key.Facts.ShortExtent[Dimension])
+      answer(Kernel, Query::GlobalSize, Dimension, Work.Key.Facts.ShortExtent[Dimension]);
   }
   return Result;
 }

@@ -135,7 +135,7 @@ struct Passes::Managers {
   }
 };
 
-Passes::Passes(const Job &Work) : State(std::make_unique<Managers>(Work.Cpu.machine())), Hot(Work.Key.Hot) {}
+Passes::Passes(const Job &Work) : State(std::make_unique<Managers>(Work.Cpu.machine())), Hot((Work.Key.Effort == abi::Tier::Hot)) {}
 
 Passes::~Passes() = default;
 

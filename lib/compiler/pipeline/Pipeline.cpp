@@ -64,13 +64,13 @@ void splitOpenClVectors(Function &Kernel, Passes &Run) {
 
 void finish(Function &Widened, const Plan &Chosen, Passes &Run, const Job &Work) {
   Run.finish(Widened);
-  if (Work.Key.Hot && Chosen.Lanes.Width == 1 && !Work.Request.Options.ForcedWidth && Work.allows(Rule::Width))
+  if ((Work.Key.Effort == abi::Tier::Hot) && Chosen.Lanes.Width == 1 && !abi::merged(Work.Key.Wanted, Work.Request.Options.Forced).Width.value_or(0) && Work.allows(Rule::Width))
     Run.vectorizeLoops(Widened);
   extractIndicesInPairs(Widened);
   storeIndexedVectorsOnce(Widened, Work.Costs.RegisterBits);
   if (!Work.Costs.HasMaskRegisters)
     carryMasksAsIntegers(Widened, Work.Costs.RegisterBits);
-  finishValues(Widened, Work.Key.Hot ? Work.Costs.RegisterBits : 0);
+  finishValues(Widened, (Work.Key.Effort == abi::Tier::Hot) ? Work.Costs.RegisterBits : 0);
 }
 
 void explain(const Plan &Chosen, Job &Work) {

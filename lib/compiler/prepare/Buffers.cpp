@@ -45,7 +45,7 @@ void describeBuffers(Function &Kernel, const Job &Work) {
   };
   const bool StayApart = none_of(Kernel.args(), ReachesOthers);
   const bool Streams =
-      !Talks && StayApart && Work.Key.DisjointBuffers && Work.Key.ExceedsCache && Work.allows(Rule::Stream);
+      !Talks && StayApart && Work.Key.Facts.DisjointBuffers && Work.Key.Facts.ExceedsCache && Work.allows(Rule::Stream);
   for (auto [Description, Parameter] : zip_first(Work.Request.Kernel.Arguments, Kernel.args())) {
     using Kind = abi::ArgumentKind;
     const bool IsBuffer = Description.Kind == Kind::GlobalPointer || Description.Kind == Kind::ConstantPointer;
@@ -53,7 +53,7 @@ void describeBuffers(Function &Kernel, const Job &Work) {
       continue;
     if (!IsAlone)
       Parameter.removeAttr(Attribute::NoAlias);
-    else if (StayApart && (Work.Key.DisjointBuffers || !IsBuffer))
+    else if (StayApart && (Work.Key.Facts.DisjointBuffers || !IsBuffer))
       Parameter.addAttr(Attribute::NoAlias);
     if (IsBuffer && Streams && isOnlyWritten(&Parameter))
       Parameter.addAttr(Attribute::get(Kernel.getContext(), StreamedAttribute));

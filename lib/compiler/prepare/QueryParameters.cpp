@@ -152,7 +152,7 @@ void recognizeGlobalIds(Function &Kernel, const Job &Work) {
         const abi::KernelDescription &Description = Work.Request.Kernel;
         const uint32_t Required = Description.RequiredLocalSize[Dimension];
         return Is(V, Query::EnqueuedSize) ||
-               ((Description.RequiresUniformGroups || Work.Key.LocalSize[0]) && Is(V, Query::LocalSize)) ||
+               ((Description.RequiresUniformGroups || Work.Key.Facts.LocalSize[0]) && Is(V, Query::LocalSize)) ||
                (Required && match(V, m_SpecificInt(Required)));
       };
       const auto IsGroupStart = [&](Value *V) {

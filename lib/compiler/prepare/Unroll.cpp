@@ -46,13 +46,13 @@ uint64_t budgetFor(const Loop &L, const Job &Work) {
     return 0;
   const bool Requested = hasUnrollTransformation(&L) & TM_Enable;
   if (FreesArray && L.isInnermost())
-    return Requested ? 12000 : Work.Key.Hot ? 2400 : 600;
+    return Requested ? 12000 : (Work.Key.Effort == abi::Tier::Hot) ? 2400 : 600;
   if (Requested && L.isInnermost())
     return 1200;
   if (!L.isInnermost())
     return FreesArray ? 400 : 0;
   // In long code on many components, LLVM would save registers by running one component's chain after the other.
-  return (Work.Key.Hot ? 400 : 100) / Quads;
+  return ((Work.Key.Effort == abi::Tier::Hot) ? 400 : 100) / Quads;
 }
 
 uint64_t sizeOf(const Loop &L) {

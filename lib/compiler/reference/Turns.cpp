@@ -66,7 +66,7 @@ bool mayOverlap(const Effect &First, const Effect &Second, const Job &Work) {
   if (areDisjointSpaces(First.space(), Second.space()))
     return false;
   if (First.Object != Second.Object)
-    return !First.isNamed() || !Second.isNamed() || !(First.space() == LocalSpace || Work.Key.DisjointBuffers);
+    return !First.isNamed() || !Second.isNamed() || !(First.space() == LocalSpace || Work.Key.Facts.DisjointBuffers);
   return !First.Offset || !Second.Offset ||
          (*First.Offset < *Second.Offset + Second.Bytes && *Second.Offset < *First.Offset + First.Bytes);
 }

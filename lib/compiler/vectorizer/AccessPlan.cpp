@@ -186,7 +186,7 @@ void AccessPlan::chooseForm(AccessGroup &Group) const {
       Place.IsShort ? all_of(Place.Terms, [&](const Address::Term &Each) { return followsIds(Each.Leaf, Shapes); })
                     : followsIds(Place.Root, Shapes);
   Group.MayBeDense =
-      FollowsIds && Work.allows(Rule::GuessDense) && (Work.Key.Hot || Shapes(Place.Root).Stride == Group.Bytes);
+      FollowsIds && Work.allows(Rule::GuessDense) && ((Work.Key.Effort == abi::Tier::Hot) || Shapes(Place.Root).Stride == Group.Bytes);
 }
 
 } // namespace weft::compiler

@@ -176,7 +176,7 @@ private:
 
   /// Masks cost most in memory accesses, so code with those gets a copy without any.
   bool isWorthCopying(const Subtree &Code, unsigned Copies) const {
-    return Copies > 0 && Code.Accesses > 0 && Code.Instructions <= (L.Work.Key.Hot ? 3000 : 100);
+    return Copies > 0 && Code.Accesses > 0 && Code.Instructions <= ((L.Work.Key.Effort == abi::Tier::Hot) ? 3000 : 100);
   }
 
   /// Null unless that takes no mask to find out.
@@ -198,7 +198,7 @@ private:
           Rare ? MDBuilder(B.getContext()).createUnlikelyBranchWeights() : nullptr);
     };
     // In a loop, the masks of a cheap block are mostly hoisted, and a branch would cost more.
-    const bool StaysStraight = IsCheap && (!L.Work.Key.Hot || Graph.Loops.getLoopFor(Block));
+    const bool StaysStraight = IsCheap && (!(L.Work.Key.Effort == abi::Tier::Hot) || Graph.Loops.getLoopFor(Block));
     if (Rare || StaysStraight || !isWorthCopying(Subtrees[Block], Copies))
       return Masked();
     Value *AllCome = allLanesSurelyEnter(Block, Before);
@@ -268,7 +268,7 @@ private:
     if (L.Shapes(Branch->getCondition()).isUniform())
       return emitUniformBranch(*Branch, Active, Copies);
     for (const unsigned Way : {0, 1})
-      if (L.Work.Key.Hot && isGuard(*Branch, Way))
+      if ((L.Work.Key.Effort == abi::Tier::Hot) && isGuard(*Branch, Way))
         return emitGuard(*Branch, Way, Active);
     Value *Taken = L.vector(Branch->getCondition());
     std::array Edges = {std::pair(Branch->getSuccessor(0), Taken),
@@ -414,7 +414,7 @@ Value *Widener::emit(IRBuilder<> &B, const Bindings &Known, Value *Active, bool 
     else
       L.setScalar(V, Form);
   }
-  const unsigned Copies = MayDuplicate && Work.allows(Rule::AllLanesOn) ? (Work.Key.Hot ? 3 : 1) : 0;
+  const unsigned Copies = MayDuplicate && Work.allows(Rule::AllLanesOn) ? ((Work.Key.Effort == abi::Tier::Hot) ? 3 : 1) : 0;
   ControlFlowEmitter(L, Graph, *Plan, Known).emitTree(&Graph.F.getEntryBlock(), {Active}, Copies);
   return L.scalar(Wanted);
 }
