@@ -1,5 +1,5 @@
 if(WEFT_BUILD_TESTS)
   add_executable(weft-opt Main.cpp)
-  target_link_libraries(weft-opt PRIVATE weft-barriers weft-prepare weft-llvm-shared)
+  target_link_libraries(weft-opt PRIVATE weft-pipeline weft-llvm-shared)
   set_target_properties(weft-opt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 endif()

@@ -3,6 +3,7 @@
 #include "weft/compiler/backend/Backend.h"
 #include "weft/compiler/checking/Checking.h"
 #include "weft/compiler/debugging/Watches.h"
+#include "weft/compiler/ir/Job.h"
 #include "weft/compiler/lowering/Lowering.h"
 #include "weft/compiler/pipeline/Pipeline.h"
 #include "weft/compiler/target/Target.h"
@@ -12,6 +13,9 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <chrono>
 
 using namespace llvm;
 
@@ -42,14 +46,23 @@ Error list(const Module &M, std::string &Log) {
 }
 
 /// One work-item at a time, so that a debugger stops for each.
-Expected<abi::VariantDescription> buildDebugEntry(Function &Kernel, abi::GenerateRequest Request, std::string &Log) {
+Expected<BuiltEntry> buildDebugEntry(Function &Kernel, Job &Work, std::string &Log) {
   Module &M = *Kernel.getParent();
-  Request.Key.Wanted.Width = 1;
+  Work.Wanted = {.Width = 1, .Inlining = Work.Wanted.Inlining, .Loops = {abi::LoopMode::Lanes}};
   const std::vector<WatchedVariable> Variables = insertWatches(Kernel);
-  Expected<abi::VariantDescription> Description = buildEntry(Kernel, Request, Log);
-  if (Description)
+  Expected<BuiltEntry> Built = buildEntry(Kernel, Work, Log);
+  if (Built)
     resolveWatches(M, Variables);
-  return Description;
+  return Built;
+}
+
+template <class Step> auto timed(StringRef Name, const abi::GenerateRequest &Request, std::string &Log, Step Run) {
+  const auto Start = std::chrono::steady_clock::now();
+  auto Result = Run();
+  const std::chrono::duration<double, std::milli> Taken = std::chrono::steady_clock::now() - Start;
+  if (Request.TimePasses)
+    Log += formatv("{0}: {1,-18} {2,10:f2} ms\n", Request.Kernel.Name, Name, Taken.count());
+  return Result;
 }
 
 LoweringHooks hooksFor(const abi::GenerateRequest &Request) {
@@ -59,18 +72,35 @@ LoweringHooks hooksFor(const abi::GenerateRequest &Request) {
           [&](Function &Kernel) { insertChecks(Kernel, Request); }};
 }
 
+Error runStages(const abi::GenerateRequest &Request, LLVMContext &Context, abi::GenerateResult &Result);
+
+/// The rivals stay those that the first attempt has found.
+Error startOver(abi::GenerateRequest Request, LLVMContext &Context, abi::GenerateResult &Result) {
+  std::vector<abi::Schedule> Rivals = std::move(Result.Description.Rivals);
+  Request.Key.Wanted = Result.Description.Chosen;
+  Request.Key.Wanted.Rank = 0;
+  Request.ShowSchedules = false;
+  Error Failure = runStages(Request, Context, Result);
+  Result.Description.Rivals = std::move(Rivals);
+  return Failure;
+}
+
 Error runStages(const abi::GenerateRequest &Request, LLVMContext &Context, abi::GenerateResult &Result) {
+  Job Work(Request);
   LoweredKernel Lowered;
-  if (Error Failure = lowerKernel(Request, Context, hooksFor(Request)).moveInto(Lowered))
+  const auto Lower = [&] { return lowerKernel(Request, Context, hooksFor(Request), *Work.Wanted.Inlining); };
+  if (Error Failure = timed("lower", Request, Result.Log, Lower).moveInto(Lowered))
     return Failure;
   if (Request.Show == abi::Listing::LoweredIr)
     return list(*Lowered.Module, Result.Log);
 
   Function &Kernel = *Lowered.Kernel;
-  Expected<abi::VariantDescription> Built =
-      isForDebugging(Kernel) ? buildDebugEntry(Kernel, Request, Result.Log) : buildEntry(Kernel, Request, Result.Log);
-  if (Error Failure = std::move(Built).moveInto(Result.Description))
+  BuiltEntry Built;
+  if (Error Failure = (isForDebugging(Kernel) ? buildDebugEntry : buildEntry)(Kernel, Work, Result.Log).moveInto(Built))
     return Failure;
+  Result.Description = std::move(Built.Description);
+  if (Built.MustStartOver)
+    return startOver(Request, Context, Result);
   if (Request.Show == abi::Listing::FinalIr)
     return list(*Lowered.Module, Result.Log);
 
@@ -79,7 +109,8 @@ Error runStages(const abi::GenerateRequest &Request, LLVMContext &Context, abi::
     Result.Log += emitAssembly(*Lowered.Module, Cpu);
     return Error::success();
   }
-  Expected<MachineCode> Code = emitSharedObject(*Lowered.Module, Cpu);
+  Expected<MachineCode> Code =
+      timed("machine-code", Request, Result.Log, [&] { return emitSharedObject(*Lowered.Module, Cpu); });
   if (!Code)
     return Code.takeError();
   Result.SharedObject = std::move(Code->SharedObject);

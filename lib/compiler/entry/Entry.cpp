@@ -6,9 +6,10 @@
 #include "weft/abi/Launch.h"
 #include "weft/abi/Waiting.h"
 #include "weft/compiler/barriers/Regions.h"
-#include "weft/compiler/entry/Plan.h"
+#include "weft/compiler/plan/Plan.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
+#include "weft/compiler/ir/Routines.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -305,12 +306,12 @@ private:
 
 } // namespace
 
-Function &emitEntry(const RegionGraph &Graph, const Plan &Chosen, Job &Work, abi::VariantDescription &Description) {
+void emitEntry(const RegionGraph &Graph, const Plan &Chosen, Job &Work, abi::VariantDescription &Description) {
   Function &Groups = GroupLoop(Graph, Chosen, Work).emit(Description);
   // Profilers show this name. The suffix keeps it apart from those of the C library.
   Groups.setName(Work.Request.Kernel.Name + ".kernel");
   emitUnpacking(Groups, Work.Request.Kernel);
-  return Groups;
+  eraseUnusedRoutines(*Groups.getParent());
 }
 
 } // namespace weft::compiler

@@ -3,21 +3,55 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instruction.h>
+#include <llvm/Support/xxhash.h>
 
 using namespace llvm;
 
 namespace weft::compiler {
 
+namespace {
+
+/// Every choice, for testing. The list of loops is longer than most kernels need, and the planner cuts it.
+abi::Schedule drawSchedule(uint64_t State) {
+  const auto Draw = [&](uint32_t Count) { return static_cast<uint32_t>(abi::scramble(++State) % Count); };
+  abi::Schedule Drawn{.Width = 1U << Draw(Log2_32(abi::MaxWidth) + 1),
+                      .Dimension = Draw(2) * Draw(3),
+                      .OwnVectors = Draw(8) == 0,
+                      .TileRows = 1U << Draw(6),
+                      .Turns = Draw(2),
+                      .SplitSums = Draw(2),
+                      .Streams = Draw(2),
+                      .Inlining = std::array{0U, 0U, 200U, HotBudget.Inlining}[Draw(4)]};
+  constexpr unsigned Loops = 64;
+  for (unsigned Index = 0; Index < Loops; ++Index)
+    Drawn.Loops.push_back(abi::LoopMode(Draw(2) * (1 + Draw(2))));
+  return Drawn;
+}
+
+} // namespace
+
 Job::Job(const abi::GenerateRequest &Request)
-    : Request(Request), Key(Request.Key), Cpu(Target::get(Request.Options)), Costs(Cpu.costs()) {
+    : Request(Request), Key(Request.Key), Cpu(Target::get(Request.Options)), Costs(Cpu.costs()),
+      Effort(budgetOf(Key.Effort)), Wanted(abi::merged(Key.Wanted, Request.Options.Forced)) {
   for (StringRef Name : split(Request.Options.DisabledRules, ','))
-    for (size_t Index = 0; Index < RuleNames.size(); ++Index)
-      if (Name.trim() == StringRef(RuleNames[Index]))
-        Disabled.set(Index);
+    for (const RuleFacts &Each : Rules)
+      if (Name.trim() == StringRef(Each.Name))
+        Disabled.set(static_cast<size_t>(Each.Which));
   if (!allows(Rule::CpuCosts)) {
     Costs = Target::get({.Instructions = abi::InstructionSet::Avx512}).costs();
     Costs.RegisterBits = Cpu.costs().RegisterBits;
   }
+  if (Wanted.Seed)
+    Wanted = abi::merged(Wanted, drawSchedule(abi::scramble(*Wanted.Seed) ^ xxh3_64bits(Request.Bitcode)));
+  if (Wanted.OwnVectors == 1 && Key.Wanted.Width.value_or(Request.Options.Forced.Width.value_or(1)) != 1)
+    Wanted.OwnVectors = 0;
+  Wanted.Inlining = allows(Rule::Calls) ? Wanted.Inlining.value_or(Effort.Inlining) : UINT32_MAX;
+}
+
+void Job::keepItemOrder() {
+  for (const RuleFacts &Each : Rules)
+    if (Each.Order == ItemOrder::Changed)
+      Disabled.set(static_cast<size_t>(Each.Which));
 }
 
 void Job::remark(const Twine &Text) {

@@ -62,9 +62,17 @@ void unifyExits(Function &F) {
     if (succ_empty(&Block))
       Ends.push_back(Block.getTerminator());
   BasicBlock *Exit = BasicBlock::Create(F.getContext(), "exit", &F);
-  ReturnInst::Create(F.getContext(), Exit);
-  for (Instruction *End : Ends)
+  PHINode *Result = F.getReturnType()->isVoidTy() ? nullptr : PHINode::Create(F.getReturnType(), 1, "", Exit);
+  ReturnInst::Create(F.getContext(), Result, Exit);
+  const auto Give = [&](Instruction *End) {
+    if (Result)
+      Result->addIncoming(isa<ReturnInst>(End) ? End->getOperand(0) : PoisonValue::get(Result->getType()),
+                          End->getParent());
+  };
+  for (Instruction *End : Ends) {
+    Give(End);
     ReplaceInstWithInst(End, BranchInst::Create(Exit));
+  }
 
   // The vectorizer takes it that lanes which part will meet again, so an endless loop gets an exit that is never taken.
   df_iterator_default_set<BasicBlock *> Ending;
@@ -77,6 +85,7 @@ void unifyExits(Function &F) {
       continue;
     BasicBlock *Rest = Block->splitBasicBlock(Block->getTerminator());
     ReplaceInstWithInst(Block->getTerminator(), BranchInst::Create(Rest, Exit, ConstantInt::getTrue(F.getContext())));
+    Give(Block->getTerminator());
     MarkEnding(Block);
   }
 }
@@ -135,7 +144,7 @@ struct Passes::Managers {
   }
 };
 
-Passes::Passes(const Job &Work) : State(std::make_unique<Managers>(Work.Cpu.machine())), Hot((Work.Key.Effort == abi::Tier::Hot)) {}
+Passes::Passes(const Job &Work) : State(std::make_unique<Managers>(Work.Cpu.machine())), Polishes(Work.Effort.Polishes) {}
 
 Passes::~Passes() = default;
 
@@ -171,14 +180,14 @@ void Passes::finish(Function &F) {
   State->run(F, PromotePass(), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass());
   computeWithAddressesAsIntegers(F);
   State->run(F, combineOnce(), hoistInvariants());
-  if (Hot)
+  if (Polishes)
     State->run(F, EarlyCSEPass(/*UseMemorySSA=*/true), combineOnce(),
                createFunctionToLoopPassAdaptor(IndVarSimplifyPass()));
   State->run(F, SimplifyCFGPass());
 }
 
 void Passes::vectorizeLoops(Function &F) {
-  State->run(F, LoopVectorizePass(LoopVectorizeOptions().setInterleaveOnlyWhenForced(true)), SimplifyCFGPass());
+  State->run(F, LoopVectorizePass(), combineOnce(), SimplifyCFGPass());
 }
 
 } // namespace weft::compiler

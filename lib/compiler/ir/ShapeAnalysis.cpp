@@ -62,6 +62,15 @@ ShapeAnalysis::ShapeAnalysis(const Structure &Graph, const Packing &Lanes, bool 
   solve();
 }
 
+ShapeAnalysis::ShapeAnalysis(const Structure &Graph, unsigned Width, ArrayRef<Shape> Parameters)
+    : Graph(Graph), Width(Width), WholeGroup(false) {
+  if (Width == 1)
+    return;
+  for (const auto [Parameter, S] : zip_equal(Graph.F.args(), Parameters))
+    Shapes[&Parameter] = S;
+  solve();
+}
+
 ShapeAnalysis::ShapeAnalysis(const Structure &Graph) : Graph(Graph), Width(0), WholeGroup(true) {
   for (unsigned Dimension = 0; Dimension < 3; ++Dimension)
     for (Query Q : {Query::LocalId, Query::GlobalId})
@@ -162,6 +171,13 @@ void ShapeAnalysis::markDivergent(Loop *L) {
   for (BasicBlock *Exit : Exits)
     markJoin(Exit);
   propagateDivergence(Exits, L->getParentLoop());
+}
+
+SmallVector<Shape> shapesOfArguments(const CallInst &Call, const ShapeAnalysis &Shapes) {
+  SmallVector<Shape> Result;
+  for (const Value *Argument : Call.args())
+    Result.emplace_back(Shapes(Argument)).AlignBits = 0;
+  return Result;
 }
 
 void ShapeAnalysis::print(raw_ostream &Out) const {

@@ -1,6 +1,7 @@
 #include "Inliner.h"
 
 #include "IntrinsicCalls.h"
+#include "KeptCalls.h"
 #include "Symbols.h"
 #include "weft/compiler/builtins/Builtins.h"
 #include "weft/compiler/frontend/PortableForm.h"
@@ -224,6 +225,11 @@ private:
     return Condition ? Terminator.getSuccessor(Condition->isZero()) : nullptr;
   }
 
+  void endWorkItem() {
+    Builder.CreateRetVoid();
+    Owner.EndsWorkItem = true;
+  }
+
   void copyTerminator(Instruction &Terminator) {
     if (auto *Return = dyn_cast<ReturnInst>(&Terminator)) {
       Returns.push_back(edgeFrom(Terminator));
@@ -233,7 +239,7 @@ private:
     }
     // After a trap or a failed assertion the work-item ends. LLVM would delete all that leads there, the report too.
     if (isa<UnreachableInst>(Terminator) && isa_and_nonnull<CallInst>(Terminator.getPrevNode())) {
-      Builder.CreateRetVoid();
+      endWorkItem();
       return;
     }
     Instruction *Copy = nullptr;
@@ -305,6 +311,11 @@ private:
       const Function &Definition = *(*Next)->Source;
       if ((*Next)->IsBuiltin && !InOperation && isOneOperation(Definition))
         return copyOperation(**Next, Arguments);
+      Expected<Function *> Routine = Owner.Calls.routineFor(**Next);
+      if (!Routine)
+        return Routine.takeError();
+      if (*Routine)
+        return Builder.CreateCall(*Routine, Arguments);
       const bool Relaxed = (*Next)->IsBuiltin ? RelaxedMath : Definition.hasFnAttribute(RelaxedMathAttribute);
       return Expansion(Owner, **Next, Builder.getCurrentDebugLocation(), Relaxed, InOperation).run(Arguments);
     }
@@ -343,7 +354,7 @@ private:
       Values[&I] = Owner.allocate(Alloca->getAllocatedType(), Alloca->getArraySize(), Alloca->getAlign(), I);
     } else if (match(&I, m_Intrinsic<Intrinsic::trap>())) {
       // The host must not get a signal, so only the work-item ends.
-      Builder.CreateRetVoid();
+      endWorkItem();
       Builder.SetInsertPoint(newBlock());
     } else if (auto *Call = dyn_cast<CallInst>(&I)) {
       Expected<Value *> Result = copyCall(*Call);
@@ -382,13 +393,13 @@ AllocaInst *Inliner::allocate(Type *T, Value *Count, Align Alignment, const Valu
   return Alloca;
 }
 
-Error Inliner::copyKernel(const Body &Kernel, ArrayRef<Value *> Arguments) {
+Error Inliner::copyFunction(const Body &Source, ArrayRef<Value *> Arguments) {
   Expected<Value *> Done =
-      Expansion(*this, Kernel, nullptr, Kernel.Source->hasFnAttribute(RelaxedMathAttribute), /*InOperation=*/false)
+      Expansion(*this, Source, nullptr, Source.Source->hasFnAttribute(RelaxedMathAttribute), /*InOperation=*/false)
           .run(Arguments);
   if (!Done)
     return Done.takeError();
-  Builder.CreateRetVoid();
+  Builder.Insert(ReturnInst::Create(Builder.getContext(), *Done));
   return Error::success();
 }
 

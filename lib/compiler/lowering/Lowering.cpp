@@ -3,16 +3,19 @@
 #include "ComponentStores.h"
 #include "Inliner.h"
 #include "IntrinsicCalls.h"
+#include "KeptCalls.h"
 #include "Symbols.h"
 #include "weft/abi/Image.h"
 #include "weft/abi/Launch.h"
 #include "weft/compiler/builtins/OpaqueTypes.h"
 #include "weft/compiler/frontend/PortableForm.h"
+#include "weft/compiler/ir/Routines.h"
 #include "weft/compiler/values/Denormals.h"
 #include "weft/compiler/values/Nans.h"
 #include "weft/compiler/values/Steady.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -80,29 +83,86 @@ void eraseUnusedValues(Function &Kernel) {
       }
 }
 
-void replaceProgramVariables(Function &Kernel) {
-  Module &M = *Kernel.getParent();
+void replaceProgramVariables(Module &M) {
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
     const MDNode *Offset = Variable.getMetadata(VariableOffsetMetadata);
     if (!Offset)
       continue;
     convertUsersOfConstantsToInstructions(&Variable);
-    BasicBlock &Entry = Kernel.getEntryBlock();
-    IRBuilder<> Builder(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
-    Value *Block = Builder.CreateCall(
-        IntrinsicCalls::declare(M, "weft.program.variables", FunctionType::get(Builder.getPtrTy(GlobalSpace), false)));
-    Value *Address = Builder.CreateInBoundsPtrAdd(Block, mdconst::extract<ConstantInt>(Offset->getOperand(0)));
-    Address = Builder.CreateAddrSpaceCast(Address, Variable.getType());
-    Variable.replaceUsesWithIf(Address, [](Use &U) { return isa<Instruction>(U.getUser()); });
+    SmallDenseMap<Function *, Value *> Addresses;
+    for (Use &U : make_early_inc_range(Variable.uses())) {
+      auto *User = dyn_cast<Instruction>(U.getUser());
+      if (!User)
+        continue;
+      Value *&Address = Addresses[User->getFunction()];
+      if (!Address) {
+        BasicBlock &Entry = User->getFunction()->getEntryBlock();
+        IRBuilder<> Builder(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
+        Value *Block = Builder.CreateCall(IntrinsicCalls::declare(
+            M, "weft.program.variables", FunctionType::get(Builder.getPtrTy(GlobalSpace), false)));
+        Address = Builder.CreateInBoundsPtrAdd(Block, mdconst::extract<ConstantInt>(Offset->getOperand(0)));
+        Address = Builder.CreateAddrSpaceCast(Address, Variable.getType());
+      }
+      U = Address;
+    }
     Variable.replaceAllUsesWith(PoisonValue::get(Variable.getType()));
     Variable.eraseFromParent();
   }
 }
 
+/// What follows inlining, in the kernel and in each routine.
+void settle(Function &F, const LoweringHooks &Hooks) {
+  // What follows a call that never returns.
+  EliminateUnreachableBlocks(F);
+  narrowComponentStores(F);
+  sinkNanMarks(F);
+  if (!isRoutine(F) && sinkNanMarksThroughLocalMemory(F))
+    sinkNanMarks(F);
+  removeSeals(F);
+  if (Hooks.AfterInlining)
+    Hooks.AfterInlining(F);
+  eraseUnusedValues(F);
+  keepSignsOfChosenZeros(F);
+  keepAtomicSums(F);
+  if (flushesDenormals(F))
+    preventFloatFolding(F);
+}
+
+Expected<Function *> lowerRoutine(const Body &Callee, Function &Kernel, Symbols &Names, KeptCalls &Calls, bool HasFma) {
+  const Function &Source = *Callee.Source;
+  // The suffix keeps the name apart from those of the C library, and of intrinsics.
+  Function *Routine = Function::Create(Source.getFunctionType(), GlobalValue::InternalLinkage,
+                                       Source.getName() + ".routine", Kernel.getParent());
+  Routine->setDoesNotThrow();
+  Routine->setSubprogram(Kernel.getSubprogram() ? Source.getSubprogram() : nullptr);
+  markRoutine(*Routine, abi::LoopMode::Lanes);
+  if (flushesDenormals(Kernel))
+    setFlushesDenormals(*Routine);
+  IRBuilder<> Builder(BasicBlock::Create(Kernel.getContext(), "", Routine));
+  IntrinsicCalls Intrinsics(Builder, HasFma);
+  Inliner Copier(Builder, Names, Intrinsics, Calls);
+  if (Error Fault = Copier.copyFunction(Callee, SmallVector<Value *>(make_pointer_range(Routine->args()))))
+    return Fault;
+  if (Copier.endsWorkItem()) {
+    Routine->eraseFromParent();
+    return nullptr;
+  }
+  Routine->setSubprogram(nullptr);
+  settle(*Routine, {});
+  return Routine;
+}
+
+/// The checks, the reference's order and a debugger each need all of the kernel in one function.
+bool mayKeepCalls(const Function &Source, const abi::VariantKey &Key) {
+  const DISubprogram *Described = Source.getSubprogram();
+  return Key.Checks == 0 && !Key.Meaning.isRepeatable() &&
+         (!Described || Described->getUnit()->getEmissionKind() != DICompileUnit::FullDebug);
+}
+
 } // namespace
 
 Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMContext &Context,
-                                    const LoweringHooks &Hooks) {
+                                    const LoweringHooks &Hooks, uint32_t Inlining) {
   Expected<std::unique_ptr<Module>> Program = getLazyBitcodeModule({Request.Bitcode, "program"}, Context);
   if (!Program)
     return Program.takeError();
@@ -127,23 +187,17 @@ Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMCon
   IRBuilder<> Builder(BasicBlock::Create(Context, "", Kernel));
   IntrinsicCalls Intrinsics(Builder, HasFma);
   const SmallVector<Value *> Arguments = fixArguments(*Kernel, Request, Intrinsics);
-  if (Error Fault = Inliner(Builder, Names, Intrinsics).copyKernel(**KernelBody, Arguments))
+  KeptCalls Calls(Inlining, [&](const Body &Callee, KeptCalls &Self) {
+    return lowerRoutine(Callee, *Kernel, Names, Self, HasFma);
+  });
+  if (Inlining != UINT32_MAX && mayKeepCalls(*Source, Request.Key))
+    if (Error Fault = Calls.survey(*Source))
+      return Fault;
+  if (Error Fault = Inliner(Builder, Names, Intrinsics, Calls).copyFunction(**KernelBody, Arguments))
     return Fault;
-  // What follows a call that never returns.
-  EliminateUnreachableBlocks(*Kernel);
-  narrowComponentStores(*Kernel);
-  sinkNanMarks(*Kernel);
-  if (sinkNanMarksThroughLocalMemory(*Kernel))
-    sinkNanMarks(*Kernel);
-  removeSeals(*Kernel);
-  if (Hooks.AfterInlining)
-    Hooks.AfterInlining(*Kernel);
-  eraseUnusedValues(*Kernel);
-  keepSignsOfChosenZeros(*Kernel);
-  keepAtomicSums(*Kernel);
-  if (flushesDenormals(*Kernel))
-    preventFloatFolding(*Kernel);
-  replaceProgramVariables(*Kernel);
+  settle(*Kernel, Hooks);
+  eraseUnusedRoutines(*M);
+  replaceProgramVariables(*M);
   return LoweredKernel{std::move(M), Kernel};
 }
 

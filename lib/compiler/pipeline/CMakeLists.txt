@@ -1,4 +1,4 @@
 weft_compiler_library(
   weft-pipeline
-  SOURCES LanePairs.cpp Pipeline.cpp VectorTables.cpp
-  USES weft-checking weft-entry weft-prepare weft-reference weft-values weft-waiting)
+  SOURCES PassTable.cpp Pipeline.cpp
+  USES weft-calls weft-checking weft-entry weft-legalize weft-plan weft-prepare weft-reference weft-values weft-waiting)

@@ -1,171 +1,116 @@
+// Runs passes, and shows, times and verifies what they do.
 #include "weft/compiler/pipeline/Pipeline.h"
 
-#include "LanePairs.h"
-#include "VectorTables.h"
-#include "weft/compiler/barriers/Regions.h"
-#include "weft/compiler/checking/Checking.h"
-#include "weft/compiler/entry/Entry.h"
-#include "weft/compiler/entry/Plan.h"
-#include "weft/compiler/ir/Intrinsics.h"
-#include "weft/compiler/ir/Job.h"
-#include "weft/compiler/ir/Passes.h"
-#include "weft/compiler/prepare/Prepare.h"
-#include "weft/compiler/reference/Turns.h"
-#include "weft/compiler/reference/Values.h"
-#include "weft/compiler/values/Denormals.h"
-#include "weft/compiler/values/Nans.h"
-#include "weft/compiler/values/Steady.h"
-#include "weft/compiler/waiting/WaitingLoops.h"
+#include "PassTable.h"
 
-#include <llvm/Analysis/CFG.h>
-#include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <chrono>
 
 using namespace llvm;
 
 namespace weft::compiler {
 namespace {
 
-bool hasLoops(const Function &Kernel) {
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  FindFunctionBackedges(Kernel, BackEdges);
-  return !BackEdges.empty();
+Expected<const Pass *> passNamed(StringRef Name) {
+  const Pass *Found = find_if(passTable(), [&](const Pass &Each) { return Each.Name == Name; });
+  if (Found == passTable().end())
+    return createStringError("there is no pass '" + Name + "'; these are the passes:\n" + describePasses());
+  return Found;
 }
 
-void optimizeScalarCode(Function &Kernel, Passes &Run, const Job &Work) {
-  Run.simplify(Kernel);
-  // Each round may reveal the trip counts of loops inside those that it unrolled.
-  constexpr unsigned MaxRounds = 3;
-  for (unsigned Round = 0; hasLoops(Kernel); ++Round) {
-    Run.optimizeLoops(Kernel);
-    if (Round == MaxRounds || !unrollConstantLoops(Kernel, Work))
-      break;
-    Run.tidy(Kernel);
-    Run.promote(Kernel);
-    Run.simplify(Kernel);
+/// The module's debugging information holds the frames of regions and routines only once they have been widened.
+Error verify(const Module &M, const Pass &Last) {
+  std::string Faults;
+  raw_string_ostream Out(Faults);
+  if (bool BrokenLines = false; verifyModule(M, &Out, &BrokenLines))
+    return createStringError("internal error: the pass '" + Last.Name + "' made invalid code:\n" + Faults);
+  return Error::success();
+}
+
+bool canRun(const Pass &Next, const Compilation &C, bool HasQueries) {
+  switch (Next.Input) {
+  case Pass::Needs::LoweredKernel: return C.Kernel && !HasQueries;
+  case Pass::Needs::Kernel: return C.Kernel && HasQueries;
+  case Pass::Needs::Regions: return !C.Regions.Regions.empty();
+  case Pass::Needs::Anything: break;
   }
+  return true;
 }
 
-void splitOpenClVectors(Function &Kernel, Passes &Run) {
-  expandMemoryIntrinsics(Kernel);
-  const auto TouchesVectors = [](Instruction &I) {
-    return I.getType()->isVectorTy() || any_of(I.operands(), [](Value *V) { return V->getType()->isVectorTy(); });
+void reportSchedules(Compilation &C, std::string &Log) {
+  const Plan &Planned = C.Planned;
+  abi::VariantDescription &Description = C.Result.Description;
+  const size_t Rank = std::min<size_t>(C.Work.Wanted.Rank.value_or(0), Planned.Others.size());
+  const size_t Rivals = std::min<size_t>(Planned.Rivals, C.Work.Effort.Rivals);
+  Description.Chosen = (Rank == 0 ? Planned.Chosen : Planned.Others[Rank - 1]).Choices;
+  for (const Candidate &Each : ArrayRef(Planned.Others).take_front(Rivals))
+    Description.Rivals.push_back(Each.Choices);
+  if (!C.Work.Request.ShowSchedules)
+    return;
+  const auto Show = [&](StringRef Role, const Candidate &Each) {
+    Log += formatv("{0}: {1,-6} {2,10:f2} cycles  {3}\n", C.Work.Request.Kernel.Name, Role, Each.Cycles,
+                   abi::toText(Each.Choices));
   };
-  if (any_of(instructions(Kernel), TouchesVectors)) {
-    splitVectorAccesses(Kernel);
-    Run.scalarize(Kernel);
-    Run.tidy(Kernel);
+  Show("chosen", Planned.Chosen);
+  for (const auto [Index, Each] : enumerate(Planned.Others))
+    Show(Index < Rivals ? "rival" : "other", Each);
+}
+
+Expected<BuiltEntry> run(ArrayRef<const Pass *> Sequence, Function &Kernel, Job &Work, std::string &Log) {
+  const abi::GenerateRequest &Request = Work.Request;
+  for (const std::string &Name : Request.DumpAfter)
+    if (Error Unknown = Name == "all" ? Error::success() : passNamed(Name).takeError())
+      return Unknown;
+  Compilation C(Kernel, Work);
+  bool HasQueries = false;
+  for (const Pass *Next : Sequence) {
+    if (!canRun(*Next, C, HasQueries))
+      return createStringError("the pass '" + Next->Name + "' cannot run at this place");
+    HasQueries |= Next->Input == Pass::Needs::LoweredKernel;
+    const auto Start = std::chrono::steady_clock::now();
+    Next->Run(C);
+    const std::chrono::duration<double, std::milli> Taken = std::chrono::steady_clock::now() - Start;
+    if (Request.TimePasses)
+      Log += formatv("{0}: {1,-18} {2,10:f2} ms {3,9} instructions\n", Request.Kernel.Name, Next->Name, Taken.count(),
+                     C.M.getInstructionCount());
+    if (is_contained(Request.DumpAfter, Next->Name) || is_contained(Request.DumpAfter, "all"))
+      raw_string_ostream(Log) << "; after " << Next->Name << '\n' << C.M;
+    // LLVM's passes assume valid input, and a wrong result is worse than none. So widened code is always verified.
+    if (Request.Options.VerifyPasses || Next->Input == Pass::Needs::Regions)
+      if (Error Fault = verify(C.M, *Next))
+        return Fault;
+    if (C.Result.MustStartOver)
+      break;
   }
-  Run.simplify(Kernel);
-}
-
-void finish(Function &Widened, const Plan &Chosen, Passes &Run, const Job &Work) {
-  Run.finish(Widened);
-  if ((Work.Key.Effort == abi::Tier::Hot) && Chosen.Lanes.Width == 1 && !abi::merged(Work.Key.Wanted, Work.Request.Options.Forced).Width.value_or(0) && Work.allows(Rule::Width))
-    Run.vectorizeLoops(Widened);
-  extractIndicesInPairs(Widened);
-  storeIndexedVectorsOnce(Widened, Work.Costs.RegisterBits);
-  if (!Work.Costs.HasMaskRegisters)
-    carryMasksAsIntegers(Widened, Work.Costs.RegisterBits);
-  finishValues(Widened, (Work.Key.Effort == abi::Tier::Hot) ? Work.Costs.RegisterBits : 0);
-}
-
-void explain(const Plan &Chosen, Job &Work) {
-  const Packing &Lanes = Chosen.Lanes;
-  if (Lanes.Flattened)
-    Work.remark("width " + Twine(Lanes.Width) + ", along the linear local id");
-  else
-    Work.remark("width " + Twine(Lanes.Width) + ", dimension " + Twine(Lanes.Dimension));
-  if (Chosen.Dissolved)
-    Work.remark("groups are dissolved");
+  reportSchedules(C, Log);
+  if (!C.Result.MustStartOver)
+    Log += Work.explanation();
+  return std::move(C.Result);
 }
 
 } // namespace
 
-Expected<abi::VariantDescription> buildEntry(Function &Lowered, const abi::GenerateRequest &Request, std::string &Log) {
-  Job Work(Request);
-  Module &M = *Lowered.getParent();
-  Work.Cpu.adopt(M);
-  Passes Run(Work);
+Expected<BuiltEntry> buildEntry(Function &Kernel, Job &Work, std::string &Log) {
+  return run(SmallVector<const Pass *>(make_pointer_range(passTable())), Kernel, Work, Log);
+}
 
-  Function &Kernel = passQueriesAsParameters(Lowered, Work);
-  dropVolatileOfIndices(Kernel);
-  wrapSignedData(Kernel);
-  Run.promote(Kernel);
-  lowerAddressSpaceTests(Kernel);
-  recognizeGlobalIds(Kernel, Work);
-  Run.tidy(Kernel);
-  Turns Order(Kernel, Work);
-  describeBuffers(Kernel, Work);
-  const std::vector<WaitingLoop> Waiting = findWaitingLoops(Kernel, Run);
-  Plan Chosen = startPlan(Kernel, /*MayWait=*/!Waiting.empty(), Work);
-  insertWaits(Waiting, Run, Work);
-  Order.permuteItems(Chosen.FixedLanes ? Chosen.Lanes.Width : 1);
-  optimizeScalarCode(Kernel, Run, Work);
-  widenFarOffsets(Kernel, Work);
-  if (Work.Key.Meaning.Reference)
-    keepFloatAtomics(Kernel);
+Expected<BuiltEntry> runPasses(ArrayRef<std::string> Names, Function &Kernel, Job &Work, std::string &Log) {
+  SmallVector<const Pass *> Sequence;
+  for (const std::string &Name : Names)
+    if (Error Unknown = passNamed(Name).moveInto(Sequence.emplace_back()))
+      return Unknown;
+  return run(Sequence, Kernel, Work, Log);
+}
 
-  if (keepsOwnVectors(Kernel, Chosen, Work)) {
-    Chosen.Tile = {0, 1, 1};
-    Run.normalize(Kernel);
-    sinkNanMarks(Kernel);
-  } else {
-    splitOpenClVectors(Kernel, Run);
-    carryOffsetsNotPointers(Kernel);
-    Run.normalize(Kernel);
-    sinkNanMarks(Kernel);
-    choosePacking(Kernel, Chosen, Work);
-    if (!Chosen.FixedLanes && Order.needsOneLane()) {
-      Work.remark("one work-item at a time, so that each has its turn");
-      Chosen.Lanes.Width = 1;
-    }
-    if (interchangeLoop(Kernel, Chosen, Work) ||
-        (Chosen.Lanes.Width > 1 && splitAccumulatingLoops(Kernel, Chosen.Lanes, Work))) {
-      Run.tidy(Kernel);
-      Run.normalize(Kernel);
-    }
-  }
-  if (Work.allows(Rule::CombineAtomics))
-    markSkippableAtomics(Kernel);
-  explain(Chosen, Work);
-  if (Work.Key.Checks != 0)
-    connectChecks(Kernel);
-
-  abi::VariantDescription Description{.Width = Chosen.Lanes.Width,
-                                      .Dimension = Chosen.Lanes.Dimension,
-                                      .Flattened = Chosen.Lanes.Flattened,
-                                      .NeedsWholeRows = Chosen.FixedLanes,
-                                      .Dissolved = Chosen.Dissolved,
-                                      .Tile = Chosen.Tile,
-                                      .FlushesDenormals = flushesDenormals(Kernel)};
-  const uint64_t PrivateBytes = layOutPrivateMemory(Kernel, Chosen.Lanes.Width, Work);
-  const RegionGraph Regions =
-      cutAtBarriers(Kernel, {Chosen.Lanes, PrivateBytes, /*OnlyAtBarriers=*/Chosen.Dissolved}, Run, Work);
-  Function &Groups = emitEntry(Regions, Chosen, Work, Description);
-  Order.describe(Description);
-  if (Work.Key.Meaning.Reference)
-    pinFloatAtomics(Groups, Work.Key.Meaning);
-  else
-    expandFloatAtomics(Groups);
-  Work.Cpu.adopt(M);
-
-  // LLVM's passes assume valid input, and a wrong result is worse than none.
-  std::string Faults;
-  if (raw_string_ostream Out(Faults); verifyFunction(Groups, &Out))
-    return createStringError("internal error: the vectorizer made invalid code:\n" + Faults);
-  SmallVector<Function *> Pieces(outlinePieces(Groups, Run, Work));
-  Pieces.push_back(&Groups);
-  for (Function *Piece : Pieces) {
-    if (Description.FlushesDenormals)
-      setFlushesDenormals(*Piece);
-    finish(*Piece, Chosen, Run, Work);
-  }
-  Log += Work.explanation();
-  return Description;
+std::string describePasses() {
+  std::string Text;
+  for (const Pass &Each : passTable())
+    Text += formatv("  {0,-18} {1}\n", Each.Name, Each.Purpose);
+  return Text;
 }
 
 } // namespace weft::compiler

@@ -3,6 +3,7 @@
 
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
+#include "weft/compiler/ir/Routines.h"
 #include "weft/compiler/prepare/Prepare.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -68,12 +69,16 @@ bool readsVariable(Instruction &I) {
   return !Parameter || Parameter->getDereferenceableBytes() == 0;
 }
 
-bool mayBeDistance(Instruction &I) { return takesAddress(I) || readsVariable(I); }
+/// The results of routines and of exchanges come in structs.
+bool mayBeDistance(Instruction &I) { return takesAddress(I) || readsVariable(I) || isa<ExtractValueInst>(I); }
 
 } // namespace
 
 bool addsOtherAddresses(Argument &Buffer) {
-  return hasOffsetFrom(Buffer, mayBeDistance) && any_of(instructions(*Buffer.getParent()), takesAddress);
+  // What a routine adds to a pointer is not seen from here.
+  const SmallVector<Function *> All = definedFunctions(*Buffer.getParent()->getParent());
+  return (All.size() > 1 || hasOffsetFrom(Buffer, mayBeDistance)) &&
+         any_of(All, [](Function *F) { return any_of(instructions(*F), takesAddress); });
 }
 
 void widenFarOffsets(Function &Kernel, const Job &Work) {

@@ -1,6 +1,7 @@
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Queries.h"
+#include "weft/compiler/ir/Routines.h"
 #include "weft/compiler/prepare/Prepare.h"
 
 #include <llvm/Analysis/Utils/Local.h>
@@ -55,6 +56,34 @@ void interleave(const ArrayUses &Uses, unsigned Width) {
   }
 }
 
+/// Places them after FrameBytes, and returns the new end.
+uint64_t layOutArrays(Function &Kernel, unsigned Width, uint64_t FrameBytes, Job &Work) {
+  SmallVector<AllocaInst *> Arrays;
+  for (Instruction &I : instructions(Kernel))
+    if (auto *Array = dyn_cast<AllocaInst>(&I))
+      Arrays.push_back(Array);
+
+  constexpr uint64_t CacheLine = 64;
+  for (AllocaInst *Array : Arrays) {
+    const uint64_t Bytes = alignTo(*Array->getAllocationSize(Kernel.getDataLayout()), Array->getAlign());
+    uint64_t LaneBytes = Bytes;
+    if (Width > 1 && Work.allows(Rule::InterleavePrivate))
+      if (const std::optional<ArrayUses> Uses = findInterleavableUses(*Array)) {
+        Work.remark(*Uses->Accesses.front(), "private array interleaved by lane");
+        interleave(*Uses, Width);
+        LaneBytes = Uses->ElementBytes;
+      }
+    FrameBytes = alignTo(FrameBytes, std::max(Array->getAlign().value(), CacheLine));
+    IRBuilder<> B(Array);
+    Value *Lane = Width == 1 ? B.getInt64(0) : B.CreateZExt(parameter(Kernel, Query::LaneId), B.getInt64Ty());
+    Value *Start = B.CreateGEP(ArrayType::get(B.getInt8Ty(), LaneBytes), parameter(Kernel, Query::Frame), Lane);
+    Array->replaceAllUsesWith(B.CreatePtrAdd(Start, B.getInt64(FrameBytes)));
+    Array->eraseFromParent();
+    FrameBytes += Bytes * Width;
+  }
+  return FrameBytes;
+}
+
 } // namespace
 
 void dropVolatileOfIndices(Function &Kernel) {
@@ -81,30 +110,21 @@ void dropVolatileOfIndices(Function &Kernel) {
 }
 
 uint64_t layOutPrivateMemory(Function &Kernel, unsigned Width, Job &Work) {
-  SmallVector<AllocaInst *> Arrays;
-  for (Instruction &I : instructions(Kernel))
-    if (auto *Array = dyn_cast<AllocaInst>(&I))
-      Arrays.push_back(Array);
-
-  constexpr uint64_t CacheLine = 64;
   uint64_t FrameBytes = 0;
-  for (AllocaInst *Array : Arrays) {
-    const uint64_t Bytes = alignTo(*Array->getAllocationSize(Kernel.getDataLayout()), Array->getAlign());
-    uint64_t LaneBytes = Bytes;
-    if (Width > 1 && Work.allows(Rule::InterleavePrivate))
-      if (const std::optional<ArrayUses> Uses = findInterleavableUses(*Array)) {
-        Work.remark(*Uses->Accesses.front(), "private array interleaved by lane");
-        interleave(*Uses, Width);
-        LaneBytes = Uses->ElementBytes;
-      }
-    FrameBytes = alignTo(FrameBytes, std::max(Array->getAlign().value(), CacheLine));
-    IRBuilder<> B(Array);
-    Value *Lane = B.CreateZExt(parameter(Kernel, Query::LaneId), B.getInt64Ty());
-    Value *Start = B.CreateGEP(ArrayType::get(B.getInt8Ty(), LaneBytes), parameter(Kernel, Query::Frame), Lane);
-    Array->replaceAllUsesWith(B.CreatePtrAdd(Start, B.getInt64(FrameBytes)));
-    Array->eraseFromParent();
-    FrameBytes += Bytes * Width;
-  }
+  SmallPtrSet<const Function *, 8> Done;
+  const auto Visit = [&](const auto &Self, Function &F) -> void {
+    for (Instruction &I : instructions(F)) {
+      Function *Routine = calledRoutine(I);
+      if (Routine && Done.insert(Routine).second)
+        Self(Self, *Routine);
+      for (const Query Q : {Query::Frame, Query::LaneId})
+        if (Routine && asks(*Routine, Q))
+          I.setOperand(parameter(*Routine, Q)->getArgNo(), parameter(F, Q));
+    }
+    // Work-items that come one after another can share one place.
+    FrameBytes = layOutArrays(F, isRoutine(F) && modeOf(F) != abi::LoopMode::Lanes ? 1 : Width, FrameBytes, Work);
+  };
+  Visit(Visit, Kernel);
   return FrameBytes;
 }
 

@@ -2,6 +2,7 @@
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Queries.h"
+#include "weft/compiler/ir/Routines.h"
 #include "weft/compiler/prepare/Prepare.h"
 
 #include <llvm/IR/ConstantRange.h>
@@ -62,6 +63,8 @@ void markSmallObjects(Function &Kernel, const Job &Work) {
     Parameter->addAttr(Attribute::get(Kernel.getContext(), SmallObjectAttribute, What));
   };
   Mark(parameter(Kernel, Query::Frame), "");
+  if (isRoutine(Kernel))
+    return;
   for (const auto &[Index, Description] : enumerate(Work.Request.Kernel.Arguments)) {
     using Kind = abi::ArgumentKind;
     const bool IsBuffer = Description.Kind == Kind::GlobalPointer || Description.Kind == Kind::ConstantPointer;
@@ -72,16 +75,21 @@ void markSmallObjects(Function &Kernel, const Job &Work) {
   }
 }
 
+SmallVector<CallInst *> callsOf(StringRef Name, const Function &Within) {
+  SmallVector<CallInst *> Calls;
+  if (Function *Intrinsic = Within.getParent()->getFunction(Name))
+    for (User *U : Intrinsic->users())
+      if (auto *Call = cast<CallInst>(U); Call->getFunction() == &Within)
+        Calls.push_back(Call);
+  return Calls;
+}
+
 /// Calls the function at that offset of the launch record, with the record, in place of the intrinsic.
 void callHost(Function &Kernel, StringRef Name, uint64_t Offset) {
-  Function *Intrinsic = Kernel.getParent()->getFunction(Name);
-  if (!Intrinsic)
-    return;
   Argument *Launch = parameter(Kernel, Query::Launch);
-  SmallVector<Type *> Types = {Launch->getType()};
-  append_range(Types, Intrinsic->getFunctionType()->params());
-  for (User *U : make_early_inc_range(Intrinsic->users())) {
-    auto *Call = cast<CallInst>(U);
+  for (CallInst *Call : callsOf(Name, Kernel)) {
+    SmallVector<Type *> Types = {Launch->getType()};
+    append_range(Types, Call->getFunctionType()->params());
     IRBuilder<> B(Call);
     SmallVector<Value *> Arguments = {Launch};
     append_range(Arguments, Call->args());
@@ -108,7 +116,7 @@ Function &passQueriesAsParameters(Function &Old, const Job &Work) {
     Types.push_back(Each.Ty);
   Module &M = *Old.getParent();
   Function &Kernel =
-      *Function::Create(FunctionType::get(Old.getReturnType(), Types, false), Function::ExternalLinkage, "", M);
+      *Function::Create(FunctionType::get(Old.getReturnType(), Types, false), Old.getLinkage(), "", M);
   Kernel.takeName(&Old);
   Kernel.setAttributes(Old.getAttributes());
   Kernel.setSubprogram(Old.getSubprogram());
@@ -125,11 +133,7 @@ Function &passQueriesAsParameters(Function &Old, const Job &Work) {
     if (Each.Limit)
       Parameter.addAttr(
           Attribute::get(Context, Attribute::Range, ConstantRange(APInt(32, Each.Least), APInt(32, Each.Limit))));
-    Function *Intrinsic = M.getFunction("weft." + Each.Name);
-    if (!Intrinsic)
-      continue;
-    for (User *U : make_early_inc_range(Intrinsic->users())) {
-      auto *Call = cast<CallInst>(U);
+    for (CallInst *Call : callsOf("weft." + Each.Name, Kernel)) {
       Call->replaceAllUsesWith(IRBuilder<>(Call).CreateZExt(&Parameter, Call->getType()));
       Call->eraseFromParent();
     }
@@ -172,11 +176,7 @@ void recognizeGlobalIds(Function &Kernel, const Job &Work) {
 }
 
 void lowerAddressSpaceTests(Function &Kernel) {
-  Function *Test = Kernel.getParent()->getFunction("weft.address.space");
-  if (!Test)
-    return;
-  for (User *U : make_early_inc_range(Test->users())) {
-    auto *Call = cast<CallInst>(U);
+  for (CallInst *Call : callsOf("weft.address.space", Kernel)) {
     IRBuilder<> B(Call);
     Value *Pointer = Call->getArgOperand(0);
     const unsigned Known = rootOf(Pointer)->stripPointerCasts()->getType()->getPointerAddressSpace();

@@ -2,6 +2,7 @@
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
+#include "weft/compiler/ir/Routines.h"
 #include "weft/compiler/ir/Waits.h"
 #include "weft/compiler/prepare/Prepare.h"
 
@@ -46,20 +47,20 @@ uint64_t budgetFor(const Loop &L, const Job &Work) {
     return 0;
   const bool Requested = hasUnrollTransformation(&L) & TM_Enable;
   if (FreesArray && L.isInnermost())
-    return Requested ? 12000 : (Work.Key.Effort == abi::Tier::Hot) ? 2400 : 600;
+    return Requested ? 12000 : Work.Effort.UnrolledForArray;
   if (Requested && L.isInnermost())
     return 1200;
   if (!L.isInnermost())
     return FreesArray ? 400 : 0;
   // In long code on many components, LLVM would save registers by running one component's chain after the other.
-  return ((Work.Key.Effort == abi::Tier::Hot) ? 400 : 100) / Quads;
+  return Work.Effort.Unrolled / Quads;
 }
 
 uint64_t sizeOf(const Loop &L) {
   uint64_t Size = 0;
   for (const BasicBlock *Block : L.blocks())
     for (const Instruction &I : *Block)
-      Size += !isa<PHINode, CastInst, GetElementPtrInst>(I);
+      Size += calledRoutine(I) ? I.getNumOperands() : !isa<PHINode, CastInst, GetElementPtrInst>(I);
   return Size;
 }
 

@@ -144,9 +144,7 @@ Turns::Turns(Function &Kernel, Job &Work) : Kernel(Kernel), Work(Work), Meaning(
   if (AmongGroups)
     Work.remark("groups run one after another");
   if (AmongItems)
-    for (const Rule Reordering :
-         {Rule::Dimension, Rule::Dissolve, Rule::GroupControl, Rule::Interchange, Rule::SplitLoops})
-      Work.forbid(Reordering);
+    Work.keepItemOrder();
   spellOutCollectives(Kernel, Work);
 }
 

@@ -3,9 +3,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Module.h>
-#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
-#include <llvm/Target/TargetMachine.h>
 
 #include <map>
 
@@ -36,73 +34,94 @@ StringRef tuningName(InstructionSet Instructions, Processor Tuning) {
 }
 
 /// On Zen 3, a masked store of 8 floats takes 8 times as long as a plain one, and a gather longer than 8 loads.
-Target::Costs costsOf(InstructionSet Instructions, Processor Tuning) {
+CostTable costsOf(InstructionSet Instructions, Processor Tuning) {
   const bool Intel = Tuning == Processor::Intel;
-  switch (Instructions) {
-  case InstructionSet::Sse42: return {.RegisterBits = 128, .Registers = 16, .NarrowestMaskedElementBits = 128};
-  case InstructionSet::Avx2:
-    return {.RegisterBits = 256,
-            .Registers = 16,
-            .NarrowestMaskedElementBits = 32,
-            .FastMaskedStore = Intel,
-            .FastGather = Intel,
-            .HasVariablePermute = true};
-  case InstructionSet::Avx512: break;
+  CostTable Table{.ExtractsInPairs = true};
+  if (Intel) {
+    // Three ports for vectors where Zen has four, and a smaller cache of decoded instructions.
+    Table.Integer = 0.36;
+    Table.Float = 0.5;
+    Table.Multiply = 1;
+    Table.Shuffle = 1;
+    Table.DecodedInstructions = 2000;
+    Table.Atomic = 20;
   }
-  return {.RegisterBits = 512,
-          .Registers = 32,
-          .NarrowestMaskedElementBits = 8,
-          .FastMaskedStore = true,
-          .FastGather = true,
-          .FastScatter = true,
-          .HasMaskRegisters = true,
-          .HasVariablePermute = true};
+  if (Instructions == InstructionSet::Sse42)
+    return Table;
+  Table.RegisterBits = 256;
+  Table.NarrowestMaskedElementBits = 32;
+  Table.FastMaskedStore = Table.FastGather = Intel;
+  Table.HasVariablePermute = true;
+  Table.MaskedStore = Intel ? 1.2 : 4;
+  if (Instructions == InstructionSet::Avx2)
+    return Table;
+  Table.RegisterBits = 512;
+  Table.Registers = 32;
+  Table.NarrowestMaskedElementBits = 8;
+  Table.FastMaskedStore = Table.FastGather = Table.FastScatter = Table.HasMaskRegisters = true;
+  // Intel has two ports of this width, and Zen 4 passes each half through its four.
+  Table.Integer = 0.5;
+  Table.Float = Intel ? 0.55 : 0.75;
+  Table.Multiply = Table.Shuffle = Table.MaskedStore = 1;
+  Table.LongMultiply = 1.5;
+  Table.Divide = 10;
+  Table.MathFunction = 45;
+  Table.Gather = Intel ? 0.7 : 1.5;
+  Table.Scatter = Intel ? 1.2 : 4;
+  return Table;
 }
 
-} // namespace
+class X86 final : public Target {
+public:
+  X86(InstructionSet Instructions, Processor Tuning)
+      : Target("x86_64-unknown-linux-gnu", levelName(Instructions), costsOf(Instructions, Tuning)),
+        Instructions(Instructions), Tuning(Tuning) {}
 
-Target::Target(InstructionSet Instructions, Processor Tuning)
-    : Instructions(Instructions), Tuning(Tuning), Table(costsOf(Instructions, Tuning)) {
-  LLVMInitializeX86TargetInfo();
-  LLVMInitializeX86Target();
-  LLVMInitializeX86TargetMC();
-  LLVMInitializeX86AsmPrinter();
-  const Triple Linux("x86_64-unknown-linux-gnu");
-  TargetOptions Options;
-  Options.AllowFPOpFusion = FPOpFusion::Strict;
-  Options.EmitStackSizeSection = true;
-  std::string Error;
-  Machine.reset(TargetRegistry::lookupTarget(Linux, Error)
-                    ->createTargetMachine(Linux, levelName(Instructions), "", Options, Reloc::PIC_));
-}
+  std::optional<VectorFunction> vectorFunction(StringRef Intrinsic, unsigned ElementBits) const override;
 
-Target::~Target() = default;
-
-const Target &Target::get(const abi::CodeOptions &Options) {
-  static std::map<std::pair<InstructionSet, Processor>, std::unique_ptr<Target>> Known;
-  std::unique_ptr<Target> &Entry = Known[{Options.Instructions, Options.Tuning}];
-  if (!Entry)
-    Entry.reset(new Target(Options.Instructions, Options.Tuning));
-  return *Entry;
-}
-
-void Target::adopt(Module &M) const {
-  M.setTargetTriple(Machine->getTargetTriple());
-  M.setDataLayout(Machine->createDataLayout());
-  const std::string Bits = std::to_string(Table.RegisterBits);
-  for (Function &F : M) {
-    if (F.isDeclaration())
-      continue;
-    F.addFnAttr("target-cpu", levelName(Instructions));
+private:
+  void addAttributes(Function &F) const override {
+    const std::string Bits = std::to_string(costs().RegisterBits);
     F.addFnAttr("tune-cpu", tuningName(Instructions, Tuning));
     // The vectorizer has already chosen between gathers and scalar loads.
     F.addFnAttr("target-features", "+fast-gather");
     F.addFnAttr("prefer-vector-width", Bits);
     F.addFnAttr("min-legal-vector-width", Bits);
-    F.addFnAttr("no-builtins");
-    // A large frame must not step over the guard of its stack.
-    F.addFnAttr("probe-stack", "inline-asm");
   }
+
+  InstructionSet Instructions;
+  Processor Tuning;
+};
+
+std::optional<Target::VectorFunction> X86::vectorFunction(StringRef Intrinsic, unsigned ElementBits) const {
+  const bool Sse = Instructions == InstructionSet::Sse42;
+  if (Intrinsic.consume_front("weft.estimate.")) {
+    const std::string Name = Intrinsic == "rsqrt" ? "rsqrt" : "rcp";
+    return Sse ? VectorFunction{"llvm.x86.sse." + Name + ".ps", 4}
+               : VectorFunction{"llvm.x86.avx." + Name + ".ps.256", 8};
+  }
+  if (!Intrinsic.consume_front("weft.sleef."))
+    return std::nullopt;
+  const auto [Name, Accuracy] = Intrinsic.split('_');
+  const unsigned Lanes = costs().RegisterBits / ElementBits;
+  const StringRef Extension = Sse ? "sse4" : Instructions == InstructionSet::Avx2 ? "avx2" : "avx512f";
+  // Only in these families do a lane's bits not depend on the other lanes.
+  const StringRef Family = Sse ? "Sleef_cinz_" : "Sleef_finz_";
+  return VectorFunction{
+      (Family + Name + (ElementBits == 64 ? "d" : "") + Twine(Lanes) + "_" + Accuracy + Extension).str(), Lanes};
+}
+
+} // namespace
+
+const Target &Target::get(const abi::CodeOptions &Options) {
+  static std::map<std::pair<InstructionSet, Processor>, X86> Known;
+  if (Known.empty()) {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+  }
+  return Known.try_emplace({Options.Instructions, Options.Tuning}, Options.Instructions, Options.Tuning).first->second;
 }
 
 void Target::callKeepingDenormals(Function &Wrapper, Function &Callee) {
@@ -115,24 +134,6 @@ void Target::callKeepingDenormals(Function &Wrapper, Function &Callee) {
   Value *Result = B.CreateCall(&Callee, SmallVector<Value *>(make_pointer_range(Wrapper.args())));
   B.CreateIntrinsic(Intrinsic::x86_sse_ldmxcsr, Saved);
   B.CreateRet(Result);
-}
-
-std::optional<Target::VectorFunction> Target::vectorFunction(StringRef Intrinsic, unsigned ElementBits) const {
-  const bool Sse = Instructions == InstructionSet::Sse42;
-  if (Intrinsic.consume_front("weft.estimate.")) {
-    const std::string Name = Intrinsic == "rsqrt" ? "rsqrt" : "rcp";
-    return Sse ? VectorFunction{"llvm.x86.sse." + Name + ".ps", 4}
-               : VectorFunction{"llvm.x86.avx." + Name + ".ps.256", 8};
-  }
-  if (!Intrinsic.consume_front("weft.sleef."))
-    return std::nullopt;
-  const auto [Name, Accuracy] = Intrinsic.split('_');
-  const unsigned Lanes = Table.RegisterBits / ElementBits;
-  const StringRef Extension = Sse ? "sse4" : Instructions == InstructionSet::Avx2 ? "avx2" : "avx512f";
-  // Only in these families do a lane's bits not depend on the other lanes.
-  const StringRef Family = Sse ? "Sleef_cinz_" : "Sleef_finz_";
-  return VectorFunction{
-      (Family + Name + (ElementBits == 64 ? "d" : "") + Twine(Lanes) + "_" + Accuracy + Extension).str(), Lanes};
 }
 
 } // namespace weft::compiler

@@ -17,7 +17,7 @@ namespace {
 bool steers(const Instruction &I) {
   if (const auto *Store = dyn_cast<StoreInst>(&I))
     return Store->getPointerAddressSpace() == PrivateSpace;
-  return I.isTerminator() || I.getType()->isPointerTy();
+  return isa<BranchInst, SwitchInst>(I) || I.getType()->isPointerTy();
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "AccessPlan.h"
+#include "weft/compiler/vectorizer/AccessPlan.h"
 
 #include "weft/abi/Launch.h"
 #include "weft/compiler/ir/Job.h"
@@ -62,7 +62,7 @@ std::string describe(const AccessGroup &Group) {
 
 } // namespace
 
-AccessPlan::AccessPlan(const Structure &Graph, const ShapeAnalysis &Shapes, unsigned Width, Job &Work)
+AccessPlan::AccessPlan(const Structure &Graph, const ShapeAnalysis &Shapes, unsigned Width, const Job &Work)
     : Shapes(Shapes), Width(Width), Work(Work) {
   if (Width > 1)
     for (BasicBlock *Block : Graph.Order)
@@ -152,14 +152,18 @@ void AccessPlan::addGroup(ArrayRef<Candidate> Members) {
       Group.EmitAt = Each.Access;
   }
   chooseForm(Group);
-  if (Work.Request.Explain)
-    for (const Candidate &Each : Members)
-      Work.remark(*Each.Access, describe(Group));
+}
+
+void AccessPlan::explain(Job &To) const {
+  if (To.Request.Explain)
+    for (const AccessGroup &Group : Groups)
+      for (const AccessGroup::Member &Each : Group.Members)
+        To.remark(*Each.Access, describe(Group));
 }
 
 void AccessPlan::chooseForm(AccessGroup &Group) const {
   using Form = AccessGroup::Form;
-  const Target::Costs &Cpu = Work.Costs;
+  const CostTable &Cpu = Work.Costs;
   const Address &Place = Group.First;
   const int64_t Count = static_cast<int64_t>(Group.Members.size());
   const int64_t Factor = Place.Stride && *Place.Stride % Group.Bytes == 0 ? *Place.Stride / Group.Bytes : 0;
@@ -186,7 +190,7 @@ void AccessPlan::chooseForm(AccessGroup &Group) const {
       Place.IsShort ? all_of(Place.Terms, [&](const Address::Term &Each) { return followsIds(Each.Leaf, Shapes); })
                     : followsIds(Place.Root, Shapes);
   Group.MayBeDense =
-      FollowsIds && Work.allows(Rule::GuessDense) && ((Work.Key.Effort == abi::Tier::Hot) || Shapes(Place.Root).Stride == Group.Bytes);
+      FollowsIds && Work.allows(Rule::GuessDense) && (Work.Effort.Speculates || Shapes(Place.Root).Stride == Group.Bytes);
 }
 
 } // namespace weft::compiler

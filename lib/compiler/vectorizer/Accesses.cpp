@@ -1,5 +1,5 @@
 // Emits groups of loads and stores in the form that the plan chose.
-#include "AccessPlan.h"
+#include "weft/compiler/vectorizer/AccessPlan.h"
 #include "Emit.h"
 #include "weft/abi/Launch.h"
 
@@ -155,10 +155,19 @@ private:
       Loaded = Masked();
     else if (!Group.IsStore && Active.isFull())
       Loaded = loadUpToLastMember(Pointer, lengthOf(Bits));
+    else if (!Group.IsStore && !Active.MayBeEmpty)
+      Loaded = B.CreateFreeze(L.ifElse(liesInOnePage(Pointer, lengthOf(Bits) * Group.Bytes), Plain, Masked));
     else
       Loaded = L.ifElse(L.all(Bits), Plain, Masked);
     if (!Group.IsStore)
       Vector = Loaded;
+  }
+
+  /// If so, and one lane may read its part, then all of it can be read.
+  Value *liesInOnePage(Value *Pointer, uint64_t Bytes) {
+    constexpr uint64_t SmallestPage = 4096;
+    Value *InPage = B.CreateAnd(B.CreatePtrToInt(Pointer, B.getInt64Ty()), SmallestPage - 1);
+    return B.CreateICmpULE(InPage, B.getInt64(SmallestPage - Bytes));
   }
 
   Value *loadUpToLastMember(Value *Pointer, unsigned Length) {

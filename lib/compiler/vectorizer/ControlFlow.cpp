@@ -3,7 +3,7 @@
 // The walk follows the dominator tree, with each loop as one node. After a node come its children in topological
 // order, each under a test that some lane has arrived, so every definition still dominates its uses. Only phis carry
 // values out of a subtree, and those are variables; so any subtree can be skipped, or emitted twice.
-#include "AccessPlan.h"
+#include "weft/compiler/vectorizer/AccessPlan.h"
 #include "Emit.h"
 #include "weft/compiler/vectorizer/Widener.h"
 
@@ -67,6 +67,8 @@ public:
       }
     }
   }
+
+  AllocaInst *Result = nullptr; ///< For what a routine returns.
 
 private:
   struct Edge {
@@ -176,7 +178,7 @@ private:
 
   /// Masks cost most in memory accesses, so code with those gets a copy without any.
   bool isWorthCopying(const Subtree &Code, unsigned Copies) const {
-    return Copies > 0 && Code.Accesses > 0 && Code.Instructions <= ((L.Work.Key.Effort == abi::Tier::Hot) ? 3000 : 100);
+    return Copies > 0 && Code.Accesses > 0 && Code.Instructions <= L.Work.Effort.LargestCopied;
   }
 
   /// Null unless that takes no mask to find out.
@@ -198,7 +200,7 @@ private:
           Rare ? MDBuilder(B.getContext()).createUnlikelyBranchWeights() : nullptr);
     };
     // In a loop, the masks of a cheap block are mostly hoisted, and a branch would cost more.
-    const bool StaysStraight = IsCheap && (!(L.Work.Key.Effort == abi::Tier::Hot) || Graph.Loops.getLoopFor(Block));
+    const bool StaysStraight = IsCheap && (!L.Work.Effort.Speculates || Graph.Loops.getLoopFor(Block));
     if (Rare || StaysStraight || !isWorthCopying(Subtrees[Block], Copies))
       return Masked();
     Value *AllCome = allLanesSurelyEnter(Block, Before);
@@ -260,15 +262,18 @@ private:
       }
     }
     auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
-    if (!Branch)
+    if (!Branch) {
+      if (Result)
+        giveResult(Block.getTerminator()->getOperand(0));
       return;
+    }
     B.SetCurrentDebugLocation(Branch->getDebugLoc());
     if (Branch->isUnconditional())
       return emitEdge(Block, Branch->getSuccessor(0), Active);
     if (L.Shapes(Branch->getCondition()).isUniform())
       return emitUniformBranch(*Branch, Active, Copies);
     for (const unsigned Way : {0, 1})
-      if ((L.Work.Key.Effort == abi::Tier::Hot) && isGuard(*Branch, Way))
+      if (L.Work.Effort.Speculates && isGuard(*Branch, Way))
         return emitGuard(*Branch, Way, Active);
     Value *Taken = L.vector(Branch->getCondition());
     std::array Edges = {std::pair(Branch->getSuccessor(0), Taken),
@@ -282,6 +287,8 @@ private:
       emitEdge(Block, Target, {Bits, /*MayBeEmpty=*/true});
     }
   }
+
+  void giveResult(Value *V) { B.CreateStore(L.Width == 1 ? L.scalar(V) : L.vector(V), Result); }
 
   /// Whether the branch takes this way to a checked access, and the other only to report a fault.
   bool isGuard(BranchInst &Branch, unsigned Way) {
@@ -402,7 +409,15 @@ private:
 
 Widener::Widener(Function &Region, const Packing &Lanes, Job &Work)
     : Width(Lanes.Width), Work(Work), Graph(Region), Shapes(Graph, Lanes),
-      Plan(std::make_unique<AccessPlan>(Graph, Shapes, Width, Work)) {}
+      Plan(std::make_unique<AccessPlan>(Graph, Shapes, Width, Work)) {
+  Plan->explain(Work);
+}
+
+Widener::Widener(Function &Routine, unsigned Width, ArrayRef<Shape> Parameters, Job &Work)
+    : Width(Width), Work(Work), Graph(Routine), Shapes(Graph, Width, Parameters),
+      Plan(std::make_unique<AccessPlan>(Graph, Shapes, Width, Work)) {
+  Plan->explain(Work);
+}
 
 Widener::~Widener() = default;
 
@@ -414,9 +429,19 @@ Value *Widener::emit(IRBuilder<> &B, const Bindings &Known, Value *Active, bool 
     else
       L.setScalar(V, Form);
   }
-  const unsigned Copies = MayDuplicate && Work.allows(Rule::AllLanesOn) ? ((Work.Key.Effort == abi::Tier::Hot) ? 3 : 1) : 0;
+  const unsigned Copies = MayDuplicate && Work.allows(Rule::AllLanesOn) ? Work.Effort.NestedCopies : 0;
   ControlFlowEmitter(L, Graph, *Plan, Known).emitTree(&Graph.F.getEntryBlock(), {Active}, Copies);
   return L.scalar(Wanted);
+}
+
+void Widener::emitWithReturn(Lanes &L, Value *Active) const {
+  const Bindings None;
+  ControlFlowEmitter Emitter(L, Graph, *Plan, None);
+  Type *Result = L.B.getCurrentFunctionReturnType();
+  Emitter.Result = Result->isVoidTy() ? nullptr : L.newVariable(Result);
+  const bool MayDuplicate = Mask{Active}.isFull() && Work.allows(Rule::AllLanesOn);
+  Emitter.emitTree(&Graph.F.getEntryBlock(), {Active}, MayDuplicate ? Work.Effort.NestedCopies : 0);
+  L.B.Insert(ReturnInst::Create(L.B.getContext(), Emitter.Result ? L.B.CreateLoad(Result, Emitter.Result) : nullptr));
 }
 
 } // namespace weft::compiler

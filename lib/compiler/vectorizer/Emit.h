@@ -19,6 +19,7 @@ std::optional<unsigned> costWithoutGuard(const Lanes &L, const AccessPlan &Plan,
 void emitAccessGroup(Lanes &L, const AccessGroup &Group, Mask Active);
 void emitAtomic(Lanes &L, llvm::Instruction &Atomic, Mask Active);
 void emitCollective(Lanes &L, llvm::Instruction &Call, Collective What, Mask Active);
+void emitRoutineCall(Lanes &L, llvm::CallInst &Call, Mask Active);
 void emitHostCall(Lanes &L, llvm::CallInst &Call, Mask Active);
 
 /// Holds only if all active lanes take that successor, and nearly always then. Without a vector, where it can.

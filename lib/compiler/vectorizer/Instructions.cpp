@@ -1,7 +1,8 @@
 // Chooses each instruction's wide form, and emits arithmetic, calls and the per-lane fallback.
-#include "AccessPlan.h"
+#include "weft/compiler/vectorizer/AccessPlan.h"
 #include "Emit.h"
 #include "weft/compiler/ir/Objects.h"
+#include "weft/compiler/ir/Routines.h"
 #include "weft/compiler/vectorizer/Division.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -190,6 +191,8 @@ void emitInstruction(Lanes &L, const AccessPlan &Plan, Instruction &I, Mask Acti
   }
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
     return emitAtomic(L, I, Active);
+  if (calledRoutine(I))
+    return emitRoutineCall(L, cast<CallInst>(I), Active);
   if (calleeName(I) == HostCall)
     return emitHostCall(L, cast<CallInst>(I), Active);
   if (const std::optional<Collective> Call = asCollective(I))
@@ -217,7 +220,7 @@ void emitInstruction(Lanes &L, const AccessPlan &Plan, Instruction &I, Mask Acti
 
 std::optional<unsigned> costWithoutGuard(const Lanes &L, const AccessPlan &Plan, Instruction &I) {
   if (const AccessGroup *Group = Plan.groupOf(&I)) {
-    const Target::Costs &Cpu = L.Work.Costs;
+    const CostTable &Cpu = L.Work.Costs;
     const bool IsNative = Group->Is == AccessGroup::Form::Dense && 8 * Group->Bytes >= Cpu.NarrowestMaskedElementBits;
     return IsNative && (!Group->IsStore || Cpu.FastMaskedStore) ? std::optional(2) : std::nullopt;
   }

@@ -1,6 +1,7 @@
 #include "Lanes.h"
 
 #include "weft/abi/Launch.h"
+#include "weft/compiler/ir/Parts.h"
 
 #include <llvm/IR/MDBuilder.h>
 
@@ -8,26 +9,6 @@ using namespace llvm;
 
 namespace weft::compiler {
 namespace {
-
-unsigned partCount(Type *Ty) {
-  if (auto *Vector = dyn_cast<FixedVectorType>(Ty))
-    return Vector->getNumElements();
-  return Ty->isStructTy() ? Ty->getStructNumElements() : Ty->getArrayNumElements();
-}
-
-Type *partType(Type *Ty, unsigned Index) { return Ty->getContainedType(Ty->isStructTy() ? Index : 0); }
-
-Value *partOf(IRBuilder<> &B, Value *Whole, unsigned Index) {
-  return Whole->getType()->isVectorTy() ? B.CreateExtractElement(Whole, Index) : B.CreateExtractValue(Whole, Index);
-}
-
-Value *assemble(IRBuilder<> &B, Type *Ty, function_ref<Value *(unsigned)> Part) {
-  Value *Whole = PoisonValue::get(Ty);
-  for (unsigned Index = 0; Index < partCount(Ty); ++Index)
-    Whole = Ty->isVectorTy() ? B.CreateInsertElement(Whole, Part(Index), Index)
-                             : B.CreateInsertValue(Whole, Part(Index), Index);
-  return Whole;
-}
 
 /// A wide value that is filled lane by lane, and is zero elsewhere. It lies in memory, since inserting at a variable
 /// place would store and load the whole vector each time, and wait for that.
@@ -169,11 +150,6 @@ Value *Lanes::blend(Value *Condition, Value *IfSet, Value *Otherwise) {
 }
 
 Value *Lanes::asInteger(Value *Bits) { return B.CreateBitCast(Bits, B.getIntNTy(partCount(Bits->getType()))); }
-
-Value *Lanes::all(Value *Bits) {
-  Value *Integer = asInteger(Bits);
-  return B.CreateICmpEQ(Integer, Constant::getAllOnesValue(Integer->getType()));
-}
 
 BasicBlock *Lanes::newBlock(const Twine &Name) {
   return BasicBlock::Create(B.getContext(), Name, B.GetInsertBlock()->getParent());

@@ -49,8 +49,8 @@ public:
 
   Mask full() const { return {llvm::ConstantInt::getTrue(wide(B.getInt1Ty()))}; }
   llvm::Value *asInteger(llvm::Value *Bits);
-  llvm::Value *any(llvm::Value *Bits) { return B.CreateIsNotNull(asInteger(Bits)); }
-  llvm::Value *all(llvm::Value *Bits);
+  llvm::Value *any(llvm::Value *Bits) { return Work.Cpu.anyLane(B, Bits); }
+  llvm::Value *all(llvm::Value *Bits) { return Work.Cpu.allLanes(B, Bits); }
 
   llvm::BasicBlock *newBlock(const llvm::Twine &Name = "");
   llvm::AllocaInst *newVariable(llvm::Type *Ty);

@@ -4,6 +4,7 @@
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Passes.h"
+#include "weft/compiler/ir/Routines.h"
 #include "weft/compiler/ir/Waits.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -38,6 +39,8 @@ bool mayMeet(const Value *First, const Value *Second) {
 
 bool readsSharedMemory(const Instruction &I) {
   const Value *Source = isa<LoadInst>(I) ? I.getOperand(0) : isa<MemTransferInst>(I) ? I.getOperand(1) : nullptr;
+  if (calledRoutine(I))
+    return true;
   return Source && is_contained({GlobalSpace, LocalSpace, GenericSpace}, Source->getType()->getPointerAddressSpace());
 }
 
@@ -71,7 +74,7 @@ public:
       for (Instruction &I : *Block) {
         HasBarrier |= synchronizesGroup(I);
         HasFence |= isa<FenceInst>(I);
-        if (!isa<LoadInst>(I) && addressOf(I))
+        if ((!isa<LoadInst>(I) && addressOf(I)) || calledRoutine(I))
           OtherWrites.push_back(&I);
       }
     }
@@ -118,9 +121,11 @@ private:
       for (BasicBlock *From : Phi->blocks())
         add(From->getTerminator());
     const auto *Copy = dyn_cast<MemTransferInst>(&I);
-    if (const Value *Read = Copy ? Copy->getRawSource() : I.use_empty() ? nullptr : addressOf(I))
+    const Value *Read = Copy ? Copy->getRawSource() : I.use_empty() ? nullptr : addressOf(I);
+    // A routine may read and write anything.
+    if (Read || calledRoutine(I))
       erase_if(OtherWrites, [&](Instruction *Write) {
-        const bool Feeds = mayMeet(Read, addressOf(*Write));
+        const bool Feeds = !Read || calledRoutine(*Write) || mayMeet(Read, addressOf(*Write));
         if (Feeds)
           add(Write);
         return Feeds;

@@ -1,5 +1,5 @@
 ; Where some work-items return before a barrier, the only cut is the barrier: a region has one way on.
-; RUN: weft-opt --kernel=k --print=regions %s | FileCheck %s
+; RUN: weft-opt --kernel=k --passes=queries,normalize,cut %s | FileCheck %s
 ; CHECK: region.1
 ; CHECK-NOT: region.2
 define void @k(ptr addrspace(1) %data, i64 %limit) {

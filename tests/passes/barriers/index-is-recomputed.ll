@@ -1,5 +1,5 @@
 ; Saving an index would lose its stride. A load must be saved, as memory may change.
-; RUN: weft-opt --kernel=k --print=regions %s | FileCheck %s
+; RUN: weft-opt --kernel=k --passes=queries,normalize,cut %s | FileCheck %s
 ; CHECK-LABEL: region.0
 ; CHECK: store i32 %old, ptr
 ; CHECK-NOT: store i64

@@ -1,5 +1,5 @@
 ; A region that neither uses nor changes a saved value does not touch its slot.
-; RUN: weft-opt --kernel=k --print=regions %s | FileCheck %s
+; RUN: weft-opt --kernel=k --passes=queries,normalize,cut %s | FileCheck %s
 ; CHECK-LABEL: region.2
 ; CHECK-NOT: %frame
 ; CHECK: ret void

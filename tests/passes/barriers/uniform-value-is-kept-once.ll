@@ -1,5 +1,5 @@
 ; What is the same in the whole group takes no room in the frame.
-; RUN: weft-opt --kernel=k --print=regions %s | FileCheck %s
+; RUN: weft-opt --kernel=k --passes=queries,normalize,cut %s | FileCheck %s
 ; CHECK: store i32 %shared, ptr @weft.state
 ; CHECK-NOT: %frame
 define void @k(ptr addrspace(1) %data) {

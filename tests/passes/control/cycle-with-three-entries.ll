@@ -1,5 +1,5 @@
 ; A block of the cycle branches to two of its entries. Its value must still reach the phi of each.
-; RUN: weft-opt --kernel=k --print=regions %s | FileCheck %s
+; RUN: weft-opt --kernel=k --passes=queries,normalize,cut %s | FileCheck %s
 ; CHECK: %passed = phi {{.*}}%spent
 define void @k(ptr addrspace(1) %data, i1 %a, i1 %b, i1 %c) {
 start:

@@ -1,5 +1,5 @@
 ; Eight local ids start at a multiple of 8, so they share a block of 32 but not one of 4.
-; RUN: weft-opt --kernel=k --print=shapes %s | FileCheck %s
+; RUN: weft-opt --kernel=k --passes=queries,normalize --print=shapes %s | FileCheck %s
 ; CHECK: %warp: uniform
 ; CHECK: %lane: strided(1)
 ; CHECK: %in.first: uniform

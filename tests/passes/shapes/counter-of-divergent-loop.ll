@@ -1,5 +1,5 @@
 ; A counter is the same in all lanes that are still in the loop, but not in those that have left.
-; RUN: weft-opt --kernel=k --print=shapes %s | FileCheck %s
+; RUN: weft-opt --kernel=k --passes=queries,normalize --print=shapes %s | FileCheck %s
 ; CHECK: %count: uniform
 ; CHECK: %last: varying
 define void @k() {

@@ -1,5 +1,5 @@
 ; Constants that meet after a varying branch vary; after a uniform one they do not.
-; RUN: weft-opt --kernel=k --print=shapes %s | FileCheck %s
+; RUN: weft-opt --kernel=k --passes=queries,normalize --print=shapes %s | FileCheck %s
 ; CHECK: %by.lane: varying
 ; CHECK: %by.argument: uniform
 define void @k(i1 %flag) {

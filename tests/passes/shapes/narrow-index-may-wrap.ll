@@ -1,5 +1,5 @@
 ; An 8-bit index can wrap between two lanes, and a 32-bit one keeps its stride only in the low bits.
-; RUN: weft-opt --kernel=k --print=shapes %s | FileCheck %s
+; RUN: weft-opt --kernel=k --passes=queries,normalize --print=shapes %s | FileCheck %s
 ; CHECK: %byte: strided(1)
 ; CHECK: %from.byte: varying
 ; CHECK: %from.word: strided(1) in 32 bits

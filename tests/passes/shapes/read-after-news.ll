@@ -1,5 +1,5 @@
 ; A work-item that has won a lock reads what the last holder left, so one address no longer gives one value.
-; RUN: weft-opt --kernel=k --print=group-shapes %s | FileCheck %s
+; RUN: weft-opt --kernel=k --passes=queries,normalize --print=group-shapes %s | FileCheck %s
 ; CHECK: %before: uniform
 ; CHECK: %under_lock: varying
 ; CHECK: %past_barrier: uniform

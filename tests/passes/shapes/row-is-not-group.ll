@@ -1,6 +1,6 @@
 ; The id of a row is the same in a vector, but not in a group.
-; RUN: weft-opt --kernel=k --print=group-shapes %s | FileCheck %s
-; RUN: weft-opt --kernel=k --print=shapes %s | FileCheck %s --check-prefix=VECTOR
+; RUN: weft-opt --kernel=k --passes=queries,normalize --print=group-shapes %s | FileCheck %s
+; RUN: weft-opt --kernel=k --passes=queries,normalize --print=shapes %s | FileCheck %s --check-prefix=VECTOR
 ; CHECK: %next: varying
 ; VECTOR: %next: uniform
 define void @k() {

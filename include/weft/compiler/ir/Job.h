@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weft/abi/Requests.h"
+#include "weft/compiler/ir/Budget.h"
 #include "weft/compiler/ir/Rules.h"
 #include "weft/compiler/target/Target.h"
 
@@ -23,10 +24,14 @@ public:
   const abi::GenerateRequest &Request;
   const abi::VariantKey &Key;
   const Target &Cpu;
-  Target::Costs Costs;
+  CostTable Costs;
+  const Budget &Effort;
+  /// What the key and the settings ask for. A seed has been turned into choices, and Inlining is never open.
+  abi::Schedule Wanted;
 
   bool allows(Rule R) const { return !Disabled[static_cast<size_t>(R)]; }
-  void forbid(Rule R) { Disabled.set(static_cast<size_t>(R)); }
+  /// Forbids the rules that would reorder work-items.
+  void keepItemOrder();
 
   /// Notes a decision about the kernel as a whole.
   void remark(const llvm::Twine &Text);
@@ -36,7 +41,7 @@ public:
   std::string explanation() const;
 
 private:
-  std::bitset<RuleNames.size()> Disabled;
+  std::bitset<Rules.size()> Disabled;
   std::string Summary;
   std::set<std::tuple<std::string, unsigned, unsigned, std::string>> Remarks;
 };

@@ -38,7 +38,7 @@ public:
 private:
   struct Managers;
   std::unique_ptr<Managers> State;
-  bool Hot;
+  bool Polishes;
 };
 
 } // namespace weft::compiler

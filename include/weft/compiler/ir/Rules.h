@@ -1,6 +1,7 @@
 // The optimisations that WEFT_DISABLE can switch off. None of them changes a result.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -8,6 +9,7 @@ namespace weft::compiler {
 
 enum class Rule {
   AllLanesOn,
+  Calls,
   CombineAtomics,
   CpuCosts, ///< Without it, masks and gathers count as cheap, so any CPU can run the forms chosen for AVX-512.
   Dimension,
@@ -17,6 +19,7 @@ enum class Rule {
   GuessDense,
   Interchange,
   InterleavePrivate,
+  LoopModes,
   Narrow,
   NoAlias,
   Outline,
@@ -27,10 +30,44 @@ enum class Rule {
   Width,
 };
 
-inline constexpr std::array<std::string_view, 18> RuleNames = {
-    "all-lanes-on",   "combine-atomics", "cpu-costs",   "dimension",     "dissolve",
-    "group-accesses", "group-control",   "guess-dense", "interchange",   "interleave-private",
-    "narrow",         "no-alias",        "outline",     "short-offsets", "split-loops",
-    "stream",         "unroll",          "width"};
+/// Whether a rule changes which work-item does something first. The reference does without those that do.
+enum class ItemOrder : bool { Kept, Changed };
+
+struct RuleFacts {
+  constexpr RuleFacts(Rule Which, std::string_view Name, ItemOrder Order) : Which(Which), Name(Name), Order(Order) {}
+
+  Rule Which;
+  std::string_view Name;
+  ItemOrder Order;
+};
+
+inline constexpr auto Rules = std::to_array<RuleFacts>({
+    {Rule::AllLanesOn, "all-lanes-on", ItemOrder::Kept},
+    {Rule::Calls, "calls", ItemOrder::Kept},
+    {Rule::CombineAtomics, "combine-atomics", ItemOrder::Kept},
+    {Rule::CpuCosts, "cpu-costs", ItemOrder::Kept},
+    {Rule::Dimension, "dimension", ItemOrder::Changed},
+    {Rule::Dissolve, "dissolve", ItemOrder::Changed},
+    {Rule::GroupAccesses, "group-accesses", ItemOrder::Kept},
+    {Rule::GroupControl, "group-control", ItemOrder::Changed},
+    {Rule::GuessDense, "guess-dense", ItemOrder::Kept},
+    {Rule::Interchange, "interchange", ItemOrder::Changed},
+    {Rule::InterleavePrivate, "interleave-private", ItemOrder::Kept},
+    {Rule::LoopModes, "loop-modes", ItemOrder::Changed},
+    {Rule::Narrow, "narrow", ItemOrder::Kept},
+    {Rule::NoAlias, "no-alias", ItemOrder::Kept},
+    {Rule::Outline, "outline", ItemOrder::Kept},
+    {Rule::ShortOffsets, "short-offsets", ItemOrder::Kept},
+    {Rule::SplitLoops, "split-loops", ItemOrder::Changed},
+    {Rule::Stream, "stream", ItemOrder::Kept},
+    {Rule::Unroll, "unroll", ItemOrder::Kept},
+    {Rule::Width, "width", ItemOrder::Kept},
+});
+
+inline constexpr auto RuleNames = [] {
+  std::array<std::string_view, Rules.size()> Names;
+  std::ranges::transform(Rules, Names.begin(), &RuleFacts::Name);
+  return Names;
+}();
 
 } // namespace weft::compiler

@@ -6,6 +6,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/Instructions.h>
 
 namespace weft::compiler {
 
@@ -41,6 +42,8 @@ class ShapeAnalysis {
 public:
   /// Compares the lanes of a vector: those that run together, or also those that a stall has put apart in time.
   ShapeAnalysis(const Structure &Graph, const Packing &Lanes, bool AcrossStalls = false);
+  /// The same in a routine, given the shapes of all its parameters.
+  ShapeAnalysis(const Structure &Graph, unsigned Width, llvm::ArrayRef<Shape> Parameters);
   /// Compares all work-items of a group.
   explicit ShapeAnalysis(const Structure &Graph);
 
@@ -81,5 +84,8 @@ private:
   llvm::DenseSet<const llvm::Loop *> DivergentLoops;
   llvm::SetVector<llvm::Instruction *> Worklist;
 };
+
+/// As a routine sees them: without alignments, so that more calls share one widened version.
+llvm::SmallVector<Shape> shapesOfArguments(const llvm::CallInst &Call, const ShapeAnalysis &Shapes);
 
 } // namespace weft::compiler

@@ -26,10 +26,10 @@ struct LoweringHooks {
   std::function<void(llvm::Function &)> AfterInlining;  ///< Nothing is erased yet, nor are variables replaced.
 };
 
-/// Makes one self-contained function for one work-item of the requested kernel.
+/// Makes a self-contained module for one work-item of the requested kernel. For Inlining, see abi::Schedule.
 ///
 /// Ensures:
-/// - The kernel is the module's only function with a body, and calls only LLVM's intrinsics and those of
+/// - The kernel and its routines are the only functions with a body. They also call LLVM's intrinsics and those of
 ///   kernel-lib/intrinsics.h. Nothing is optimised beyond what inlining folds.
 /// - Parameter I stands for argument I. A struct is a `noalias readonly` pointer to its bytes in the argument block.
 ///   Images, samplers and events are pointers. The uses of fixed arguments are constants.
@@ -37,6 +37,6 @@ struct LoweringHooks {
 /// - Each result has one value, once finishValues has replaced the marks of NaNs.
 /// - Integer division cannot trap, contraction is decided, and no convention or attribute of spir64 remains.
 llvm::Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, llvm::LLVMContext &Context,
-                                          const LoweringHooks &Hooks = {});
+                                          const LoweringHooks &Hooks = {}, uint32_t Inlining = UINT32_MAX);
 
 } // namespace weft::compiler

@@ -60,7 +60,8 @@ bool splitAccumulatingLoops(llvm::Function &Kernel, const Packing &Lanes, Job &W
 void dropVolatileOfIndices(llvm::Function &Kernel);
 
 /// Moves private arrays into the frame: interleaved by lane where all accesses have one size, so that a uniform index
-/// is one dense access, and else a slab for each lane. Returns the bytes of a vector's frame that they take.
+/// is one dense access, and else a slab for each lane. Those of routines get places of their own.
+/// Returns the bytes of a vector's frame that they take.
 uint64_t layOutPrivateMemory(llvm::Function &Kernel, unsigned Width, Job &Work);
 
 } // namespace weft::compiler

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weft/abi/Variant.h"
+#include "weft/compiler/target/CostTable.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -10,39 +11,30 @@
 
 namespace llvm {
 class Function;
+class IRBuilderBase;
 class Module;
 class TargetMachine;
+class Value;
 } // namespace llvm
 
 namespace weft::compiler {
 
-/// All that the compiler knows about a CPU.
+/// All that the compiler knows about a CPU. This class emits plain IR, and an architecture overrides what it does
+/// better. Each architecture's file defines the static functions.
 class Target {
 public:
-  /// Which of the instructions that LLVM calls legal are also cheap.
-  struct Costs {
-    unsigned RegisterBits;
-    unsigned Registers;
-    unsigned NarrowestMaskedElementBits; ///< Of masked loads and stores; above 64 where there are none.
-    bool FastMaskedStore;
-    bool FastGather;
-    bool FastScatter;
-    bool HasMaskRegisters;
-    bool HasVariablePermute;
-  };
-
   /// The instance lives as long as the process, since a TargetMachine is slow to make.
   static const Target &get(const abi::CodeOptions &Options);
-  ~Target();
+  /// Gives Wrapper a body that passes its arguments to Callee, with the thread's flushing of denormals switched off.
+  static void callKeepingDenormals(llvm::Function &Wrapper, llvm::Function &Callee);
+
+  virtual ~Target();
 
   llvm::TargetMachine &machine() const { return *Machine; }
-  const Costs &costs() const { return Table; }
+  const CostTable &costs() const { return Table; }
 
   /// Gives the module this target's triple and data layout, and its functions this target's attributes.
   void adopt(llvm::Module &M) const;
-
-  /// Gives Wrapper a body that passes its arguments to Callee, with the thread's flushing of denormals switched off.
-  static void callKeepingDenormals(llvm::Function &Wrapper, llvm::Function &Callee);
 
   struct VectorFunction {
     std::string Symbol;
@@ -50,14 +42,20 @@ public:
   };
 
   /// What computes one register of a `weft.sleef.*` or `weft.estimate.*` intrinsic; nothing for other names.
-  std::optional<VectorFunction> vectorFunction(llvm::StringRef Intrinsic, unsigned ElementBits) const;
+  virtual std::optional<VectorFunction> vectorFunction(llvm::StringRef Intrinsic, unsigned ElementBits) const = 0;
+
+  /// Tests of a vector of conditions.
+  virtual llvm::Value *anyLane(llvm::IRBuilderBase &B, llvm::Value *Bits) const;
+  virtual llvm::Value *allLanes(llvm::IRBuilderBase &B, llvm::Value *Bits) const;
+
+protected:
+  /// Requires: LLVM's target for the triple has been initialised.
+  Target(llvm::StringRef Triple, llvm::StringRef Processor, const CostTable &Table);
+
+  virtual void addAttributes(llvm::Function &F) const = 0;
 
 private:
-  Target(abi::InstructionSet Instructions, abi::Processor Tuning);
-
-  abi::InstructionSet Instructions;
-  abi::Processor Tuning;
-  Costs Table;
+  CostTable Table;
   std::unique_ptr<llvm::TargetMachine> Machine;
 };
 

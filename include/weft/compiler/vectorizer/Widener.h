@@ -10,6 +10,7 @@ namespace weft::compiler {
 
 class AccessPlan;
 class Job;
+class Lanes;
 
 /// Emits a region's code for one vector of work-items. It is total: every instruction has at least a per-lane form.
 ///
@@ -17,6 +18,7 @@ class Job;
 class Widener {
 public:
   Widener(llvm::Function &Region, const Packing &Lanes, Job &Work);
+  Widener(llvm::Function &Routine, unsigned Width, llvm::ArrayRef<Shape> Parameters, Job &Work);
   ~Widener();
 
   /// What stands for the region's parameters, and for instructions that the caller has run already: lane 0's value,
@@ -28,6 +30,9 @@ public:
   /// for when all lanes take it. Returns what stands for Wanted, a uniform value of the entry block, if there is one.
   llvm::Value *emit(llvm::IRBuilder<> &B, const Bindings &Known, llvm::Value *Active, bool MayDuplicate,
                     llvm::Value *Wanted) const;
+
+  /// Emits a routine as the rest of a function. L knows the forms of its parameters.
+  void emitWithReturn(Lanes &L, llvm::Value *Active) const;
 
   const ShapeAnalysis &shapes() const { return Shapes; }
 

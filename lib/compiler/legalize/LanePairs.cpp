@@ -1,4 +1,4 @@
-#include "LanePairs.h"
+#include "weft/compiler/legalize/Legalize.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>

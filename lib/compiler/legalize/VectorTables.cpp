@@ -1,4 +1,4 @@
-#include "VectorTables.h"
+#include "weft/compiler/legalize/Legalize.h"
 
 #include <llvm/IR/IRBuilder.h>
 

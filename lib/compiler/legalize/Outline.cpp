@@ -1,5 +1,5 @@
 // Most of LLVM's code generator takes quadratic time in the size of a function, so a large one is cut into pieces.
-#include "weft/compiler/entry/Entry.h"
+#include "weft/compiler/legalize/Legalize.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Passes.h"
 
@@ -20,9 +20,6 @@ using namespace llvm;
 
 namespace weft::compiler {
 namespace {
-
-/// In instructions. A call costs about as much as the values that cross it, so hot code gets larger pieces.
-size_t pieceSize(const Job &Work) { return (Work.Key.Effort == abi::Tier::Hot) ? 4000 : 800; }
 
 /// The cost of this follows each variable's lifetime; that of LLVM's own promotion, the size of the whole function.
 void promoteVariables(Function &F) {
@@ -152,27 +149,24 @@ bool describesVariables(const Function &F) {
 
 } // namespace
 
-SmallVector<Function *> outlinePieces(Function &F, Passes &Run, Job &Work) {
-  const size_t Size = pieceSize(Work);
+void outlinePieces(Function &F, Passes &Run, Job &Work) {
+  const size_t Size = Work.Effort.PieceSize;
   const auto IsLarge = [&] { return F.getInstructionCount() > 2 * Size; };
   if (!IsLarge() || !Work.allows(Rule::Outline) || describesVariables(F))
-    return {};
+    return;
   splitLongBlocks(F, Size / 2);
   promoteVariables(F);
   Run.prune(F);
   EliminateUnreachableBlocks(F);
   if (!IsLarge())
-    return {};
+    return;
 
-  SmallVector<Function *> Pieces;
+  unsigned Pieces = 0;
   const CodeExtractorAnalysisCache Cache(F);
   for (const Piece &Blocks : Partition(F, Size).pieces())
-    if (Function *Body = extract(Blocks, Cache)) {
-      Body->setName(F.getName() + "." + Twine(Pieces.size()));
-      Pieces.push_back(Body);
-    }
-  Work.remark("the code is cut into " + Twine(Pieces.size() + 1) + " functions");
-  return Pieces;
+    if (Function *Body = extract(Blocks, Cache))
+      Body->setName(F.getName() + "." + Twine(Pieces++));
+  Work.remark("the code is cut into " + Twine(Pieces + 1) + " functions");
 }
 
 } // namespace weft::compiler

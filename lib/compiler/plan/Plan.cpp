@@ -1,4 +1,4 @@
-#include "weft/compiler/entry/Plan.h"
+#include "weft/compiler/plan/Plan.h"
 
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Job.h"
@@ -72,6 +72,9 @@ Plan startPlan(Function &Kernel, bool MayWait, Job &Work) {
     Result.Lanes.Width = Required ? Required : abi::DefaultSubGroupSize;
     answer(Kernel, Query::LaneCount, 0, Result.Lanes.Width);
   }
+  // A frame of many lanes would be too large for 32-bit offsets, and for the cache.
+  constexpr uint64_t LargestPrivateBytes = 1 << 18;
+  Result.OneLane = !Result.FixedLanes && Work.Request.Kernel.PrivateBytes > LargestPrivateBytes;
   // Who may wait for whom goes by the application's groups.
   Result.Dissolved = !Result.FixedLanes && !MayWait && Work.allows(Rule::Dissolve) && !observesGroups(Kernel, Work);
   if (!Result.Dissolved)

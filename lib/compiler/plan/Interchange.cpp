@@ -1,6 +1,6 @@
 // A loop that strides far in each round, but densely from one work-item to the next, wastes most of each page and
 // defeats the prefetcher. Letting all work-items of a tile take a few rounds in turn makes it a walk along rows.
-#include "weft/compiler/entry/Plan.h"
+#include "weft/compiler/plan/Plan.h"
 #include "weft/compiler/ir/Evolution.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
@@ -82,7 +82,7 @@ void yieldEvery(Loop &L, unsigned Rounds) {
 } // namespace
 
 bool interchangeLoop(Function &Kernel, Plan &Chosen, Job &Work) {
-  if (!(Work.Key.Effort == abi::Tier::Hot) || !Chosen.Dissolved || Chosen.Lanes.Width == 1 || !Work.allows(Rule::Interchange))
+  if (!Chosen.Dissolved || !Work.allows(Rule::Interchange))
     return false;
   Structure Graph(Kernel);
   if (Graph.Loops.empty())

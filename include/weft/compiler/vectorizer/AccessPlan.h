@@ -46,9 +46,10 @@ struct AccessGroup {
 /// The form of each load and store whose address differs among lanes. Those left out run lane by lane.
 class AccessPlan {
 public:
-  AccessPlan(const Structure &Graph, const ShapeAnalysis &Shapes, unsigned Width, Job &Work);
+  AccessPlan(const Structure &Graph, const ShapeAnalysis &Shapes, unsigned Width, const Job &Work);
 
   const AccessGroup *groupOf(const llvm::Instruction *Access) const { return GroupOf.lookup(Access); }
+  void explain(Job &To) const;
 
 private:
   struct Candidate {
@@ -65,7 +66,7 @@ private:
 
   const ShapeAnalysis &Shapes;
   unsigned Width;
-  Job &Work;
+  const Job &Work;
   std::deque<AccessGroup> Groups;
   llvm::DenseMap<const llvm::Instruction *, const AccessGroup *> GroupOf;
 };

@@ -1,4 +1,4 @@
-#include "weft/compiler/entry/Entry.h"
+#include "weft/compiler/legalize/Legalize.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/VectorUtils.h>

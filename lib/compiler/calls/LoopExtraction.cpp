@@ -1,0 +1,45 @@
+#include "weft/compiler/calls/Calls.h"
+#include "weft/compiler/ir/Job.h"
+#include "weft/compiler/ir/Routines.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/CodeExtractor.h>
+
+using namespace llvm;
+
+namespace weft::compiler {
+
+bool extractLoops(Function &Kernel, ArrayRef<abi::LoopMode> Modes, Job &Work) {
+  if (all_of(Modes, [](abi::LoopMode Mode) { return Mode == abi::LoopMode::Lanes; }))
+    return false;
+  const LoopInfo Loops{DominatorTree(Kernel)};
+  SmallPtrSet<const Loop *, 8> Taken;
+  std::vector<std::pair<SmallVector<BasicBlock *>, abi::LoopMode>> Parts;
+  for (const auto [L, Mode] : zip_equal(Loops.getLoopsInPreorder(), Modes)) {
+    const bool IsInside = Taken.contains(L->getParentLoop());
+    if (IsInside || Mode != abi::LoopMode::Lanes)
+      Taken.insert(L);
+    if (IsInside || Mode == abi::LoopMode::Lanes)
+      continue;
+    Work.remark(*L->getHeader()->getTerminator(), Mode == abi::LoopMode::Alone
+                                                      ? "work-items run this loop one after another"
+                                                      : "each work-item runs this loop with its rounds in vectors");
+    Parts.emplace_back(L->getBlocks(), Mode);
+  }
+
+  const CodeExtractorAnalysisCache Cache(Kernel);
+  for (const auto &[Blocks, Mode] : Parts)
+    if (Function *Routine = CodeExtractor(Blocks).extractCodeRegion(Cache)) {
+      Routine->setName(Kernel.getName() + ".loop");
+      Routine->setSubprogram(nullptr);
+      markRoutine(*Routine, Mode);
+    }
+  for (Instruction &I : make_early_inc_range(instructions(Kernel)))
+    if (I.isLifetimeStartOrEnd())
+      I.eraseFromParent();
+  return true;
+}
+
+} // namespace weft::compiler

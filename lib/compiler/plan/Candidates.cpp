@@ -1,0 +1,263 @@
+// Enumerates the legal schedules, and orders them by cost.
+#include "CostModel.h"
+#include "weft/compiler/ir/Intrinsics.h"
+#include "weft/compiler/ir/Job.h"
+#include "weft/compiler/ir/Passes.h"
+#include "weft/compiler/ir/Queries.h"
+#include "weft/compiler/ir/Routines.h"
+#include "weft/compiler/plan/Plan.h"
+
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+using weft::abi::Schedule;
+
+namespace weft::compiler {
+namespace {
+
+/// By how much the model may be wrong about a candidate beside the chosen one: of another kind, or only another width.
+constexpr double DoubtOfKind = 4, DoubtOfWidth = 1.6;
+/// Where lanes touch a cache line each, the next rows use the rest of those lines.
+constexpr uint32_t UsualTileRows = 32, TileColumns = 64;
+
+unsigned registerWidth(const Job &Work) { return Work.Costs.RegisterBits / 32; }
+
+bool asksAbout(Function &Kernel, unsigned Dimension) {
+  return asks(Kernel, Query::GlobalId, Dimension) || asks(Kernel, Query::LocalId, Dimension);
+}
+
+bool scansGroup(Function &Kernel) {
+  return any_of(instructions(Kernel), [](Instruction &I) {
+    const std::optional<Collective> Call = asCollective(I);
+    return Call && (Call->What == Collective::Kind::Inclusive || Call->What == Collective::Kind::Exclusive);
+  });
+}
+
+bool isOfOneKind(const Schedule &First, const Schedule &Second) {
+  return (First.Width == 1) == (Second.Width == 1) && First.Dimension == Second.Dimension &&
+         First.OwnVectors == Second.OwnVectors && First.Loops == Second.Loops;
+}
+
+class Planner {
+public:
+  Planner(Function &Kernel, Plan &Result, const Job &Work)
+      : Kernel(Kernel), Result(Result), Work(Work), Wanted(Work.Wanted), Model(Kernel, Result.FixedLanes, Work) {}
+
+  /// The only candidate that keeps OpenCL's vectors.
+  Candidate unsplit() {
+    Candidate Only = priced(1, Wanted.Dimension && isLegal(*Wanted.Dimension) ? *Wanted.Dimension : 0, false).Is;
+    Only.Choices.OwnVectors = 1;
+    return Only;
+  }
+
+  void choose() {
+    for (const unsigned Dimension : dimensions())
+      for (const unsigned Width : widths())
+        if (Width > 1 || Wanted.Dimension || Dimension == 0)
+          add(Width, Dimension);
+    orientScalarCode();
+    if (Result.Unsplit)
+      All.push_back({*Result.Unsplit, Result.Unsplit->Cycles});
+    sort(All, [](const Entry &A, const Entry &B) { return A.Score < B.Score; });
+    Result.Chosen = All.front().Is;
+    orderOthers();
+    offerUnpriced();
+  }
+
+  /// Derives the packing and the tile from the chosen schedule.
+  void settle() {
+    const Schedule &Chosen = Result.Chosen.Choices;
+    Result.Lanes = packingFor(*Chosen.Width, *Chosen.Dimension);
+    Result.Tile = {1, 1, 1};
+    Result.Tile[acrossOf(*Chosen.Dimension)] = *Chosen.TileRows;
+    Result.Tile[*Chosen.Dimension] = Chosen.TileRows > 1 ? TileColumns : 0;
+  }
+
+private:
+  struct Entry {
+    Candidate Is;
+    double Score = 0; ///< The cycles, weighted by the time to compile.
+  };
+
+  bool isLegal(unsigned Dimension) const {
+    return Dimension == 0 || (!Result.FixedLanes && (Result.Dissolved || Result.LocalSize[0]) &&
+                              Work.allows(Rule::Dimension) && asksAbout(Kernel, Dimension) && !scansGroup(Kernel));
+  }
+
+  SmallVector<unsigned> dimensions() const {
+    if (Wanted.Dimension)
+      return {isLegal(*Wanted.Dimension) ? *Wanted.Dimension : 0};
+    return SmallVector<unsigned>(make_filter_range(seq(3U), [&](unsigned Dimension) { return isLegal(Dimension); }));
+  }
+
+  SmallVector<unsigned> widths() const {
+    if (Result.FixedLanes)
+      return {Result.Lanes.Width};
+    if (Result.OneLane || Wanted.Width || !Work.allows(Rule::Width))
+      return {Result.OneLane ? 1 : Wanted.Width.value_or(registerWidth(Work))};
+    SmallVector<unsigned> Widths = {1};
+    // Each lane more is one more that may stall the others.
+    const unsigned Most = std::min(registerWidth(Work) * (Result.MayWait ? 1 : Work.Effort.MostRegisters), abi::MaxWidth);
+    for (unsigned Width = std::max(registerWidth(Work) / 2, 4U); Width <= Most; Width *= 2)
+      Widths.push_back(Width);
+    return Widths;
+  }
+
+  unsigned acrossOf(unsigned Dimension) const {
+    return Dimension != 0 ? 0 : asksAbout(Kernel, 1) || !asksAbout(Kernel, 2) ? 1 : 2;
+  }
+
+  Packing packingFor(unsigned Width, unsigned Dimension) const {
+    const std::array<uint32_t, 3> &Size = Result.LocalSize, &Known = Work.Key.Facts.LocalSize;
+    Packing Lanes{.Width = Width, .Dimension = Dimension};
+    if (Result.FixedLanes) {
+      Lanes.Flattened = Size[0] ? Size[0] % Width != 0 && Size[1] * Size[2] > 1 : Work.Key.RaggedRows;
+      Lanes.WholeRows = !Lanes.Flattened;
+    } else {
+      Lanes.WholeRows = Size[0] && Dimension == 0 && Size[0] % Width == 0;
+    }
+    // A variant for one local size runs with that size, even if it cannot tell its groups apart.
+    const uint32_t FixedRow = (Known[0] ? Known : Size)[Dimension];
+    const bool RowsAreAligned = FixedRow ? FixedRow % Width == 0 : Result.Dissolved;
+    Lanes.AlignedGlobalIds = Work.Key.Facts.ZeroOffset && RowsAreAligned && !Lanes.Flattened;
+    return Lanes;
+  }
+
+  /// The lengths that a row may have, each as likely as the others.
+  SmallVector<uint32_t, 4> likelyRows(unsigned Dimension) const {
+    const abi::LaunchFacts &Facts = Work.Key.Facts;
+    for (const uint32_t Known : {Result.LocalSize[Dimension], Facts.LocalSize[Dimension], Facts.ShortExtent[Dimension]})
+      if (Known != 0)
+        return {Known};
+    if (Result.Dissolved && Work.Key.Effort == abi::Tier::Hot)
+      return {1024};
+    if (Result.Dissolved)
+      return {16, 1024, 1024, 1024};
+    return asksAbout(Kernel, 1) ? SmallVector<uint32_t, 4>{8, 16, 16, 32} : SmallVector<uint32_t, 4>{8, 32, 64, 256};
+  }
+
+  double filledShare(unsigned Width, unsigned Dimension) const {
+    double Lanes = 0;
+    const SmallVector<uint32_t, 4> Rows = likelyRows(Dimension);
+    for (const uint32_t Row : Rows)
+      Lanes += double(alignTo(Row, Width)) / Row;
+    return double(Rows.size()) / Lanes;
+  }
+
+  /// A launch of a few work-items leaves threads idle, if they make too few vectors.
+  double idleThreads(double ItemsInVector) const {
+    constexpr double Threads = 4;
+    const auto [X, Y, Z] = Work.Key.Facts.ShortExtent;
+    const double Items = double(X) * Y * Z;
+    return Result.Dissolved && Items != 0 ? std::min(Items, Threads) / std::min(Items / ItemsInVector, Threads) : 1;
+  }
+
+  Entry priced(unsigned Width, unsigned Dimension, bool OnlyLanes) {
+    const double Filled = filledShare(Width, Dimension);
+    const Estimate Found = Model.estimate(packingFor(Width, Dimension), Filled, OnlyLanes);
+    const bool HasRows = Result.Dissolved && asksAbout(Kernel, acrossOf(Dimension));
+    const Schedule Choices{.Width = Width,
+                           .Dimension = Dimension,
+                           .OwnVectors = 0,
+                           .TileRows = HasRows ? Wanted.TileRows.value_or(Found.Scatters ? UsualTileRows : 1) : 1,
+                           .Turns = Wanted.Turns.value_or(Work.Effort.Restructures),
+                           .SplitSums = Wanted.SplitSums.value_or(1),
+                           .Streams = Wanted.Streams.value_or(1),
+                           .Inlining = Wanted.Inlining,
+                           .Loops = Wanted.Loops.empty() ? Found.Loops : Model.legalModes(Wanted.Loops, Width)};
+    const double Cycles = Found.Cycles / (Width * Filled) * idleThreads(Width * Filled);
+    const bool IsTooLarge = Found.Size > Work.Effort.LargestWidened;
+    return {{Choices, Cycles}, IsTooLarge ? Found.Size * 1e30 : Cycles * (1 + Found.Size / Work.Effort.Patience)};
+  }
+
+  void add(unsigned Width, unsigned Dimension) {
+    const std::vector<abi::LoopMode> Modes = All.emplace_back(priced(Width, Dimension, false)).Is.Choices.Loops;
+    const bool AllInLanes = all_of(Modes, [](abi::LoopMode Mode) { return Mode == abi::LoopMode::Lanes; });
+    if (Work.Effort.Rivals != 0 && Wanted.Loops.empty() && !AllInLanes)
+      All.push_back(priced(Width, Dimension, true));
+  }
+
+  /// The model does not see the caches, but the order that suits vectors suits them too.
+  void orientScalarCode() {
+    const auto IsBetter = [](const Entry &A, const Entry &B) {
+      return std::pair(A.Is.Choices.Width == 1, A.Score) < std::pair(B.Is.Choices.Width == 1, B.Score);
+    };
+    const Schedule Best = min_element(All, IsBetter)->Is.Choices;
+    for (Entry &Each : All)
+      if (Schedule &Own = Each.Is.Choices; Own.Width == 1) {
+        Own.Dimension = Best.Dimension;
+        Own.TileRows = Best.TileRows;
+      }
+  }
+
+  /// The best of each kind comes early, since the model knows least about what it would show.
+  void orderOthers() {
+    std::vector<Entry> Others(All.begin() + 1, All.end());
+    for (const auto [Index, Each] : enumerate(Others)) {
+      const auto IsAlike = [&](const Entry &Earlier) { return isOfOneKind(Earlier.Is.Choices, Each.Is.Choices); };
+      Each.Score /= any_of(ArrayRef(All).take_front(Index + 1), IsAlike) ? DoubtOfWidth : DoubtOfKind;
+    }
+    sort(Others, [](const Entry &A, const Entry &B) { return A.Score < B.Score; });
+    for (const Entry &Each : Others) {
+      Result.Others.push_back(Each.Is);
+      Result.Rivals += Each.Score < All.front().Score;
+    }
+  }
+
+  void offerUnpriced() {
+    Candidate Other = Result.Chosen;
+    if (!Wanted.TileRows && Other.Choices.TileRows > 1) {
+      Other.Choices.TileRows = 1;
+      Result.Others.insert(Result.Others.begin() + Result.Rivals++, Other);
+    }
+  }
+
+  Function &Kernel;
+  Plan &Result;
+  const Job &Work;
+  const Schedule &Wanted;
+  CostModel Model;
+  std::vector<Entry> All;
+};
+
+} // namespace
+
+bool keepsOwnVectors(Function &Kernel, Plan &Result, Passes &Run, const Job &Work) {
+  const Schedule &Wanted = Work.Wanted;
+  if (Result.FixedLanes || (Wanted.OwnVectors == 0 && !Result.OneLane))
+    return false;
+  if (Wanted.OwnVectors == 1 || Wanted.Width == 1 || Result.OneLane)
+    return true;
+  uint64_t Components = 0;
+  for (Function *F : definedFunctions(*Kernel.getParent()))
+    for (const Instruction &I : instructions(*F))
+      if (const auto *Vector = dyn_cast<FixedVectorType>(I.getType()))
+        Components += Vector->getNumElements();
+  if (Components == 0 || Wanted.Width || !Work.allows(Rule::Width))
+    return false;
+  if (Components > Work.Effort.LargestSplit)
+    return true;
+  for (Function *F : definedFunctions(*Kernel.getParent()))
+    Run.normalize(*F);
+  Result.Unsplit = Planner(Kernel, Result, Work).unsplit();
+  return false;
+}
+
+void chooseSchedule(Function &Kernel, bool HasOwnVectors, Plan &Result, const Job &Work) {
+  Planner Choices(Kernel, Result, Work);
+  if (HasOwnVectors)
+    Result.Chosen = Choices.unsplit();
+  else
+    Choices.choose();
+  Choices.settle();
+}
+
+void offerWithout(std::optional<uint32_t> Schedule::*Choice, Plan &Result, const Job &Work) {
+  if (Work.Wanted.*Choice)
+    return;
+  Candidate Other = Result.Chosen;
+  Other.Choices.*Choice = 0;
+  Result.Others.insert(Result.Others.begin() + std::min<size_t>(Result.Rivals++, 1), Other);
+}
+
+} // namespace weft::compiler

@@ -1,0 +1,52 @@
+#include "weft/compiler/target/Target.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace weft::compiler {
+namespace {
+
+Value *asInteger(IRBuilderBase &B, Value *Bits) {
+  return B.CreateBitCast(Bits, B.getIntNTy(cast<FixedVectorType>(Bits->getType())->getNumElements()));
+}
+
+} // namespace
+
+Target::Target(StringRef Name, StringRef Processor, const CostTable &Table) : Table(Table) {
+  const Triple System(Name);
+  TargetOptions Options;
+  Options.AllowFPOpFusion = FPOpFusion::Strict;
+  Options.EmitStackSizeSection = true;
+  std::string Error;
+  Machine.reset(
+      TargetRegistry::lookupTarget(System, Error)->createTargetMachine(System, Processor, "", Options, Reloc::PIC_));
+}
+
+Target::~Target() = default;
+
+void Target::adopt(Module &M) const {
+  M.setTargetTriple(Machine->getTargetTriple());
+  M.setDataLayout(Machine->createDataLayout());
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    F.addFnAttr("target-cpu", Machine->getTargetCPU());
+    F.addFnAttr("no-builtins");
+    // A large frame must not step over the guard of its stack.
+    F.addFnAttr("probe-stack", "inline-asm");
+    addAttributes(F);
+  }
+}
+
+Value *Target::anyLane(IRBuilderBase &B, Value *Bits) const { return B.CreateIsNotNull(asInteger(B, Bits)); }
+
+Value *Target::allLanes(IRBuilderBase &B, Value *Bits) const {
+  Value *Integer = asInteger(B, Bits);
+  return B.CreateICmpEQ(Integer, Constant::getAllOnesValue(Integer->getType()));
+}
+
+} // namespace weft::compiler
