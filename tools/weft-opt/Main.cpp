@@ -65,7 +65,12 @@ int main(int Count, char **Words) {
   }
   outs() << Log;
   if (Print == Code || !M->getFunction(Name)) {
-    outs() << *M;
+    // Parameters are left out, as each function has dozens for the queries.
+    for (const Function *F : definedFunctions(*M)) {
+      outs() << *F->getReturnType() << " @" << F->getName() << '\n';
+      for (const BasicBlock &Block : *F)
+        outs() << Block;
+    }
     return 0;
   }
   const Structure Graph(*M->getFunction(Name));

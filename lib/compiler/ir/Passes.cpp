@@ -11,7 +11,9 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/DeadStoreElimination.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/GVN.h>
 #include <llvm/Transforms/Scalar/IndVarSimplify.h>
 #include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 #include <llvm/Transforms/Scalar/LICM.h>
@@ -19,6 +21,7 @@
 #include <llvm/Transforms/Scalar/LowerExpectIntrinsic.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/Scalarizer.h>
+#include <llvm/Transforms/Scalar/SimpleLoopUnswitch.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/FixIrreducible.h>
@@ -157,6 +160,12 @@ void Passes::simplify(Function &F) { State->run(F, SimplifyCFGPass(), combineOnc
 
 void Passes::optimizeLoops(Function &F) {
   State->run(F, createFunctionToLoopPassAdaptor(LoopRotatePass()), hoistInvariants());
+}
+
+void Passes::polish(Function &F) {
+  // A phi in place of an expression would lose its stride where lanes have parted.
+  State->run(F, GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)), DSEPass(),
+             createFunctionToLoopPassAdaptor(SimpleLoopUnswitchPass(/*NonTrivial=*/false), /*UseMemorySSA=*/true));
 }
 
 void Passes::scalarize(Function &F) { State->run(F, ScalarizerPass(), EarlyCSEPass(/*UseMemorySSA=*/true)); }

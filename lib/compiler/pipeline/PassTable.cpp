@@ -46,6 +46,8 @@ void optimize(Compilation &C, Function &F) {
     C.Run.promote(F);
     C.Run.simplify(F);
   }
+  if (C.Work.Effort.Polishes)
+    C.Run.polish(F);
 }
 
 void promote(Compilation &C) {

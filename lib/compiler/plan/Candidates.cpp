@@ -17,6 +17,8 @@ namespace {
 
 /// By how much the model may be wrong about a candidate beside the chosen one: of another kind, or only another width.
 constexpr double DoubtOfKind = 4, DoubtOfWidth = 1.6;
+/// For each doubling of the width: wider code shares out less evenly among threads, so a tie goes to the narrower.
+constexpr double Coarseness = 0.02;
 /// Where lanes touch a cache line each, the next rows use the rest of those lines.
 constexpr uint32_t UsualTileRows = 32, TileColumns = 64;
 
@@ -33,10 +35,15 @@ bool scansGroup(Function &Kernel) {
   });
 }
 
-bool isOfOneKind(const Schedule &First, const Schedule &Second) {
-  return (First.Width == 1) == (Second.Width == 1) && First.Dimension == Second.Dimension &&
-         First.OwnVectors == Second.OwnVectors && First.Loops == Second.Loops;
+/// What runs in lanes, and along which dimension. Candidates of one kind differ little.
+auto kindOf(const Schedule &Choices) {
+  std::vector<abi::LoopMode> Modes = Choices.Loops.empty() ? std::vector{abi::LoopMode::Lanes} : Choices.Loops;
+  if (Choices.Width == 1)
+    replace(Modes, abi::LoopMode::Lanes, abi::LoopMode::Alone);
+  return std::tuple(Modes, Choices.Dimension, Choices.OwnVectors);
 }
+
+bool allInLanes(ArrayRef<abi::LoopMode> Modes) { return count(Modes, abi::LoopMode::Lanes) == ssize_t(Modes.size()); }
 
 class Planner {
 public:
@@ -126,7 +133,7 @@ private:
   /// The lengths that a row may have, each as likely as the others.
   SmallVector<uint32_t, 4> likelyRows(unsigned Dimension) const {
     const abi::LaunchFacts &Facts = Work.Key.Facts;
-    for (const uint32_t Known : {Result.LocalSize[Dimension], Facts.LocalSize[Dimension], Facts.ShortExtent[Dimension]})
+    for (const uint32_t Known : {Result.LocalSize[Dimension], Facts.LocalSize[Dimension], Facts.ShortExtent[Dimension], Result.Dissolved ? 0 : Work.Request.Kernel.RequiredLocalSize[Dimension]})
       if (Known != 0)
         return {Known};
     if (Result.Dissolved && Work.Key.Effort == abi::Tier::Hot)
@@ -167,13 +174,12 @@ private:
                            .Loops = Wanted.Loops.empty() ? Found.Loops : Model.legalModes(Wanted.Loops, Width)};
     const double Cycles = Found.Cycles / (Width * Filled) * idleThreads(Width * Filled);
     const bool IsTooLarge = Found.Size > Work.Effort.LargestWidened;
-    return {{Choices, Cycles}, IsTooLarge ? Found.Size * 1e30 : Cycles * (1 + Found.Size / Work.Effort.Patience)};
+    return {{Choices, Cycles}, IsTooLarge ? Found.Size * 1e30 : Cycles * (1 + Found.Size / Work.Effort.Patience + Coarseness * Log2_32(Width))};
   }
 
   void add(unsigned Width, unsigned Dimension) {
     const std::vector<abi::LoopMode> Modes = All.emplace_back(priced(Width, Dimension, false)).Is.Choices.Loops;
-    const bool AllInLanes = all_of(Modes, [](abi::LoopMode Mode) { return Mode == abi::LoopMode::Lanes; });
-    if (Work.Effort.Rivals != 0 && Wanted.Loops.empty() && !AllInLanes)
+    if (Work.Effort.Rivals != 0 && Wanted.Loops.empty() && !allInLanes(Modes))
       All.push_back(priced(Width, Dimension, true));
   }
 
@@ -194,8 +200,11 @@ private:
   void orderOthers() {
     std::vector<Entry> Others(All.begin() + 1, All.end());
     for (const auto [Index, Each] : enumerate(Others)) {
-      const auto IsAlike = [&](const Entry &Earlier) { return isOfOneKind(Earlier.Is.Choices, Each.Is.Choices); };
-      Each.Score /= any_of(ArrayRef(All).take_front(Index + 1), IsAlike) ? DoubtOfWidth : DoubtOfKind;
+      const auto IsAlike = [&](const Entry &Earlier) { return kindOf(Earlier.Is.Choices) == kindOf(Each.Is.Choices); };
+      if (none_of(ArrayRef(All).take_front(Index + 1), IsAlike))
+        Each.Score /= DoubtOfKind;
+      else if (allInLanes(Each.Is.Choices.Loops))
+        Each.Score /= DoubtOfWidth;
     }
     sort(Others, [](const Entry &A, const Entry &B) { return A.Score < B.Score; });
     for (const Entry &Each : Others) {
@@ -210,6 +219,10 @@ private:
       Other.Choices.TileRows = 1;
       Result.Others.insert(Result.Others.begin() + Result.Rivals++, Other);
     }
+    constexpr uint32_t MoreInlining = 8;
+    if (Wanted.Inlining == Work.Effort.Inlining && any_of(*Kernel.getParent(), isRoutine))
+      Result.Others.insert(Result.Others.begin() + Result.Rivals++,
+                           {{.Inlining = MoreInlining * Work.Effort.Inlining}, Result.Chosen.Cycles});
   }
 
   Function &Kernel;

@@ -5,6 +5,7 @@
 #include "InstructionCosts.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Routines.h"
+#include "weft/compiler/vectorizer/Widener.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 
@@ -186,6 +187,7 @@ private:
       for (const BasicBlock *Exit : Exits)
         for (const PHINode &Phi : Exit->phis())
           Kept += Costs.registersOf(&Phi);
+      Kept = std::min<double>(Kept, UntestedBlends);
       Kept += Cpu.HasMaskRegisters ? 0 : divideCeil(32 * Width, Cpu.RegisterBits) * (2.0 * Exits.size() - 1);
     }
     Round Sum{.Busy = {Kept * Cpu.Float, 0, Kept}};

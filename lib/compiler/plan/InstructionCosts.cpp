@@ -67,7 +67,7 @@ Cost InstructionCosts::ofArithmetic(Instruction &I) const {
   const bool InVector = IsWide || I.getType()->isVectorTy() || Operand->isVectorTy();
   const StringRef Name = calleeName(I);
   if (Name.starts_with("weft.sleef"))
-    return {Registers * Cpu.MathFunction, Cpu.MathFunction, 4 * Registers};
+    return {Registers * Cpu.MathFunction, Cpu.FloatLatency, 4 * Registers};
   if (I.getOpcode() == Instruction::FDiv || Name.starts_with("llvm.sqrt"))
     return times(Registers, Cpu.Divide, Cpu.DivideLatency);
   const bool IsLong = I.getType()->getScalarSizeInBits() > 32;

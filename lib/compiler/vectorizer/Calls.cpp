@@ -4,7 +4,8 @@
 #include "weft/compiler/ir/Routines.h"
 #include "weft/compiler/vectorizer/Widener.h"
 
-#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
 
@@ -23,6 +24,18 @@ std::string nameOf(const Function &Routine, const Signature &Wanted) {
     if (!Parameter.use_empty() && Wanted.Width > 1)
       Name += S.isUniform() ? "u" : S.isVarying() ? "v" : (S.Exact ? "s" : "t") + std::to_string(S.Stride);
   return Name;
+}
+
+/// No two functions may share a description, and a profiler finds lines only in one that has its own.
+void giveOwnFrame(Function &Wide) {
+  DenseMap<const MDNode *, MDNode *> Moved;
+  for (Instruction &I : instructions(Wide)) {
+    if (!I.getDebugLoc())
+      continue;
+    if (!Wide.getSubprogram())
+      Wide.setSubprogram(MDNode::replaceWithDistinct(I.getDebugLoc()->getInlinedAtScope()->getSubprogram()->clone()));
+    I.setDebugLoc(DebugLoc::replaceInlinedAtSubprogram(I.getDebugLoc(), *Wide.getSubprogram(), I.getContext(), Moved));
+  }
 }
 
 /// Takes, for each parameter that is used, lane 0's value if it has a stride, and all lanes' unless that tells them.
@@ -65,7 +78,7 @@ Function &widened(Function &Routine, const Signature &Wanted, Job &Work) {
   B.CreateBr(Body);
   B.SetInsertPoint(Body);
   Code.emitWithReturn(L, Wanted.IsMasked ? Next : L.full().Bits);
-  stripDebugInfo(Wide);
+  giveOwnFrame(Wide);
   return Wide;
 }
 

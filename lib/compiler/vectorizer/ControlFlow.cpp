@@ -351,6 +351,14 @@ private:
     }
   }
 
+  /// Whether the blends on an edge to the block cost more than a test that any lane takes it.
+  bool isWorthTesting(BasicBlock &To) const {
+    uint64_t Bits = 0;
+    for (const PHINode &Phi : To.phis())
+      Bits += L.Shapes(&Phi).isScalar() ? 0 : To.getDataLayout().getTypeSizeInBits(Phi.getType()) * L.Width;
+    return Bits > UntestedBlends * L.Work.Costs.RegisterBits;
+  }
+
   /// Leaves the builder in a block that nothing reaches.
   void jumpTo(BasicBlock *Target) {
     B.CreateBr(Target);
@@ -379,7 +387,10 @@ private:
       Left = &Open[Around];
     if (Left)
       Active = Left->Entered;
-    assignPhis(From, To, Active, L.Shapes.isJoin(To) || Active.MayBeEmpty);
+    if (Active.MayBeEmpty && isWorthTesting(*To))
+      emitIf(L.any(Active.Bits), [&] { assignPhis(From, To, Active, /*KeepsOtherLanes=*/true); });
+    else
+      assignPhis(From, To, Active, L.Shapes.isJoin(To) || Active.MayBeEmpty);
     if (!isDirectChild(To) && !Graph.Loops.isLoopHeader(To)) {
       const Arrival &Variables = Arrivals[To];
       B.CreateStore(B.CreateOr(load(Variables.Bits), Active.Bits), Variables.Bits);

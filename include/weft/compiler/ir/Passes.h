@@ -22,6 +22,8 @@ public:
   void simplify(llvm::Function &F);
   /// Rotates loops and hoists what is invariant.
   void optimizeLoops(llvm::Function &F);
+  /// Removes redundant loads and dead stores, and takes invariant exits out of loops.
+  void polish(llvm::Function &F);
   /// Splits OpenCL's vector arithmetic into its components.
   void scalarize(llvm::Function &F);
   /// Removes repeated and dead instructions, and changes no others.

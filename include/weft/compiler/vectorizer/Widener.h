@@ -12,6 +12,9 @@ class AccessPlan;
 class Job;
 class Lanes;
 
+/// An edge with more registers to blend is skipped where no lane takes it.
+inline constexpr uint64_t UntestedBlends = 24;
+
 /// Emits a region's code for one vector of work-items. It is total: every instruction has at least a per-lane form.
 ///
 /// Requires: a normalised function without barriers of the group.
