@@ -19,6 +19,7 @@ using abi::MessageKind;
 struct Pool {
   std::vector<std::shared_ptr<CompilerProcess>> Idle, Busy;
   unsigned Counted = 0; ///< Leases that count against the limit.
+  uint64_t BackgroundNanoseconds = 0;
   std::string Id = readCompilerId();
 
   void forgetParent() {
@@ -78,7 +79,10 @@ public:
     if (!Process)
       return abi::Message{MessageKind::Fatal,
                           std::string("error: cannot start the compiler: ") + std::strerror(StartError) + '\n'};
+    const uint64_t Before = Process->cpuNanoseconds();
     std::optional<abi::Message> Reply = Process->ask(Kind, Request);
+    if (const uint64_t After = Process->cpuNanoseconds(); !Counts && After > Before)
+      ForkSafe<Pool>()->BackgroundNanoseconds += After - Before;
     Answered = Reply && Reply->Kind == MessageKind::Result;
     return Reply;
   }
@@ -128,6 +132,8 @@ abi::LayoutResult askCompiler(const abi::LayoutRequest &Request) {
 abi::GenerateResult askCompiler(const abi::GenerateRequest &Request, Urgency When) {
   return ask<abi::GenerateResult>(MessageKind::Generate, Request, When);
 }
+
+uint64_t backgroundCompilerNanoseconds() { return ForkSafe<Pool>()->BackgroundNanoseconds; }
 
 unsigned compilerLimit() { return std::clamp(hostCpuCount(), 2U, 8U); }
 

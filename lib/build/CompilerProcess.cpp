@@ -59,7 +59,7 @@ int spawn(Invocation &Call, pid_t &Process) {
   return Error;
 }
 
-void runToEnd(Invocation &Call) {
+void runToEnd(Invocation &Call, std::atomic<pid_t> &Running) {
   pid_t Process = 0;
   if (const int Error = spawn(Call, Process); Error != 0) {
     char Text[1024];
@@ -68,8 +68,10 @@ void runToEnd(Invocation &Call) {
     return;
   }
   Call.Socket = Descriptor();
+  Running = Process;
   // Also returns, with an error, if the host reaps it first or ignores SIGCHLD.
   TEMP_FAILURE_RETRY(waitpid(Process, nullptr, 0));
+  Running = 0;
 }
 
 } // namespace
@@ -87,8 +89,8 @@ std::shared_ptr<CompilerProcess> CompilerProcess::start(void (*OnExit)(const Com
     Call->Environment = std::string("TMPDIR=") + Folder;
 
   auto Compiler = std::make_shared<CompilerProcess>(std::move(Ours));
-  const auto Supervise = [Call, Watched = std::weak_ptr(Compiler), OnExit] {
-    runToEnd(*Call);
+  const auto Supervise = [Call, Running = Compiler->Id, Watched = std::weak_ptr(Compiler), OnExit] {
+    runToEnd(*Call, *Running);
     if (const std::shared_ptr<CompilerProcess> Ended = Watched.lock()) {
       // A child that the host forked meanwhile may hold the other end, and would keep a reader waiting.
       if (Ended->ownsSocket())
@@ -105,6 +107,14 @@ std::shared_ptr<CompilerProcess> CompilerProcess::start(void (*OnExit)(const Com
 CompilerProcess::CompilerProcess(Descriptor Opened) : Socket(std::move(Opened)), Identity(identityOf(Socket)) {}
 
 bool CompilerProcess::ownsSocket() const { return Socket && identityOf(Socket) == Identity; }
+
+uint64_t CompilerProcess::cpuNanoseconds() const {
+  clockid_t Clock = 0;
+  timespec Used{};
+  if (const pid_t Running = *Id; Running != 0 && clock_getcpuclockid(Running, &Clock) == 0)
+    clock_gettime(Clock, &Used);
+  return Used.tv_sec * uint64_t{1'000'000'000} + Used.tv_nsec;
+}
 
 void CompilerProcess::disconnect() {
   if (!ownsSocket())

@@ -3,6 +3,7 @@
 #include "weft/abi/Channel.h"
 #include "weft/build/Files.h"
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <sys/types.h>
@@ -25,6 +26,9 @@ public:
   /// Gives nothing if the process is gone without a word.
   std::optional<abi::Message> ask(abi::MessageKind Kind, std::string_view Request) const;
 
+  /// Zero before the process has started, and once it has ended.
+  uint64_t cpuNanoseconds() const;
+
   void disconnect();
 
 private:
@@ -32,6 +36,7 @@ private:
   bool ownsSocket() const;
 
   Descriptor Socket;
+  std::shared_ptr<std::atomic<pid_t>> Id = std::make_shared<std::atomic<pid_t>>(0); ///< While it runs.
   std::pair<dev_t, ino_t> Identity;
 };
 

@@ -19,6 +19,9 @@ abi::LayoutResult askCompiler(const abi::LayoutRequest &Request);
 /// A background request does not count against compilerLimit(), so it never makes another wait.
 abi::GenerateResult askCompiler(const abi::GenerateRequest &Request, Urgency When);
 
+/// The CPU time that background requests have taken so far.
+uint64_t backgroundCompilerNanoseconds();
+
 /// How many requests are served at once; at least 2.
 unsigned compilerLimit();
 
