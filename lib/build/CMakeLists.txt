@@ -14,6 +14,7 @@ add_library(weft-build STATIC
   Module.cpp
   PendingVariant.cpp
   ProgramBinary.cpp
+  RaceRecord.cpp
   Variant.cpp)
 set_target_properties(weft-build PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(weft-build SYSTEM PRIVATE ${WEFT_XXHASH_INCLUDE_DIR})

@@ -18,7 +18,8 @@
 namespace weft::build {
 namespace {
 
-constexpr std::string_view ProgramSuffix = ".program", KernelSuffix = ".kernel.so";
+/// In the order of EntryKind.
+constexpr std::array<std::string_view, 3> Suffixes{".program", ".kernel.so", ".race"};
 constexpr size_t NameDigits = 2 * sizeof(Digest);
 constexpr uint64_t BlockBytes = 4096;
 
@@ -72,9 +73,10 @@ std::optional<EntryKind> kindOfFile(std::string_view Name) {
   if (Name.find_first_not_of("0123456789abcdef") != NameDigits)
     return std::nullopt;
   Name.remove_prefix(NameDigits);
-  if (Name.starts_with(ProgramSuffix))
-    return EntryKind::Program;
-  return Name.starts_with(KernelSuffix) ? std::optional(EntryKind::Kernel) : std::nullopt;
+  for (size_t Kind = 0; Kind < Suffixes.size(); ++Kind)
+    if (Name.starts_with(Suffixes[Kind]))
+      return static_cast<EntryKind>(Kind);
+  return std::nullopt;
 }
 
 std::vector<StoredFile> listFiles(const std::string &Folder) {
@@ -95,7 +97,7 @@ std::vector<StoredFile> listFiles(const std::string &Folder) {
 CacheUsage addUp(const std::vector<StoredFile> &Files) {
   CacheUsage Total;
   for (const StoredFile &File : Files) {
-    ++(File.Kind == EntryKind::Program ? Total.Programs : Total.Kernels);
+    ++(File.Kind == EntryKind::Program ? Total.Programs : File.Kind == EntryKind::Kernel ? Total.Kernels : Total.Races);
     Total.Bytes += File.Bytes;
   }
   return Total;
@@ -109,7 +111,7 @@ const Cache &Cache::ofProcess() {
 }
 
 std::string Cache::pathOf(const CacheKey &Key) const {
-  return (Folder + '/' + toHex(Key.Name)).append(Key.Kind == EntryKind::Program ? ProgramSuffix : KernelSuffix);
+  return (Folder + '/' + toHex(Key.Name)).append(Suffixes[static_cast<size_t>(Key.Kind)]);
 }
 
 bool Cache::prepareFolder() const {

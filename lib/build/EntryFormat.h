@@ -1,4 +1,4 @@
-// What the cache's two kinds of entry hold.
+// What the cache's entries for programs and kernels hold.
 #pragma once
 
 #include "KernelObject.h"

@@ -5,6 +5,7 @@
 #include "weft/process/ServiceThread.h"
 
 #include <atomic>
+#include <chrono>
 #include <deque>
 #include <utility>
 
@@ -12,6 +13,20 @@ namespace weft::build {
 namespace {
 
 class Job;
+
+std::atomic<uint32_t> GeneratorsBusy{0}, GenerationsBegun{0};
+
+uint64_t now() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+
+class BusyGenerator {
+public:
+  BusyGenerator() {
+    ++GeneratorsBusy;
+    ++GenerationsBegun;
+  }
+  BusyGenerator(const BusyGenerator &) = delete;
+  ~BusyGenerator() { --GeneratorsBusy; }
+};
 
 struct JobQueues {
   struct Queue {
@@ -25,6 +40,7 @@ struct JobQueues {
 
   void forgetParent() {
     Soon.Threads = Background.Threads = 0;
+    GeneratorsBusy = 0;
     ++Generation;
   }
 };
@@ -49,6 +65,8 @@ public:
 
   const VariantOutcome *waitBriefly() override { return Object ? Object->waitBriefly() : &OutOfMemory; }
 
+  Generation generation() const override { return Work; }
+
   void fetchUnlessClaimed(Urgency When) {
     if (!claim())
       return;
@@ -56,7 +74,7 @@ public:
     try {
       std::optional<KernelObject> Found =
           When == Urgency::Background ? findKernelObject(*Program, Kernel, Key) : std::nullopt;
-      Result = std::make_shared<Loading>(Found ? std::move(*Found) : generateKernelObject(*Program, Kernel, Key, When));
+      Result = std::make_shared<Loading>(Found ? std::move(*Found) : generate(When));
     } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): the lack of a result says so.
     }
     ForkSafe<JobQueues> Jobs;
@@ -66,6 +84,15 @@ public:
   }
 
 private:
+  KernelObject generate(Urgency When) {
+    const BusyGenerator Busy;
+    const uint64_t Started = now(), Before = backgroundCompilerNanoseconds();
+    KernelObject Generated = generateKernelObject(*Program, Kernel, Key, When);
+    const uint64_t Ended = now(), Used = When == Urgency::Background ? backgroundCompilerNanoseconds() - Before : 0;
+    Work = {Started, Ended, Used != 0 ? Used : Ended - Started};
+    return Generated;
+  }
+
   bool claim() {
     const ForkSafe<JobQueues> Jobs;
     return !ready() && std::exchange(ClaimedIn, Jobs->Generation) != Jobs->Generation;
@@ -77,6 +104,7 @@ private:
   uint64_t ClaimedIn = 0; ///< Guarded by the queues' lock.
   std::atomic<bool> Fetched = false;
   std::shared_ptr<Loading> Object;
+  Generation Work;
   const VariantOutcome OutOfMemory{nullptr, "out of memory"};
 };
 
@@ -100,6 +128,11 @@ void serveQueue(Urgency When) {
 }
 
 } // namespace
+
+GeneratorActivity generatorActivity() {
+  const uint32_t Begun = GenerationsBegun.load();
+  return {GeneratorsBusy.load() != 0, Begun};
+}
 
 std::shared_ptr<PendingVariant> findVariant(const Module &Program, const abi::KernelDescription &Kernel,
                                             const abi::VariantKey &Key) {

@@ -2,6 +2,7 @@
 #include "weft/abi/Fields.h"
 #include "weft/build/Cache.h"
 #include "weft/build/ProgramBinary.h"
+#include "weft/build/RaceRecord.h"
 
 #include <gtest/gtest.h>
 
@@ -98,6 +99,33 @@ TEST_F(CacheTest, StaysUnderItsLimitAndKeepsWhatWasUsedLast) {
 TEST_F(CacheTest, AnEntryUnderAnothersNameIsAMiss) {
   fs::rename(Store.store(key(1), "one"), Store.store(key(2), "two"));
   EXPECT_FALSE(Store.find(key(2)));
+}
+
+TEST_F(CacheTest, RacesAreCountedAndCleared) {
+  Store.store(key(1), "program");
+  Store.store({EntryKind::Race, key(1).Name}, "race");
+  EXPECT_EQ(Store.usage().Races, 1U);
+  EXPECT_EQ(Store.find(key(1)).value().Contents, "program");
+  Store.clear();
+  EXPECT_TRUE(fs::is_empty(Folder));
+}
+
+TEST(RaceRecord, OnlyAConsistentOneIsRead) {
+  const RaceRecord Good{{{.IsTried = true, .Pace = 900}, {}, {{.Width = 8, .Loops{abi::LoopMode::Along}}, true, 1, 70}},
+                        2};
+  const std::string Bytes = encodeRaceRecord(Good);
+  EXPECT_EQ(decodeRaceRecord(Bytes), Good);
+  for (size_t Size = 0; Size < Bytes.size(); ++Size)
+    EXPECT_FALSE(decodeRaceRecord(Bytes.substr(0, Size))) << Size;
+
+  std::vector<RaceRecord> Bad(5, Good);
+  Bad[0].Winner = 3;
+  Bad[1] = {{{}}};
+  Bad[2].Entrants.resize(MaxEntrants + 1);
+  Bad[3].Entrants[2].Wanted.Width = 7;
+  Bad[4].Entrants[2].Wanted.Loops = {static_cast<abi::LoopMode>(9)};
+  for (const RaceRecord &Each : Bad)
+    EXPECT_FALSE(decodeRaceRecord(encodeRaceRecord(Each))) << &Each - Bad.data();
 }
 
 TEST_F(CacheTest, AnEntryThatOthersCanWriteIsAMiss) {

@@ -82,7 +82,7 @@ class Faults(Case):
 class Commands(Case):
     def test_show_and_clear(self):
         self.host("run:1", "run:2")
-        self.assertRegex(self.weft("cache").stdout, r"Programs +2\nKernels +2\n")
+        self.assertRegex(self.weft("cache").stdout, r"Programs +2\nKernels +2\nRaces +0\n")
         kept = self.write("cache/weft/notes.txt", "not an entry")
         self.weft("cache", "clear")
         self.assertEqual(self.entries(), [kept])

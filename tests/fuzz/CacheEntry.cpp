@@ -1,6 +1,7 @@
 #include "Fuzzer.h"
 #include "build/EntryFormat.h"
 #include "weft/build/Digest.h"
+#include "weft/build/RaceRecord.h"
 
 void weft::fuzz(std::string_view Input) {
   using namespace build;
@@ -9,4 +10,6 @@ void weft::fuzz(std::string_view Input) {
   abi::decode<StoredProgram>(Input);
   if (const std::optional<KernelObject> Kernel = unpackKernel({.Contents = std::string(Input)}))
     expect(Input.starts_with(Kernel->SharedObject));
+  if (const std::optional<RaceRecord> Race = decodeRaceRecord(Input))
+    expect(Race->Winner < Race->Entrants.size() && decodeRaceRecord(encodeRaceRecord(*Race)) == Race);
 }

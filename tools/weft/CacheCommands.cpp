@@ -15,8 +15,8 @@ std::string mebibytes(uint64_t Bytes) { return fmt::format("{:.1f} MiB", static_
 void showCache() {
   const build::Cache &Cache = build::Cache::ofProcess();
   const build::CacheUsage Usage = Cache.usage();
-  fmt::print("Folder    {}\nPrograms  {}\nKernels   {}\nSize      {} of {}\n", Cache.folder(), Usage.Programs,
-             Usage.Kernels, mebibytes(Usage.Bytes), mebibytes(Cache.limit()));
+  fmt::print("Folder    {}\nPrograms  {}\nKernels   {}\nRaces     {}\nSize      {} of {}\n", Cache.folder(),
+             Usage.Programs, Usage.Kernels, Usage.Races, mebibytes(Usage.Bytes), mebibytes(Cache.limit()));
   if (const std::string Problem = Cache.diagnose(); !Problem.empty())
     fmt::print("Nothing is stored: {}.\n", Problem);
 }
@@ -27,7 +27,8 @@ void clearCache() {
   Cache.clear();
   if (Before.Bytes != 0 && Cache.usage().Bytes >= Before.Bytes)
     throw Failure(fmt::format("cannot remove the files in {}", Cache.folder()));
-  fmt::print("Removed {} programs and {} kernels, {}\n", Before.Programs, Before.Kernels, mebibytes(Before.Bytes));
+  fmt::print("Removed {} programs, {} kernels and {} races, {}\n", Before.Programs, Before.Kernels, Before.Races,
+             mebibytes(Before.Bytes));
 }
 
 } // namespace weft::cli

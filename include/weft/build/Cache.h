@@ -9,7 +9,7 @@
 
 namespace weft::build {
 
-enum class EntryKind : uint8_t { Program, Kernel };
+enum class EntryKind : uint8_t { Program, Kernel, Race };
 
 struct CacheKey {
   EntryKind Kind;
@@ -24,6 +24,7 @@ struct CacheEntry {
 struct CacheUsage {
   uint64_t Programs = 0;
   uint64_t Kernels = 0;
+  uint64_t Races = 0;
   uint64_t Bytes = 0; ///< On disk.
 };
 

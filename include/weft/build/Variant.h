@@ -30,6 +30,13 @@ struct VariantOutcome {
 /// abi::InitializerKernel.
 VariantOutcome loadVariant(const Module &Program, const abi::KernelDescription &Kernel, const abi::VariantKey &Key);
 
+/// When code was generated, by CLOCK_MONOTONIC. All are 0 if it came from the cache.
+struct Generation {
+  uint64_t Started = 0;
+  uint64_t Ended = 0;
+  uint64_t Nanoseconds = 0; ///< Of work. In the background, time for which the compiler did not run is left out.
+};
+
 /// A variant that another thread is making. Dropping the last pointer to it cancels work that has not begun.
 class PendingVariant {
 public:
@@ -44,7 +51,18 @@ public:
   /// For a variant that is ready, and that the caller can do without. Gives null for as long as the host keeps the
   /// dynamic linker busy. Only the first call waits.
   virtual const VariantOutcome *waitBriefly() = 0;
+
+  /// For a variant that is ready.
+  virtual Generation generation() const = 0;
 };
+
+/// Of the compilers that generate pending variants, which take processors from the kernels.
+struct GeneratorActivity {
+  bool IsBusy = false;
+  uint32_t Begun = 0;
+};
+
+GeneratorActivity generatorActivity();
 
 /// Looks in the cache alone. Gives a variant that is ready, or null.
 std::shared_ptr<PendingVariant> findVariant(const Module &Program, const abi::KernelDescription &Kernel,
