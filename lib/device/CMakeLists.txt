@@ -25,6 +25,7 @@ add_library(weft-device STATIC
   Scheduler.cpp
   Stack.cpp
   StackX86.cpp
+  Stretches.cpp
   Transfer.cpp)
 target_link_libraries(weft-device PUBLIC weft-process weft-profile weft-settings PRIVATE weft-hwloc)
 set_target_properties(weft-device weft-profile PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -46,15 +46,18 @@ public:
         ScratchOffset(abi::ScratchMargin + Record.LocalArgumentBytes + 2 * abi::ScratchMargin),
         ArenaBytes(ScratchOffset + Record.ScratchBytes + abi::ScratchMargin) {}
 
-  std::optional<uint64_t> runShares(const Team &Workers, uint64_t Expected) {
-    const auto RunShare = [&](uint64_t First, uint64_t End) { asKernel([&] { runRange(First, End); }); };
+  std::optional<uint64_t> runShares(const Team &Workers, uint64_t Expected, GroupRange Part) {
+    const auto RunShare = [&](uint64_t First, uint64_t End) {
+      asKernel([&] { runRange(Part.First + First, Part.First + End); });
+    };
     const auto RunInOrder = [&](uint64_t, uint64_t) {
       const Permutation Groups(Count, Variant.GroupOrder);
       for (uint64_t Place = 0; Place < Count; ++Place)
         RunShare(Groups[Place], Groups[Place] + 1);
     };
-    const uint64_t Nanoseconds = Variant.GroupOrder == 0 ? parallelFor(Workers, Count, Expected, RunShare)
-                                                         : parallelFor(Workers, 1, Expected, RunInOrder);
+    const uint64_t Nanoseconds = Variant.GroupOrder == 0
+                                     ? parallelFor(Workers, std::min(Part.End, Count) - Part.First, Expected, RunShare)
+                                     : parallelFor(Workers, 1, Expected, RunInOrder);
     return OutOfMemory.load(std::memory_order_relaxed) ? std::nullopt : std::optional(Nanoseconds);
   }
 
@@ -143,7 +146,8 @@ private:
 } // namespace
 
 std::optional<uint64_t> launch(const Team &Workers, abi::KernelEntry Entry, const abi::VariantDescription &Variant,
-                               const NdRange &Range, abi::Launch &Record, uint64_t ExpectedNanoseconds) {
+                               const NdRange &Range, abi::Launch &Record, uint64_t ExpectedNanoseconds,
+                               GroupRange Groups) {
   for (const unsigned Axis : {0, 1, 2}) {
     Record.GlobalOffset[Axis] = Range.Offset[Axis];
     Record.GlobalSize[Axis] = Range.Global[Axis];
@@ -154,8 +158,8 @@ std::optional<uint64_t> launch(const Team &Workers, abi::KernelEntry Entry, cons
   Record.ScratchBytes = Variant.scratchBytes(Record.LocalSize);
 
   const DefaultFloatMode Mode;
-  GroupRunner Groups(Entry, Variant, Record);
-  return Variant.MayWait ? Groups.runInRotation(Workers) : Groups.runShares(Workers, ExpectedNanoseconds);
+  GroupRunner Runner(Entry, Variant, Record);
+  return Variant.MayWait ? Runner.runInRotation(Workers) : Runner.runShares(Workers, ExpectedNanoseconds, Groups);
 }
 
 } // namespace weft::device

@@ -1,4 +1,5 @@
-add_executable(device-tests AllocationTest.cpp GroupsTest.cpp MachineTest.cpp ParallelForTest.cpp ProfileTest.cpp)
+add_executable(device-tests
+  AllocationTest.cpp GroupsTest.cpp MachineTest.cpp ParallelForTest.cpp ProfileTest.cpp StretchesTest.cpp)
 target_link_libraries(device-tests PRIVATE weft-device GTest::gtest_main)
 target_compile_definitions(device-tests PRIVATE
   SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples" PROFILES="${PROJECT_SOURCE_DIR}/profiles")

@@ -21,6 +21,12 @@ struct NdRange {
   uint32_t Dimensions = 1;
 };
 
+/// The groups [First, End), numbered with dimension 0 running fastest. The default is all that there are.
+struct GroupRange {
+  uint64_t First = 0;
+  uint64_t End = UINT64_MAX;
+};
+
 inline constexpr uint64_t PreferredRowMultiple = 32;
 /// For each work-item.
 inline constexpr uint64_t MaxPrivateBytes = uint64_t{64} << 20;
