@@ -6,14 +6,17 @@ add_library(weft-runtime STATIC
   CheckedArguments.cpp
   Command.cpp
   CommandBuffer.cpp
+  Contest.cpp
   Context.cpp
   Deadline.cpp
   Device.cpp
   DeviceQueue.cpp
+  Duel.cpp
   Error.cpp
   Event.cpp
   Executable.cpp
   FarArguments.cpp
+  Habits.cpp
   Image.cpp
   ImageFormat.cpp
   Kernel.cpp
@@ -25,12 +28,14 @@ add_library(weft-runtime STATIC
   MemoryObject.cpp
   Nesting.cpp
   Object.cpp
+  Pacing.cpp
   ParentLaunch.cpp
   Pipe.cpp
   PrintFormat.cpp
   Printer.cpp
   Program.cpp
   Queue.cpp
+  Race.cpp
   Services.cpp
   SharedMemory.cpp
   Statistics.cpp

@@ -2,13 +2,17 @@
 
 #include "CheckedArguments.h"
 #include "Deadline.h"
+#include "Duel.h"
 #include "FarArguments.h"
+#include "Pacing.h"
 #include "Services.h"
 #include "Statistics.h"
 #include "Trace.h"
 
+#include "weft/device/Futex.h"
 #include "weft/device/Launcher.h"
 #include "weft/device/Machine.h"
+#include "weft/device/ParallelFor.h"
 #include "weft/runtime/Error.h"
 #include "weft/runtime/Printer.h"
 #include "weft/settings/Settings.h"
@@ -50,6 +54,18 @@ std::string describeRange(const device::NdRange &Range) {
   return Spell("global size ", Range.Global) + (Range.Local[0] != 0 ? Spell(", local size ", Range.Local) : "") +
          (Range.Offset != device::Sizes{} ? Spell(", offset ", Range.Offset) : "");
 }
+
+/// Times what the application waits for: a schedule may leave threads idle.
+class Stopwatch {
+public:
+  Lap stop(uint64_t Items, bool IsWhole) const {
+    return {device::now() - Start, Items, IsWhole, Before.IsBusy || build::generatorActivity().Begun != Before.Begun};
+  }
+
+private:
+  build::GeneratorActivity Before = build::generatorActivity();
+  uint64_t Start = device::now();
+};
 
 bool anyOverlap(std::span<MemoryObject *const> Objects) {
   for (size_t Index = 0; Index < Objects.size(); ++Index)
@@ -143,10 +159,106 @@ void LaunchCommand::describe(TraceSpan &Span) const {
   Span.Category = "kernel";
   Span.Name = Family.kernel().Name;
   Span.Detail = describeRange(Range);
+  if (LastCode)
+    Span.Detail += "; " + *LastCode;
 }
 
-std::optional<uint64_t> LaunchCommand::runWatched(const build::Variant &Code, const device::NdRange &Cut,
-                                                  uint64_t Expected) {
+VariantFamily::Choice LaunchCommand::ifFit(const VariantFamily::Choice &Chosen) {
+  // The family was picked for the usual variant's width, and a hot one may be wider.
+  if (const abi::VariantDescription &Hot = Chosen.Code->Description; Hot.NeedsWholeRows && !Family.key().RaggedRows) {
+    settleLocalSize(Range, Family.kernel(), team());
+    if (device::hasRaggedRows(Hot, Range))
+      return Family.decline(Chosen);
+  }
+  return Chosen;
+}
+
+void LaunchCommand::runPart(const VariantFamily::Choice &Chosen, const device::Stretch &Part, abi::Launch &Record,
+                            uint64_t Expected) {
+  const build::Variant &Code = *Chosen.Code;
+  device::NdRange Cut = Range;
+  Cut.Local = Part.Local;
+  if (Checked)
+    addAllocations(*Checked, Code, context());
+  const std::optional<Stopwatch> Watch = Chosen.IsTimed ? std::optional(Stopwatch()) : std::nullopt;
+  const std::optional<uint64_t> Taken =
+      Checked ? check::runChecked(team(), Code, *Checked, Cut, Record, Expected)
+              : device::launch(team(), Code.Entry, Code.Description, Cut, Record, Expected, Part.Groups);
+  require(Taken.has_value(), CL_OUT_OF_RESOURCES, "the system has no room for the kernel's private memory");
+  Family.recordThreadTime(Chosen, Part.Items, *Taken);
+  if (Watch)
+    Family.recordLap(Chosen, Watch->stop(Part.Items, Part.Items == device::volume(Range.Global)));
+  if (tracing())
+    LastCode = std::make_unique<std::string>(nameOfCode(Chosen.Effort, Code.Description.Chosen));
+}
+
+void LaunchCommand::runWhole(const VariantFamily::Choice &Chosen, abi::Launch &Record, uint64_t Expected) {
+  device::NdRange Cut = Range;
+  if (Chosen.dissolves())
+    Cut.Local = device::dissolvedLocalSize(Chosen.Code->Description, Range.Global, team().size(), Expected);
+  else
+    settleLocalSize(Cut, Family.kernel(), team());
+  runPart(Chosen, {.Local = Cut.Local, .Items = device::volume(Range.Global)}, Record, Expected);
+}
+
+device::Stretches LaunchCommand::makeCutter(uint64_t LeastGroups) {
+  device::NdRange Settled = Range;
+  settleLocalSize(Settled, Family.kernel(), team());
+  return {Settled, team().size(), LeastGroups};
+}
+
+/// Its stretches count as one whole launch: if they are cut short, that would only have taken longer still.
+void LaunchCommand::runOnTrial(VariantFamily::Choice Challenger, const Pacing &Pace, abi::Launch &Record,
+                               uint64_t Expected) {
+  const VariantFamily::Choice Champion = ifFit(Family.relieve(Challenger));
+  const uint64_t Items = device::volume(Range.Global), Limit = Challenger.TrialNanoseconds;
+  device::Stretches Cutter = makeCutter(Pace.leastGroups(Challenger.Next));
+  const auto RunStretch = [&](const VariantFamily::Choice &Chosen, uint64_t Wanted) {
+    const device::Stretch Part = Cutter.take(Chosen.Code->Description, Chosen.dissolves(), Wanted, Expected);
+    runPart(Chosen, Part, Record, device::scaled(Expected, Part.Items, Items));
+  };
+
+  Challenger.IsTimed = false;
+  const Stopwatch Watch;
+  Lap SoFar;
+  while (Cutter.itemsLeft() != 0 &&
+         (SoFar.Nanoseconds < Limit || !Cutter.admits(Champion.Code->Description, Champion.dissolves()))) {
+    RunStretch(Challenger, Pace.trialItems(SoFar, Limit));
+    SoFar = Watch.stop(Items - Cutter.itemsLeft(), true);
+  }
+  Family.recordLap(Challenger, SoFar);
+  if (Cutter.itemsLeft() != 0)
+    RunStretch(Champion, Cutter.itemsLeft());
+}
+
+void LaunchCommand::runInStretches(VariantFamily::Choice Chosen, VariantFamily::Occasion Now, const Pacing &Pace,
+                                   abi::Launch &Record) {
+  device::Stretches Cutter = makeCutter(Pace.leastGroups(Chosen.Next));
+  uint64_t &Expected = Now.ExpectedNanoseconds;
+  while (true) {
+    const device::Stretch Part = Cutter.take(Chosen.Code->Description, Chosen.dissolves(),
+                                             Pace.stretchItems(Chosen.Next, Cutter.itemsLeft(), Expected), Expected);
+    const uint64_t Start = device::now();
+    runPart(Chosen, Part, Record, device::scaled(Expected, Part.Items, Now.Items));
+    if (LastCode && Part.Items != Now.Items)
+      trace({"race", "stretch", Family.kernel().Name + ": " + std::to_string(Part.Items) + " work-items; " + *LastCode,
+             Start, device::now()});
+    if (Cutter.itemsLeft() == 0)
+      return;
+
+    Expected = Family.expectedNanoseconds(Now.Items);
+    Now.MayCompile = Pace.restIsLong(Cutter.itemsLeft(), Expected);
+    if (const VariantFamily::Choice Next = ifFit(Family.choose(Now));
+        Cutter.admits(Next.Code->Description, Next.dissolves()))
+      Chosen = Next;
+  }
+}
+
+void LaunchCommand::execute() {
+  const uint64_t Items = device::volume(Range.Global), Expected = Family.expectedNanoseconds(Items);
+  const VariantFamily::Occasion Now{gatherFacts(), arguments(), Items, team().size(), Expected};
+  const VariantFamily::Choice Chosen = ifFit(Family.choose(Now));
+
   const abi::KernelDescription &Declared = Family.kernel();
   abi::Launch Record{.Arguments = arguments(),
                      .LocalArgumentBytes = LocalArgumentBytes,
@@ -162,38 +274,18 @@ std::optional<uint64_t> LaunchCommand::runWatched(const build::Variant &Code, co
     Limit.emplace("the kernel " + Declared.Name + " (" + describeRange(Range) + ")");
 
   const uint64_t Start = Asked.Stats ? device::now() : 0;
-  if (Checked)
-    addAllocations(*Checked, Code, context());
-  const std::optional<uint64_t> Taken =
-      Checked ? check::runChecked(team(), Code, *Checked, Cut, Record, Expected)
-              : device::launch(team(), Code.Entry, Code.Description, Cut, Record, Expected);
+  const Pacing Pace(Now.Items, Now.Workers, Expected);
+  const bool CanBeCut = !Checked && device::canBeCut(Chosen.Code->Description);
+  if (CanBeCut && Pace.cuts(Chosen.Next, Expected))
+    runInStretches(Chosen, Now, Pace, Record);
+  else if (CanBeCut && Pacing::isWorthATrial(Chosen.TrialNanoseconds))
+    runOnTrial(Chosen, Pace, Record, Expected);
+  else
+    runWhole(Chosen, Record, Expected);
   if (Asked.Stats)
     countLaunch(Declared.Name, device::now() - Start);
   if (Printed && Printed->assertionFailed())
     refuse(CL_OUT_OF_RESOURCES, "an assertion failed in the kernel " + Declared.Name);
-  return Taken;
-}
-
-void LaunchCommand::execute() {
-  const uint64_t Items = device::volume(Range.Global);
-  const uint64_t Expected = Family.expectedNanoseconds(Items);
-  VariantFamily::Choice Chosen = Family.choose(gatherFacts(), arguments(), Items);
-  // The family was picked for the usual variant's width, and a hot one may be wider.
-  if (const abi::VariantDescription &Hot = Chosen.Code->Description; Hot.NeedsWholeRows && !Family.key().RaggedRows) {
-    settleLocalSize(Range, Family.kernel(), team());
-    if (device::hasRaggedRows(Hot, Range))
-      Chosen = {&Family.usual()};
-  }
-  const abi::VariantDescription &Shape = Chosen.Code->Description;
-  device::NdRange Cut = Range;
-  if (Shape.Dissolved && !Chosen.FixesLocalSize)
-    Cut.Local = device::dissolvedLocalSize(Shape, Range.Global, team().size(), Expected);
-  else
-    settleLocalSize(Cut, Family.kernel(), team());
-
-  const std::optional<uint64_t> Taken = runWatched(*Chosen.Code, Cut, Expected);
-  require(Taken.has_value(), CL_OUT_OF_RESOURCES, "the system has no room for the kernel's private memory");
-  Family.record(Chosen, Items, *Taken);
 }
 
 } // namespace weft

@@ -76,7 +76,8 @@ struct Recorder {
     Lane &Added = Lanes.emplace_back(Lane{NextTrack++});
     Added.take(Span);
     const std::string Name =
-        "queue " + std::to_string(Span.Stream) + (Lanes.size() > 1 ? " (" + std::to_string(Lanes.size()) + ")" : "");
+        (Span.Stream == BuildStream ? "background builds" : "queue " + std::to_string(Span.Stream)) +
+        (Lanes.size() > 1 ? " (" + std::to_string(Lanes.size()) + ")" : "");
     add({{"ph", "M"}, {"name", "thread_name"}, {"args", {{"name", Name}}}}, Added.Track);
     return Added.Track;
   }

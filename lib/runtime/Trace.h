@@ -7,6 +7,9 @@
 
 namespace weft {
 
+/// In place of a queue, for what is compiled in the background.
+inline constexpr uint64_t BuildStream = UINT64_MAX;
+
 struct TraceSpan {
   std::string_view Category;
   std::string_view Name;

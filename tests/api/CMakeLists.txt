@@ -23,6 +23,7 @@ weft_api_test(api
   LaunchTest.cpp
   PlatformTest.cpp
   ProgramTest.cpp
+  RacingTest.cpp
   SettingsTest.cpp
   SharedMemoryTest.cpp
   SmallStackTest.cpp)

@@ -1,10 +1,13 @@
 // Ranges, groups, and the variants that a launch may get.
 #include "Rig.h"
+#include "TraceFile.h"
 
 #include <array>
 #include <cfenv>
+#include <filesystem>
 #include <numeric>
 #include <sys/wait.h>
+#include <utility>
 
 namespace weft::test {
 namespace {
@@ -145,8 +148,8 @@ TEST_F(LaunchTest, KernelsIgnoreTheCallersFloatModeAndLeaveItAlone) {
   EXPECT_EQ(Results, (std::vector<cl_uint>{0x3f800001, 0x7f800000, 0}));
 }
 
-/// Launches with one set of facts for long enough to get a hot variant, then breaks each fact in turn.
-void launchWithChangingFacts(int Rounds) {
+/// Breaks each fact in turn, once the launches with the last set of facts are enough. These are numbered from First.
+void launchWithChangingFacts(const std::function<bool(size_t First)> &AreEnough) {
   constexpr size_t Items = 4096;
   Rig Own;
   cl_kernel Kernel = Own.kernel(R"(kernel void k(global uint *a, global uint *b, uint steps) {
@@ -160,6 +163,7 @@ void launchWithChangingFacts(int Rounds) {
   std::array<std::vector<cl_uint>, 2> Model{std::vector<cl_uint>(Items, 1), std::vector<cl_uint>(Items, 2)};
   const std::array Buffers{Own.upload(Model[0]), Own.upload(Model[1])};
   const Launch Usual{Items, 64, 0, 200, false};
+  size_t Launches = 0;
   for (const Launch &Next : {Usual,
                              Launch{Items, 64, 0, 199, false},
                              {Items, 32, 0, 200, false},
@@ -170,24 +174,40 @@ void launchWithChangingFacts(int Rounds) {
                              Usual}) {
     Rig::setArguments(Kernel, Buffers[0], Buffers[Next.SameBuffer ? 0 : 1], Next.Steps);
     std::vector<cl_uint> &A = Model[0], &B = Model[Next.SameBuffer ? 0 : 1];
-    for (int Round = 0; Round < Rounds; ++Round) {
+    const size_t First = Launches;
+    do {
       check(Own.launch(Kernel, {Next.Global}, {Next.Local}, {Next.Offset}));
+      check(clFinish(Own.Queue));
+      ++Launches;
       for (cl_uint Step = 0; Step < Next.Steps; ++Step)
         for (size_t Index = Next.Offset; Index < Next.Offset + Next.Global; ++Index) {
           A[Index] = A[Index] * 5 + Next.Local;
           B[Index] ^= A[Index] >> 3;
         }
-    }
+    } while (!AreEnough(First));
     ASSERT_TRUE(Own.download<cl_uint>(Buffers[0]) == Model[0] && Own.download<cl_uint>(Buffers[1]) == Model[1]);
   }
 }
 
 TEST(VariantTest, ExactVariantsGiveTheSameResults) {
-  inOwnProcess({"WEFT_SPECIALIZE=always"}, [] { launchWithChangingFacts(1); });
+  inOwnProcess({"WEFT_SPECIALIZE=always"}, [] { launchWithChangingFacts([](size_t) { return true; }); });
 }
 
-// The test above has left the hot variants in the cache, from which these launches soon take them.
-TEST(VariantTest, HotVariantIsDroppedWhenItsFactsChange) { launchWithChangingFacts(30); }
+// Under a forced schedule there is no race, so the hot variant is certain to take over.
+TEST(VariantTest, HotVariantIsDroppedWhenItsFactsChange) {
+  const std::string Path = "changing facts.trace.json";
+  inOwnProcess({"WEFT_SCHEDULE=rank=0", "WEFT_TRACE=" + Path}, [&] {
+    std::filesystem::remove(Path);
+    launchWithChangingFacts([&, Written = uintmax_t{0}](size_t First) mutable {
+      std::error_code Missing;
+      if (const uintmax_t Size = std::filesystem::file_size(Path, Missing); std::exchange(Written, Size) == Size)
+        return false;
+      const std::vector<std::string> Launches = tracedDetails(Path, "k");
+      return Launches.size() > First && Launches.back().find("; hot") != std::string::npos;
+    });
+  });
+  std::filesystem::remove(Path);
+}
 
 TEST(ExitTest, LaunchesFromAnExitHandler) {
   static const auto Launch = [] {

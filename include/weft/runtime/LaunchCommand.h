@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/device/Groups.h"
+#include "weft/device/Stretches.h"
 #include "weft/runtime/Kernel.h"
 #include "weft/runtime/Queue.h"
 
@@ -9,6 +9,8 @@ namespace weft {
 namespace check {
 struct Arguments;
 } // namespace check
+
+class Pacing;
 
 /// One launch of a kernel. A copy of the arguments and the list of their memory objects lie right after it.
 class alignas(abi::MemoryAlignment) LaunchCommand final : public Command {
@@ -33,12 +35,20 @@ private:
   std::span<MemoryObject *> memory();
   void dropMemory();
   LaunchFacts gatherFacts();
-  std::optional<uint64_t> runWatched(const build::Variant &Code, const device::NdRange &Cut, uint64_t Expected);
+  VariantFamily::Choice ifFit(const VariantFamily::Choice &Chosen);
+  device::Stretches makeCutter(uint64_t LeastGroups);
+  void runPart(const VariantFamily::Choice &Chosen, const device::Stretch &Part, abi::Launch &Record,
+               uint64_t Expected);
+  void runWhole(const VariantFamily::Choice &Chosen, abi::Launch &Record, uint64_t Expected);
+  void runOnTrial(VariantFamily::Choice Challenger, const Pacing &Pace, abi::Launch &Record, uint64_t Expected);
+  void runInStretches(VariantFamily::Choice Chosen, VariantFamily::Occasion Now, const Pacing &Pace,
+                      abi::Launch &Record);
 
   std::shared_ptr<Executable> Linked;
   VariantFamily &Family;
   device::NdRange Range;
   std::shared_ptr<check::Arguments> Checked; ///< Null unless the code has checks.
+  std::unique_ptr<std::string> LastCode;     ///< What a trace calls it.
   uint64_t LocalArgumentBytes = 0;
   void *ServiceState = nullptr;
   uint32_t MemoryOffset; ///< From arguments().
