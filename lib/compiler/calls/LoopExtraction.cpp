@@ -1,15 +1,38 @@
 #include "weft/compiler/calls/Calls.h"
+#include "weft/compiler/ir/AddressSpace.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Routines.h"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
 
 using namespace llvm;
 
 namespace weft::compiler {
+namespace {
+
+/// Only the kernel will know where its `local` variables lie, so routines must get their addresses as arguments.
+void computeLocalAddresses(Function &Kernel) {
+  for (GlobalVariable &Variable : Kernel.getParent()->globals()) {
+    if (Variable.getAddressSpace() != LocalSpace)
+      continue;
+    convertUsersOfConstantsToInstructions(&Variable, &Kernel);
+    LLVMContext &Context = Kernel.getContext();
+    Value *Address = GetElementPtrInst::Create(Type::getInt8Ty(Context), &Variable,
+                                               ConstantInt::get(Type::getInt64Ty(Context), 0), "",
+                                               Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    Variable.replaceUsesWithIf(Address, [&](Use &U) {
+      const auto *User = dyn_cast<Instruction>(U.getUser());
+      return User && !User->getParent()->isEntryBlock();
+    });
+  }
+}
+
+} // namespace
 
 bool extractLoops(Function &Kernel, ArrayRef<abi::LoopMode> Modes, Job &Work) {
   if (all_of(Modes, [](abi::LoopMode Mode) { return Mode == abi::LoopMode::Lanes; }))
@@ -29,6 +52,7 @@ bool extractLoops(Function &Kernel, ArrayRef<abi::LoopMode> Modes, Job &Work) {
     Parts.emplace_back(L->getBlocks(), Mode);
   }
 
+  computeLocalAddresses(Kernel);
   const CodeExtractorAnalysisCache Cache(Kernel);
   for (const auto &[Blocks, Mode] : Parts)
     if (Function *Routine = CodeExtractor(Blocks).extractCodeRegion(Cache)) {
