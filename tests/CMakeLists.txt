@@ -4,11 +4,12 @@ find_program(WEFT_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
-# Makes Weft the only platform of a test, with a cache that belongs to this build.
+# Makes Weft the only platform of a test, with a cache that belongs to this build. The compiler checks its passes.
 set(WEFT_TEST_ENVIRONMENT
     OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/etc/OpenCL/vendors
     OCL_ICD_FILENAMES=
-    XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache)
+    XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache
+    WEFT_VERIFY=1)
 
 add_subdirectory(api)
 add_subdirectory(checks)

@@ -1,9 +1,9 @@
 add_library(
   weft-differential-parts STATIC
   Campaign.cpp Case.cpp CheckerTrial.cpp Configuration.cpp Device.cpp Planting.cpp Shrinker.cpp Subject.cpp
-  generator/Buffers.cpp generator/Collectives.cpp generator/Control.cpp generator/Frame.cpp generator/Groups.cpp
-  generator/Idioms.cpp generator/Indices.cpp generator/Plan.cpp generator/Private.cpp generator/Values.cpp
-  generator/Waiting.cpp generator/Writer.cpp
+  generator/Buffers.cpp generator/Calls.cpp generator/Collectives.cpp generator/Control.cpp generator/Frame.cpp
+  generator/Functions.cpp generator/Groups.cpp generator/Idioms.cpp generator/Indices.cpp generator/Plan.cpp
+  generator/Private.cpp generator/Slices.cpp generator/Values.cpp generator/Waiting.cpp generator/Writer.cpp
   reference/Instrumentation.cpp reference/Intrinsic.cpp reference/Machine.cpp reference/Memory.cpp
   reference/Reference.cpp reference/ScalarKernel.cpp)
 target_include_directories(weft-differential-parts PUBLIC .)
@@ -22,7 +22,8 @@ target_link_libraries(weft-differential-self-test PRIVATE weft-differential-part
 file(GLOB saved_cases CONFIGURE_DEPENDS kernels/*.cl)
 set(failures --failures=${CMAKE_CURRENT_BINARY_DIR}/failures)
 add_test(NAME differential.self-test COMMAND weft-differential-self-test)
-add_test(NAME differential.generated COMMAND weft-differential --count=300 ${failures})
+add_test(NAME differential.generated COMMAND weft-differential --count=200 ${failures})
+add_test(NAME differential.scheduled COMMAND weft-differential --random-schedules --seed=200 --count=100 ${failures})
 add_test(NAME differential.checked COMMAND weft-differential --check --count=20 --with=WEFT_SPECIALIZE=never ${failures})
 add_test(NAME differential.checked-saved
          COMMAND weft-differential --check --no-shrink --with=WEFT_SPECIALIZE=never ${failures}
@@ -30,6 +31,8 @@ add_test(NAME differential.checked-saved
 add_test(NAME differential.planted COMMAND weft-differential --plant --count=20 --with=WEFT_SPECIALIZE=never ${failures})
 add_test(NAME differential.saved
          COMMAND weft-differential --no-shrink ${failures} --with=WEFT_SPECIALIZE=never --with=WEFT_SPECIALIZE=always
-                 --with=WEFT_VECTOR_WIDTH=4 --with=WEFT_VECTOR_WIDTH=16 --with=WEFT_CPU=sse4.2 ${saved_cases})
-set_tests_properties(differential.self-test differential.generated differential.checked differential.planted
-                     differential.checked-saved differential.saved PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}")
+                 --with=WEFT_VECTOR_WIDTH=4 --with=WEFT_VECTOR_WIDTH=16 --with=WEFT_CPU=sse4.2
+                 --with=WEFT_SCHEDULE=seed=1 ${saved_cases})
+set_tests_properties(differential.self-test differential.generated differential.scheduled differential.checked
+                     differential.planted differential.checked-saved differential.saved
+                     PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}")

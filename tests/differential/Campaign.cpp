@@ -22,6 +22,13 @@ const char *nameOf(Outcome Kind) {
 
 } // namespace
 
+std::vector<std::string> Campaign::Options::configurationsFor(uint64_t Seed) const {
+  if (!Configurations.empty())
+    return Configurations;
+  const uint64_t Turn = Seed / SeedsPerConfiguration;
+  return RandomSchedules ? std::vector{drawRandomSchedules(Turn)} : drawConfigurations(Turn);
+}
+
 void Campaign::useConfigurations(const std::vector<std::string> &Wanted) {
   if (Wanted == Current)
     return;
@@ -32,9 +39,11 @@ void Campaign::useConfigurations(const std::vector<std::string> &Wanted) {
 }
 
 void Campaign::testSeed(uint64_t Seed) {
-  useConfigurations(Chosen.Configurations.empty() ? drawConfigurations(Seed / SeedsPerConfiguration)
-                                                  : Chosen.Configurations);
-  const auto [Test, Constructs] = generateCase(Seed);
+  useConfigurations(Chosen.configurationsFor(Seed));
+  auto [Test, Constructs] = generateCase(Seed, Signals::AtomicOrVolatile, Chosen.MostStatements);
+  // Each launch would compile hot variants of its own.
+  if (Chosen.RandomSchedules && Current.front().find("WEFT_SPECIALIZE=never") == std::string::npos)
+    Test.Launches.resize(1);
   for (size_t I = 0; I < Constructs.size(); ++I) {
     Uses[I] += Constructs[I];
     KernelsWith[I] += Constructs[I] != 0;
@@ -63,7 +72,7 @@ void Campaign::test(const std::string &Name, const Case &C) {
     Launches += C.Launches.size();
     for (const std::string &Setting : split(Weft.settings(), ' '))
       for (const std::string &Value : split(Setting.substr(Setting.find('=') + 1), ','))
-        ++RunsWith[Setting.substr(0, Setting.find('=') + 1) + Value];
+        ++RunsWith[Setting.substr(0, Setting.find('=') + 1) + (Value.starts_with("seed=") ? "seed=N" : Value)];
     if (Verdict Found = Weft.run(C, Expected[Instructions]); Found.Kind != Outcome::Agrees)
       return report(Name, C, Weft, std::move(Found));
   }
@@ -112,8 +121,10 @@ bool Campaign::summarize() const {
   Row("Setting", "Kernels");
   for (const auto &[Setting, Runs] : RunsWith)
     Row(Setting, Runs);
-  std::cout << Cases << " kernels, " << Launches << " launches: " << Failures << " failed, " << Undefined
-            << " not valid\n";
+  std::cout << Cases << " kernels, ";
+  if (Uses != ConstructCounts{})
+    std::cout << KernelsWith[Construct("call").Index] << " with calls, ";
+  std::cout << Launches << " launches: " << Failures << " failed, " << Undefined << " not valid\n";
   return Failures == 0 && Undefined == 0;
 }
 

@@ -3,6 +3,7 @@
 #include "Subject.h"
 #include "generator/Construct.h"
 
+#include <climits>
 #include <filesystem>
 #include <list>
 
@@ -16,6 +17,10 @@ public:
     std::filesystem::path FailureFolder = ".";
     bool Shrink = true;
     int TimeoutSeconds = 120;
+    bool RandomSchedules = false; ///< Draws one configuration, with a seed for its schedules, and not two.
+    int MostStatements = INT_MAX;
+
+    std::vector<std::string> configurationsFor(uint64_t Seed) const;
   };
 
   explicit Campaign(Options Chosen) : Chosen(std::move(Chosen)) {}

@@ -64,8 +64,7 @@ CheckerTrial::~CheckerTrial() {
 
 void CheckerTrial::configure(uint64_t Seed) {
   const uint64_t Turn = Seed / SeedsPerConfiguration;
-  const std::vector<std::string> Choices =
-      Chosen.Configurations.empty() ? drawConfigurations(Turn) : Chosen.Configurations;
+  const std::vector<std::string> Choices = Chosen.configurationsFor(Seed);
   const std::string &Settings = Choices[Turn % Choices.size()];
   if (!Weft || Weft->settings() != Settings)
     Weft.emplace(Settings, Chosen.TimeoutSeconds);

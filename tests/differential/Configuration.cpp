@@ -6,8 +6,18 @@
 namespace weft::differential {
 namespace {
 
-std::string drawSettings(Random &Dice, std::string Settings) {
-  if (Dice.chance(50))
+std::string drawCpu(Random &Dice) {
+  if (!Dice.chance(35))
+    return "";
+  return Dice.chance(50) || !__builtin_cpu_supports("avx2") ? " WEFT_CPU=sse4.2" : " WEFT_CPU=avx2";
+}
+
+std::string drawScheduleSeed(Random &Dice) { return " WEFT_SCHEDULE=seed=" + std::to_string(Dice.below(1'000'000)); }
+
+std::string drawSettings(Random &Dice, std::string Settings, bool RandomSchedules) {
+  if (RandomSchedules)
+    Settings += drawScheduleSeed(Dice);
+  else if (Dice.chance(50))
     Settings += " WEFT_VECTOR_WIDTH=" + std::to_string(Dice.pick({1, 4, 4, 8, 8, 16, 16}));
   if (Dice.chance(30))
     Settings += Dice.pick({" WEFT_THREADS=1", " WEFT_THREADS=3"});
@@ -27,10 +37,16 @@ std::string drawSettings(Random &Dice, std::string Settings) {
 
 std::vector<std::string> drawConfigurations(uint64_t Seed) {
   Random Dice(~Seed);
-  std::string Cpu;
-  if (Dice.chance(35))
-    Cpu = Dice.chance(50) || !__builtin_cpu_supports("avx2") ? " WEFT_CPU=sse4.2" : " WEFT_CPU=avx2";
-  return {drawSettings(Dice, "WEFT_SPECIALIZE=never" + Cpu), drawSettings(Dice, "WEFT_SPECIALIZE=always" + Cpu)};
+  const std::string Cpu = drawCpu(Dice);
+  return {drawSettings(Dice, "WEFT_SPECIALIZE=never" + Cpu, Dice.chance(30)),
+          drawSettings(Dice, "WEFT_SPECIALIZE=always" + Cpu, Dice.chance(30))};
+}
+
+std::string drawRandomSchedules(uint64_t Seed) {
+  Random Dice(~Seed);
+  const std::string Cpu = drawCpu(Dice);
+  const std::string Tier = Dice.pick({"never", "never", "always", "hot"});
+  return drawSettings(Dice, "WEFT_SPECIALIZE=" + Tier + Cpu, /*RandomSchedules=*/true);
 }
 
 abi::InstructionSet instructionSetOf(const std::string &Configuration) {

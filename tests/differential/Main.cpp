@@ -18,6 +18,10 @@ int main(int Argc, char **Argv) try {
   cl::list<std::string> With("with",
                              cl::desc("Run each kernel with these settings, not with drawn ones; may be repeated"),
                              cl::value_desc("'NAME=VALUE ...'"), cl::cat(Own));
+  cl::opt<bool> Schedules("random-schedules", cl::desc("Run each kernel under one configuration, of random schedules"),
+                          cl::cat(Own));
+  cl::opt<int> Statements("statements", cl::desc("Keep each kernel and function to about so many statements"),
+                          cl::init(INT_MAX), cl::cat(Own));
   cl::opt<std::string> Folder("failures", cl::desc("Where to save failing cases"), cl::init("."), cl::cat(Own));
   cl::opt<bool> NoShrink("no-shrink", cl::desc("Save failing cases as they are"), cl::cat(Own));
   cl::opt<int> Timeout("timeout", cl::desc("Seconds after which a launch counts as hung"),
@@ -30,19 +34,22 @@ int main(int Argc, char **Argv) try {
   cl::ParseCommandLineOptions(Argc, Argv, "Compares kernels on Weft with a scalar reference\n");
 
   if (Print) {
-    std::cout << toText(generateCase(First).Test);
+    std::cout << toText(generateCase(First, Signals::AtomicOrVolatile, Statements).Test);
     return 0;
   }
   // Each kernel is seen once, and would only push useful ones out of the cache.
   setenv("WEFT_CACHE_SIZE", "0", /*replace=*/0);
-  const Campaign::Options Chosen{{With.begin(), With.end()}, Folder.getValue(), !NoShrink, Timeout};
+  setenv("WEFT_VERIFY", "1", /*replace=*/0);
+  const Campaign::Options Chosen{
+      {With.begin(), With.end()}, Folder.getValue(), !NoShrink, Timeout, Schedules, Statements};
   if (Checks || Plants) {
     CheckerTrial Trial(Chosen);
     const auto Test = Plants ? &CheckerTrial::testPlanted : &CheckerTrial::testCorrect;
     for (const std::string &File : Files)
       (Trial.*Test)({readCase(File), std::filesystem::path(File).stem(), First});
     for (uint64_t I = 0; I < Count && Files.empty(); ++I)
-      (Trial.*Test)({generateCase(First + I, Signals::Atomic).Test, "seed-" + std::to_string(First + I), First + I});
+      (Trial.*Test)(
+          {generateCase(First + I, Signals::Atomic, Statements).Test, "seed-" + std::to_string(First + I), First + I});
     return Trial.summarize() ? 0 : 1;
   }
   Campaign Run(Chosen);

@@ -22,6 +22,8 @@ void Writer::enterConditional(Spread S) {
 void Writer::enterCycle(bool Varies) {
   Here.InCycle = true;
   ++Here.Loops;
+  if (Current)
+    Current->Loops = std::max(Current->Loops, Here.Loops);
   Here.Convergent &= !Varies;
 }
 
@@ -123,7 +125,7 @@ bool Writer::jump() {
   const int Choice = std::max({Dice.below(Here.Jumps.size()), Dice.below(Here.Jumps.size())});
   const Jump To = Here.Jumps[Choice];
   const bool Returns = To.Statement == "return;";
-  if ((!To.MayVary && !Here.Convergent) || (Returns && Dice.chance(60)))
+  if ((!To.MayVary && !Here.Convergent) || (Returns && !Current && Dice.chance(60)))
     return false;
   note(To.Kind);
   emit("if ($0) {", {condition(To.MayVary ? anySpread() : Spread::Uniform)});
@@ -132,9 +134,9 @@ bool Writer::jump() {
     if (Dice.chance(40) && !assignment())
       store();
   });
-  if (Returns)
+  if (Returns && !Current)
     emit("result[i] = acc + $0;", {++Names});
-  emit("$0\n}", {To.Statement});
+  emit("$0\n}", {Returns && Current ? departure() : To.Statement});
   return true;
 }
 

@@ -93,12 +93,14 @@ void Writer::body() {
   };
   AllowReturns(Style.Bounds != Plan::Guard::None || Style.ReturnsPastBarriers ||
                !(Style.UsesBarriers || Style.UsesSubGroups));
-  Budget = Dice.pick({1, 2, 4, 6, 8, 8, 10, 12});
+  Budget =
+      std::min(MostStatements, Functions.empty() ? Dice.pick({1, 2, 4, 6, 8, 8, 10, 12}) : Dice.pick({1, 2, 4, 6}));
   scoped([&] {
     for (int Count = Dice.below(3); Count > 0; --Count)
       declaration();
     while (Budget > 0)
       statement();
+    missingCalls();
     if (Here.Complete && Dice.chance(25)) {
       AllowReturns(true);
       jump();
@@ -109,6 +111,15 @@ void Writer::body() {
     emit("result[i] = acc;");
   if (Style.Bounds == Plan::Guard::Branch)
     emit("}");
+}
+
+/// Those that the code uses, and that neither it nor Definitions define.
+Text Writer::integerParameters(const Text &Code, const Text &Definitions) {
+  Text Lines;
+  for (const Text &Name : split("w h d total n top m a b r u q", ' '))
+    if (countWord(Code, Name) != 0 && (Code + Definitions).find("const int " + Name + " =") == Text::npos)
+      Lines += fill("$0 $1,\n", {Name == "u" ? UInt : Name == "q" ? ULong : Int, Name});
+  return Lines;
 }
 
 /// Declares only what is used, since an unused id or size could still change how the kernel is compiled.
@@ -124,9 +135,7 @@ Text Writer::frame() {
     if (countWord(Code, Name) != 0)
       Code.insert(0, Definition);
 
-  for (const Text &Name : split("w h d total n top m a b r u q", ' '))
-    if (countWord(Code, Name) != 0 && Code.find("const int " + Name + " =") == Text::npos)
-      Parameters += fill("$0 $1,\n", {Name == "u" ? UInt : Name == "q" ? ULong : Int, Name});
+  Parameters += integerParameters(Code);
 
   Text Attributes;
   const std::array<uint64_t, 3> &Local = Style.Launches[0].Items.Local;
@@ -167,6 +176,7 @@ void Writer::noteLaunches() {
 
 GeneratedCase Writer::write() {
   chooseRepertoire();
+  functions();
   body();
   noteLaunches();
   Text Options = !Style.IsVersion2     ? "-cl-std=CL1.2"

@@ -3,6 +3,8 @@
 #include "Case.h"
 #include "generator/Construct.h"
 
+#include <climits>
+
 namespace weft::differential {
 
 struct GeneratedCase {
@@ -10,10 +12,11 @@ struct GeneratedCase {
   ConstructCounts Constructs{};
 };
 
-/// Writes a kernel that ends, does not race and has one right result, and some launches of it.
 /// Signals that are merely volatile work, but the checks rightly take them for races.
 enum class Signals : uint8_t { AtomicOrVolatile, Atomic };
 
-GeneratedCase generateCase(uint64_t Seed, Signals Allowed = Signals::AtomicOrVolatile);
+/// Writes a kernel that ends, does not race and has one right result, and some launches of it. A body gets no new
+/// statement past MostStatements, but finishes those that it has begun.
+GeneratedCase generateCase(uint64_t Seed, Signals Allowed = Signals::AtomicOrVolatile, int MostStatements = INT_MAX);
 
 } // namespace weft::differential

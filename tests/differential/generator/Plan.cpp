@@ -99,7 +99,8 @@ Plan makePlan(Random &Dice) {
   P.UsesBarriers = Dice.chance(40);
   P.ReturnsPastBarriers = P.UsesBarriers && Dice.chance(15);
   P.UsesSubGroups = Dice.chance(15);
-  P.Waits = Dice.chance(25);
+  P.Functions = Dice.chance(40) ? Dice.pick({1, 1, 1, 2, 2, 2, 3}) : 0;
+  P.Waits = Dice.chance(P.Functions != 0 ? 10 : 30);
   P.ObservesGroups = P.UsesBarriers || P.UsesSubGroups || Dice.chance(P.Waits ? 60 : 25);
   P.Ids = P.ObservesGroups && Dice.chance(30) ? Coordinates::GroupAndLocalId
           : Dice.chance(35)                   ? Coordinates::GlobalIdLessOffset

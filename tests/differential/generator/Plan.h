@@ -33,6 +33,7 @@ struct Plan {
   bool ReturnsPastBarriers = false;
   bool UsesSubGroups = false;
   bool Waits = false;
+  int Functions = 0;
   bool UniformGroups = false;
   bool RequiresLocalSize = false;
   bool IsVersion2 = true;

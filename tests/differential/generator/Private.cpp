@@ -9,25 +9,34 @@ Text Writer::element(const Array &Of) {
   return fill("$0[$1]", {Of.Name, below(Of.Length, S)});
 }
 
-bool Writer::privateArray() {
-  if (Here.Arrays.size() > 1)
-    return false;
-  const Array Added{fresh("p"), anyType(), Dice.pick({2, 3, 4, 5, 8, 19})};
+Writer::Array Writer::newPrivateArray(Type T, int Length) {
+  Array Added{fresh("p"), T, Length, "private"};
   // On one line, so that shrinking cannot leave the array undefined.
-  if (Dice.chance(40))
+  if (Length > 1 && Dice.chance(40))
     emit("$0 $1[$2] = {$3, $4};", {Added.T, Added.Name, Added.Length, leaf(Added.T, anySpread()), literal(Added.T)});
   else
     emit("$0 $1[$2]; for (int k = 0; k < $2; ++k) $1[k] = $3;",
          {Added.T, Added.Name, Added.Length,
           wrapping(Added.T, "+", leaf(Added.T, anySpread()), convert("k", Int, Added.T))});
   Here.Arrays.push_back(Added);
-  return privateStore();
+  return Added;
+}
+
+bool Writer::privateArray() {
+  if (Here.Arrays.size() > 1)
+    return false;
+  const Type T = anyType();
+  newPrivateArray(T, Dice.pick({2, 3, 4, 5, 8, 19}));
+  privateStore();
+  return true;
 }
 
 bool Writer::privateStore() {
   if (Here.Arrays.empty())
     return false;
   const Array To = Dice.pick(Here.Arrays);
+  if (To.IsReadOnly)
+    return false;
   emit("$0 = $1;", {element(To), value(To.T, anySpread(), 1)});
   return true;
 }
@@ -36,7 +45,7 @@ bool Writer::escape() {
   if (Here.Arrays.empty() || Here.Arrays.size() > 2)
     return false;
   const Array Target = Dice.pick(Here.Arrays);
-  if (Target.Length < 2)
+  if (Target.Length < 2 || Target.IsReadOnly || !Target.isPrivate())
     return false;
   note("escaping private array");
   Array View{fresh("p"), Target.T, Target.Length - 1};

@@ -58,6 +58,7 @@ void Writer::chooseRepertoire() {
       {&Writer::elementwise, 20, 2},
       {&Writer::gridStrideLoop, 15, 3},
       {&Writer::walk, 20, 3},
+      {&Writer::sliceLoop, 30, 4},
       {&Writer::stencil, 15, 3},
       {&Writer::tableLookup, 15, 2},
       {&Writer::dependentChain, 15, 3},
@@ -69,6 +70,8 @@ void Writer::chooseRepertoire() {
 
 void Writer::statement() {
   --Budget;
+  if (Current)
+    ++Current->Statements;
   while (!(this->*Dice.pick(Repertoire))()) {
   }
 }
@@ -148,6 +151,8 @@ bool Writer::assignment() {
   return true;
 }
 
-GeneratedCase generateCase(uint64_t Seed, Signals Allowed) { return Writer(Seed, Allowed).write(); }
+GeneratedCase generateCase(uint64_t Seed, Signals Allowed, int MostStatements) {
+  return Writer(Seed, Allowed, MostStatements).write();
+}
 
 } // namespace weft::differential

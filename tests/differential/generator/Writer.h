@@ -35,7 +35,8 @@ enum class Spread : uint8_t { Uniform, Row, Varying };
 
 class Writer {
 public:
-  Writer(uint64_t Seed, Signals Allowed) : Dice(Seed), Style(makePlan(Dice)), AllowedSignals(Allowed) {}
+  Writer(uint64_t Seed, Signals Allowed, int MostStatements)
+      : Dice(Seed), Style(makePlan(Dice)), AllowedSignals(Allowed), MostStatements(MostStatements) {}
   GeneratedCase write();
 
 private:
@@ -50,6 +51,10 @@ private:
     Text Name;
     Type T;
     int Length;
+    Text Space; ///< Empty for a pointer without one, which from OpenCL C 2.0 on is generic.
+    bool IsReadOnly = false;
+
+    bool isPrivate() const { return Space.empty() || Space == "private"; }
   };
   /// An element for each work-item of the group, which all may read.
   struct Tile {
@@ -76,6 +81,28 @@ private:
     Construct Kind;
     bool MayVary;
   };
+  /// The one type of struct that functions pass around.
+  struct StateLayout {
+    Type Member;
+    Array Elements, From, To;
+    bool HoldsPointers;
+    bool HoldsUnion;
+  };
+  struct Parameter {
+    Text Declaration;
+    std::function<Text()> Argument; ///< It may first declare what it passes.
+  };
+  struct Function {
+    enum class Result : uint8_t { Nothing, Value, State };
+    Text Name;
+    Result Gives = Result::Nothing;
+    Type Returned;
+    std::vector<Parameter> Parameters;
+    bool Synchronizes = false; ///< The whole group must call it together.
+    int Statements = 0;        ///< With those of its callees.
+    int Loops = 0;             ///< Within each other, with those of its callees.
+    int Calls = 0;
+  };
   /// Where the next statement goes, and what it may use.
   struct Scope {
     bool Convergent = true; ///< All the group's work-items that have not returned get here together.
@@ -88,6 +115,7 @@ private:
     std::vector<Jump> Jumps;
     std::vector<Array> Arrays;
     std::vector<Tile> Tiles;
+    std::vector<Text> States;
   };
   /// Writes one statement, or returns false where it cannot.
   using Statement = bool (Writer::*)();
@@ -109,6 +137,7 @@ private:
   // Frame.cpp
   void body();
   std::vector<std::pair<Text, Text>> coordinates();
+  static Text integerParameters(const Text &Code, const Text &Definitions = "");
   Text frame();
   void noteLaunches();
 
@@ -153,6 +182,7 @@ private:
 
   // Private.cpp
   Text element(const Array &Of);
+  Array newPrivateArray(Type T, int Length);
   bool privateArray();
   bool privateStore();
   bool escape();
@@ -210,9 +240,40 @@ private:
   bool tableLookup();
   bool dependentChain();
 
+  // Slices.cpp
+  std::pair<Text, Text> ownSlice(Type T);
+  Text reduction(Type T, const Text &Sum, const Text &Term);
+  bool sliceLoop();
+
+  // Functions.cpp
+  void functions();
+  std::vector<Statement> repertoireOf(const Function &F);
+  void function();
+  Text departure();
+  void defineFunction(Function &F, Text Code);
+
+  // Calls.cpp
+  Type storedType();
+  Array newWindow(Type T, const Text &Space, bool IsReadOnly);
+  Text pointerInto(const Array &Window, Spread S);
+  Text privatePointer(const Array &Wanted);
+  void defineState();
+  void addState(const Text &Name);
+  Text newState();
+  void addValueParameter(Function &F);
+  void addStateParameter(Function &F);
+  void addTileParameter(Function &F);
+  void addPointerParameter(Function &F);
+  void addParameter(Function &F);
+  bool mayCall(const Function &F) const;
+  void callTo(Function &F);
+  bool call();
+  void missingCalls();
+
   Random Dice;
   Plan Style;
   Signals AllowedSignals;
+  int MostStatements;
   ConstructCounts Counts{};
   std::vector<Statement> Repertoire;
   int Budget = 0; ///< Of statements.
@@ -220,6 +281,10 @@ private:
   Scope Here;
   std::vector<Variable> Variables;
   std::vector<Output> Outputs;
+  std::vector<Function> Functions;
+  Function *Current = nullptr; ///< The one being written, if that is not the kernel.
+  int InlinedStatements = 0;   ///< By the kernel's calls.
+  std::optional<StateLayout> Layout;
   Text Preamble;   ///< Before the kernel.
   Text Parameters; ///< A line for each, with its comma.
   Text Setup;      ///< At the top of the kernel, where all work-items are still present.

@@ -86,11 +86,21 @@ void keepReads(llvm::Function &Kernel) {
         Load->setVolatile(true);
 }
 
+/// Even unoptimised, LLVM's code generator may drop a product with 1, which has to flush a denormal.
+void hideFloatConstants(llvm::Function &Kernel) {
+  for (llvm::BasicBlock &Block : Kernel)
+    for (llvm::Instruction &I : Block)
+      for (llvm::Use &Operand : I.operands())
+        if (llvm::isa<llvm::BinaryOperator>(I) && llvm::isa<llvm::Constant>(Operand) && I.getType()->isFPOrFPVectorTy())
+          Operand = llvm::IRBuilder<>(&I).CreateArithmeticFence(Operand, I.getType());
+}
+
 } // namespace
 
 ScalarKernel::ScalarKernel(const Case &C, abi::InstructionSet Instructions, bool KeepsUnusedReads) {
   abi::GenerateRequest Request = compileCase(C);
   Request.Options.Instructions = Instructions;
+  Request.Key.Wanted.Inlining = UINT32_MAX;
   Description = Request.Kernel;
   auto Context = std::make_unique<llvm::LLVMContext>();
   auto [Module, Kernel] =
@@ -99,6 +109,8 @@ ScalarKernel::ScalarKernel(const Case &C, abi::InstructionSet Instructions, bool
   Module->setTargetTriple(jit().getTargetTriple());
   Module->setDataLayout(jit().getDataLayout());
   Flushes = compiler::flushesDenormals(*Kernel);
+  if (Flushes)
+    hideFloatConstants(*Kernel);
   instrument(*Kernel, Instructions != abi::InstructionSet::Sse42, Calls);
   compiler::finishValues(*Kernel);
   addEntry(*Kernel, Description);
