@@ -22,6 +22,7 @@ add_executable(weft-bench
   Main.cpp
   Results.cpp
   Runner.cpp
+  Sweep.cpp
   Table.cpp
   Worker.cpp
   workloads/Cryptography.cpp

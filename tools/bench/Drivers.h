@@ -8,7 +8,9 @@ namespace weft::bench {
 
 struct Driver {
   std::string Name;
-  std::string Library; ///< As an .icd file names it.
+  std::string Library;                                        ///< As an .icd file names it.
+  std::vector<std::pair<std::string, std::string>> Variables; ///< For its workers' environment.
+  double ExtraWarmUpSeconds = 0;
 };
 
 /// The Weft that this program belongs to, and then those of the .icd files, or folders of them, at Places. With no

@@ -1,5 +1,6 @@
 #include "Catalog.h"
 #include "Runner.h"
+#include "Sweep.h"
 #include "Worker.h"
 
 #include <CLI/App.hpp>
@@ -36,6 +37,20 @@ void save(const fs::path &File, const std::string &Text) {
     throw std::runtime_error("cannot write " + File.string());
 }
 
+/// All that it runs is Weft, so any failure counts.
+int sweep(Results &All, const Schedule &Plan, const fs::path &Output) {
+  runComparisons(All, Plan);
+  const std::string Table = renderSweepTable(All);
+  std::cout << Table << std::flush;
+  save(Output / "sweep.md", Table);
+  save(Output / "sweep.json", renderSweepJson(All));
+  std::cerr << "Wrote sweep.md and sweep.json to " << Output.string() << '\n';
+  const auto AllSucceeded = [](const Comparison &Done) {
+    return std::ranges::all_of(Done.Outcomes, &std::string::empty, &Outcome::Failure);
+  };
+  return std::ranges::all_of(All.Comparisons, AllSucceeded) ? 0 : 1;
+}
+
 int run(int Count, char **Arguments) {
   if (Count == 3 && std::string_view(Arguments[1]) == WorkerOption) {
     serveWorkload(findWorkload(Arguments[2]));
@@ -46,7 +61,8 @@ int run(int Count, char **Arguments) {
   std::vector<std::string> Names;
   std::vector<fs::path> Places;
   fs::path Output = "weft-bench-results";
-  bool List = false;
+  bool List = false, Sweeps = false;
+  double RaceSeconds = 4;
   CLI::App Command("Compares Weft with the other OpenCL drivers on this machine.");
   Command.option_defaults()->always_capture_default();
   Command.add_option("workloads", Names, "Workloads or fields to run; all if none")
@@ -63,6 +79,12 @@ int run(int Count, char **Arguments) {
   Command.add_option("--warm-up", Plan.WarmUpSeconds, "Seconds of untimed runs first")->check(CLI::Range(0.0, 60.0));
   Command.add_option("--timeout", Plan.TimeoutSeconds, "Seconds after which a round fails")
       ->check(CLI::Range(1, 86400));
+  Command.add_flag("--sweep", Sweeps, "Compare Weft's schedules with each other, and no other drivers")
+      ->excludes("--driver");
+  Command
+      .add_option("--race", RaceSeconds, "Seconds of further warm-up in which the default settings choose a schedule")
+      ->check(CLI::Range(0.0, 60.0))
+      ->needs("--sweep");
   try {
     Command.parse(Count, Arguments);
   } catch (const CLI::ParseError &Error) {
@@ -77,6 +99,10 @@ int run(int Count, char **Arguments) {
   }
   All.Drivers = findDrivers(Places);
   fs::create_directories(Output);
+  if (Sweeps) {
+    All.Drivers = sweepDrivers(All.Drivers.front(), RaceSeconds);
+    return sweep(All, Plan, Output);
+  }
   std::cerr << "Measuring the machine's memory bandwidth and FMA peak\n";
   All.Host = measureMachine(Plan.RoundSeconds * Plan.Rounds);
   runComparisons(All, Plan);

@@ -17,12 +17,13 @@ std::optional<double> Comparison::lead() const {
   return Own && Rival ? std::optional(*Rival / *Own) : std::nullopt;
 }
 
-std::optional<double> Results::meanLead(bool OfLatency) const {
+std::optional<double>
+Results::geometricMean(bool OfLatency, const std::function<std::optional<double>(const Comparison &)> &RatioOf) const {
   double Logarithms = 0;
   int Count = 0;
   for (const Comparison &Row : Comparisons)
-    if (const auto Lead = Row.lead(); Lead && Row.Group->IsLatency == OfLatency) {
-      Logarithms += std::log(*Lead);
+    if (const auto Ratio = RatioOf(Row); Ratio && Row.Group->IsLatency == OfLatency) {
+      Logarithms += std::log(*Ratio);
       ++Count;
     }
   return Count ? std::optional(std::exp(Logarithms / Count)) : std::nullopt;

@@ -37,13 +37,19 @@ struct Results {
   std::vector<std::string> Devices; ///< What each driver calls itself.
   std::vector<Comparison> Comparisons;
 
-  /// The geometric mean of the leads that are known.
-  std::optional<double> meanLead(bool OfLatency) const;
+  /// Of the ratios that are known.
+  std::optional<double> geometricMean(bool OfLatency,
+                                      const std::function<std::optional<double>(const Comparison &)> &RatioOf) const;
+  std::optional<double> meanLead(bool OfLatency) const { return geometricMean(OfLatency, &Comparison::lead); }
 };
 
 std::string formatSeconds(double Seconds);
 
-/// Markdown that also reads well in a terminal.
+using TableRow = std::vector<std::string>;
+
+/// Markdown that also reads well in a terminal. The first two columns are text, and the rest numbers.
+std::string layOut(const std::vector<TableRow> &Rows);
+
 std::string renderTable(const Results &All);
 std::string renderJson(const Results &All);
 std::string renderSvg(const Results &All);

@@ -44,8 +44,9 @@ void compare(Comparison &Compared, Results &All, const Schedule &Plan, const std
         // A driver may change to other code once a kernel is hot, so both the first and the last run are checked.
         if (Round == 0 && !Measured.FromStart)
           Workers[I]->run(0, true);
-        const Reply Answer = Workers[I]->run(Round == 0 ? Plan.WarmUpSeconds : Plan.RoundSeconds,
-                                             Round == Plan.Rounds || Measured.FromStart);
+        const double WarmUpSeconds = Plan.WarmUpSeconds + All.Drivers[I].ExtraWarmUpSeconds;
+        const Reply Answer =
+            Workers[I]->run(Round == 0 ? WarmUpSeconds : Plan.RoundSeconds, Round == Plan.Rounds || Measured.FromStart);
         if (Round > 0)
           Got.Rounds.push_back(Answer.Seconds);
         Compared.Operations = Answer.Operations;

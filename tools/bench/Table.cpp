@@ -5,18 +5,26 @@
 namespace weft::bench {
 namespace {
 
-using Row = std::vector<std::string>;
-
-/// The first two columns are text, and the rest numbers.
 constexpr size_t TextColumns = 2;
 
-std::string layOut(const std::vector<Row> &Rows) {
+std::string shareOfPeak(const Comparison &Compared, const Machine &Host) {
+  const auto Seconds = Compared.Outcomes.front().seconds();
+  if (Seconds && Compared.Operations > 0)
+    return fmt::format("{:.0f}% of FMA", 100 * Compared.Operations / *Seconds / Host.OperationsPerSecond);
+  if (Seconds && Compared.Bytes > 0)
+    return fmt::format("{:.0f}% of memory", 100 * Compared.Bytes / *Seconds / Host.BytesPerSecond);
+  return "";
+}
+
+} // namespace
+
+std::string layOut(const std::vector<TableRow> &Rows) {
   std::vector<size_t> Widths(Rows.front().size(), 3);
-  for (const Row &Cells : Rows)
+  for (const TableRow &Cells : Rows)
     for (size_t I = 0; I < Cells.size(); ++I)
       Widths[I] = std::max(Widths[I], Cells[I].size());
   std::string Text;
-  for (const Row &Cells : Rows) {
+  for (const TableRow &Cells : Rows) {
     for (size_t I = 0; I < Cells.size(); ++I)
       Text += I < TextColumns ? fmt::format("| {:<{}} ", Cells[I], Widths[I])
                               : fmt::format("| {:>{}} ", Cells[I], Widths[I]);
@@ -30,21 +38,10 @@ std::string layOut(const std::vector<Row> &Rows) {
   return Text;
 }
 
-std::string shareOfPeak(const Comparison &Compared, const Machine &Host) {
-  const auto Seconds = Compared.Outcomes.front().seconds();
-  if (Seconds && Compared.Operations > 0)
-    return fmt::format("{:.0f}% of FMA", 100 * Compared.Operations / *Seconds / Host.OperationsPerSecond);
-  if (Seconds && Compared.Bytes > 0)
-    return fmt::format("{:.0f}% of memory", 100 * Compared.Bytes / *Seconds / Host.BytesPerSecond);
-  return "";
-}
-
-} // namespace
-
 std::string renderTable(const Results &All) {
   std::string Text = fmt::format("{}, {} threads: memory {:.1f} GB/s, FMA peak {:.0f} GFLOP/s\n\n", All.Host.Processor,
                                  All.Host.Threads, All.Host.BytesPerSecond / 1e9, All.Host.OperationsPerSecond / 1e9);
-  std::vector<Row> Rows = {{"Field", "Workload"}};
+  std::vector<TableRow> Rows = {{"Field", "Workload"}};
   for (size_t I = 0; I < All.Drivers.size(); ++I) {
     Text += fmt::format("- {}: {}\n", All.Drivers[I].Name, All.Devices[I].empty() ? "no device" : All.Devices[I]);
     Rows.front().push_back(All.Drivers[I].Name);
@@ -53,7 +50,7 @@ std::string renderTable(const Results &All) {
 
   std::string Notes;
   for (const Comparison &Compared : All.Comparisons) {
-    Row &Cells = Rows.emplace_back(Row{Compared.Group->Name, Compared.Measured->Name});
+    TableRow &Cells = Rows.emplace_back(TableRow{Compared.Group->Name, Compared.Measured->Name});
     for (size_t I = 0; I < All.Drivers.size(); ++I) {
       const Outcome &Got = Compared.Outcomes[I];
       Cells.push_back(Got.seconds() ? formatSeconds(*Got.seconds()) : "failed");

@@ -78,6 +78,8 @@ WorkerProcess::WorkerProcess(const Driver &Used, const Workload &Served, const s
   setenv("OCL_ICD_VENDORS", (Scratch / "vendors/").c_str(), 1);
   unsetenv("OCL_ICD_FILENAMES");
   setenv("XDG_CACHE_HOME", Scratch.c_str(), 1);
+  for (const auto &[Name, Value] : Used.Variables)
+    setenv(Name.c_str(), Value.c_str(), 1);
 
   int Ends[2];
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, Ends) != 0)
