@@ -15,7 +15,8 @@ add_library(weft-build STATIC
   PendingVariant.cpp
   ProgramBinary.cpp
   RaceRecord.cpp
-  Variant.cpp)
+  Variant.cpp
+  WaitNotice.cpp)
 set_target_properties(weft-build PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(weft-build SYSTEM PRIVATE ${WEFT_XXHASH_INCLUDE_DIR})
 target_link_libraries(weft-build PUBLIC weft-abi weft-process weft-settings)

@@ -1,6 +1,7 @@
 #include "weft/build/Module.h"
 
 #include "EntryFormat.h"
+#include "WaitNotice.h"
 #include "weft/build/Compiler.h"
 #include "weft/build/Digest.h"
 #include "weft/build/Files.h"
@@ -51,7 +52,12 @@ BuildOutcome keep(const CacheKey &Key, abi::BuildResult Result) {
 } // namespace
 
 Module::Module(abi::PortableModule Contents)
-    : Portable(std::move(Contents)), BitcodeDigest(digestOf(Portable.Bitcode)) {}
+    : Portable(std::move(Contents)), BitcodeDigest(build::digestOf(Portable.Bitcode)) {}
+
+Digest Module::digestOf(const abi::KernelDescription &Kernel) const {
+  const auto Own = std::ranges::find(description().Digests, Kernel.Name, &abi::KernelDigest::Name);
+  return Own != description().Digests.end() ? Own->Value : BitcodeDigest;
+}
 
 BuildOutcome compile(abi::CompileRequest Request) {
   Request.WorkingDirectory.clear();
@@ -62,6 +68,7 @@ BuildOutcome compile(abi::CompileRequest Request) {
     if (std::optional<BuildOutcome> Found = findProgram(Key))
       return std::move(*Found);
 
+  const WaitNotice Notice("build a program of " + std::to_string(Request.Source.Text.size()) + " bytes");
   abi::BuildResult Result = askCompiler(Request);
   // Debug information names the directory.
   const bool Local = !Result.Dependencies.empty() || Request.Options.find("-g") != std::string::npos;
@@ -72,6 +79,7 @@ BuildOutcome link(const abi::LinkRequest &Request) {
   const CacheKey Key = keyOf(digestOf(abi::encode(Request)));
   if (std::optional<BuildOutcome> Found = findProgram(Key))
     return std::move(*Found);
+  const WaitNotice Notice("link a program");
   return keep(Key, askCompiler(Request));
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 // The layout: Magic, one byte of Version, the encoded PortableModule, and the digest of all that.
 constexpr std::string_view Magic = "\177WEFT\r\n";
-constexpr uint8_t Version = 1;
+constexpr uint8_t Version = 2;
 
 /// The runtime copies arguments to where their descriptions say.
 bool isConsistent(const abi::KernelDescription &Kernel) {
@@ -44,7 +44,7 @@ std::optional<abi::PortableModule> decodeProgramBinary(std::string_view Bytes, s
   if (!Checked || Checked->size() <= Magic.size())
     return Refuse("the binary is damaged: its checksum is wrong");
   std::optional<abi::PortableModule> Module = abi::decode<abi::PortableModule>(Checked->substr(Magic.size() + 1));
-  if ((*Checked)[Magic.size()] != Version || !Module)
+  if (const auto Stored = static_cast<uint8_t>((*Checked)[Magic.size()]); Stored == 0 || Stored > Version || !Module)
     return Refuse("the binary is from a later release of Weft");
   if (!isConsistent(*Module))
     return Refuse("the binary's description of its kernels is inconsistent");

@@ -2,6 +2,7 @@
 
 #include "EntryFormat.h"
 #include "Loading.h"
+#include "WaitNotice.h"
 #include "weft/build/Compiler.h"
 #include "weft/build/Digest.h"
 #include "weft/build/HostCode.h"
@@ -10,7 +11,8 @@ namespace weft::build {
 namespace {
 
 CacheKey keyOf(const Module &Program, const abi::KernelDescription &Kernel, const abi::VariantKey &Key) {
-  return {EntryKind::Kernel, digestOf(abi::encode(compilerId(), Program.digest(), Kernel, Key, hostCodeOptions()))};
+  return {EntryKind::Kernel,
+          digestOf(abi::encode(compilerId(), Program.digestOf(Kernel), Kernel, Key, hostCodeOptions()))};
 }
 
 } // namespace
@@ -33,8 +35,11 @@ KernelObject generateKernelObject(const Module &Program, const abi::KernelDescri
 
 VariantOutcome loadVariant(const Module &Program, const abi::KernelDescription &Kernel, const abi::VariantKey &Key) {
   std::optional<KernelObject> Found = findKernelObject(Program, Kernel, Key);
-  return std::make_shared<Loading>(Found ? std::move(*Found) : generateKernelObject(Program, Kernel, Key, Urgency::Now))
-      ->wait();
+  if (!Found) {
+    const WaitNotice Notice(Kernel);
+    Found = generateKernelObject(Program, Kernel, Key, Urgency::Now);
+  }
+  return std::make_shared<Loading>(std::move(*Found))->wait();
 }
 
 } // namespace weft::build

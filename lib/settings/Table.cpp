@@ -53,6 +53,10 @@ bool parseSeed(std::string_view Text, Settings &Into) {
   return true;
 }
 
+bool parseNotice(std::string_view Text, Settings &Into) {
+  return Text == "never" || parseCount<&Settings::BuildNoticeSeconds, 0, 86400>(Text, Into);
+}
+
 bool parseChecks(std::string_view Text, Settings &Into) {
   uint32_t Checks = 0;
   const auto Add = [&](std::string_view Name) {
@@ -111,6 +115,9 @@ constexpr SettingRow Rows[] = {
      "Options to put after the program's own in every build and compile", parseText<&Settings::BuildOptions>},
     {"WEFT_BUILD_TIMEOUT", "build-timeout", "SECONDS", "a number from 1 to 86400", "600",
      "The time after which the build of a program or kernel fails", parseCount<&Settings::BuildSeconds, 1, 86400>},
+    {"WEFT_BUILD_NOTICE", "build-notice", "SECONDS", "never, or a number from 0 to 86400",
+     "5 under `weft run`, else never", "The time after which a terminal is told what build the program waits for",
+     parseNotice},
     {"WEFT_BUILD_MEMORY", "build-memory", "SIZE", "a size of 64M or more", "1280M",
      "The memory past which the build of a program or kernel fails",
      parseSize<&Settings::BuildMemoryBytes, 64ULL << 20U>},

@@ -60,6 +60,9 @@ class Build(Case):
     def test_a_binary_of_format_1_still_runs(self):
         self.host(f"binary:{SOURCE}/tests/cli/samples/format-1.bin")
 
+    def test_a_binary_of_format_2_still_runs(self):
+        self.host(f"binary:{SOURCE}/tests/cli/samples/format-2.bin")
+
 
 class Linking(Case):
     """What generated code may call."""

@@ -50,6 +50,88 @@ class Hits(Case):
         self.assertEqual(len(self.entries()), 4)
 
 
+class KernelKeys(Case):
+    """The host runs only `k`, so a new kernel object means that the key of `k` has changed."""
+
+    PROGRAM = """
+        typedef struct { char tag; int value; } pair;
+        constant uint table[] = {40, 2, 7}, unrelated[] = {1, 2};
+        uint shared(uint i) { return table[i] + table[1]; }
+        kernel void before(global uint *out) { printf("one"); out[0] = shared(1) + unrelated[out[1]]; }
+        kernel void k(global uint *out) {
+          pair p = {1, 2};
+          const uint i = get_global_id(0);
+          if (i > 5000)
+            printf("two %d", p.value);
+          switch (i) { case 6000: out[1] = ((volatile global uint *)out)[2]; }
+          for (int j = 7000; j < i; ++j)
+            out[j] = ((uint4)(i, j, 1, 2)).xy.y * 0.5f;
+          out[i] = shared(0);
+        }
+        """
+
+    def recompiles(self, source, options=""):
+        before = set(self.cache.glob("*.kernel.so"))
+        self.write("k.cl", source)
+        self.host(f"options:-cl-std=CL2.0 {options}", "file:k.cl")
+        return bool(set(self.cache.glob("*.kernel.so")) - before)
+
+    def edited(self, old, new):
+        self.assertEqual(self.PROGRAM.count(old), 1, old)
+        return self.PROGRAM.replace(old, new)
+
+    def test_what_a_kernel_does_not_reach_is_not_part_of_its_key(self):
+        self.assertTrue(self.recompiles(self.PROGRAM))
+        added = 'kernel void added(global float *f) { local int l[2]; printf("%f", sin(*f) + l[0]); }'
+        for source in (
+            self.edited("shared(1)", "shared(2) * 3"),
+            self.edited("unrelated[] = {1, 2}", "unrelated[] = {1, 2, 3}"),
+            self.edited('printf("one");', ""),
+            added + self.PROGRAM,
+        ):
+            self.assertFalse(self.recompiles(source), source)
+
+    def test_all_that_it_reaches_is(self):
+        self.assertTrue(self.recompiles(self.PROGRAM))
+        for old, new in (
+            ("table[i] + table[1]", "table[i] | table[1]"),
+            ("{40, 2, 7}", "{40, 2, 8}"),
+            ('"two', '"too'),
+            ("int value", "short value"),
+            ("i > 5000", "i >= 5000"),
+            ("case 6000", "case 6001"),
+            ("volatile ", ""),
+            (".xy.y", ".xz.y"),
+            ("0.5f", "0.25f"),
+            ("for (", "__attribute__((opencl_unroll_hint(2))) for ("),
+            ("uint shared(", "__attribute__((noinline)) uint shared("),
+        ):
+            self.assertTrue(self.recompiles(self.edited(old, new)), new)
+        self.assertTrue(self.recompiles(self.PROGRAM, "-cl-denorms-are-zero"))
+
+    def test_a_variable_that_moves_changes_the_key(self):
+        first = "global uint first[%d]; kernel void other(void) { first[0] = 1; }"
+        rest = "global uint answer = 42; kernel void k(global uint *out) { out[get_global_id(0)] = answer; }"
+        for length in (1, 2):
+            self.assertTrue(self.recompiles(first % length + rest))
+
+    def test_debug_information_ties_a_kernel_to_its_whole_program(self):
+        self.assertTrue(self.recompiles(self.PROGRAM, "-g"))
+        self.assertTrue(self.recompiles(self.edited("shared(1)", "shared(2)"), "-g"))
+
+    def test_a_table_that_holds_its_own_address_does_too(self):
+        source = """typedef struct node { constant struct node *next; uint value; } node;
+            constant node ring = {&ring, 42};
+            kernel void k(global uint *out) { out[get_global_id(0)] = ring.next->value; }"""
+        self.assertTrue(self.recompiles(source))
+        self.assertTrue(self.recompiles(source + "kernel void other(void) {}"))
+
+    def test_a_binary_shares_its_kernels_with_its_source(self):
+        self.assertTrue(self.recompiles(self.PROGRAM))
+        self.weft("build", "k.cl", "-o", "k.bin", "-cl-std=CL2.0")
+        self.assertFalse(self.compiles("binary:k.bin"))
+
+
 class Faults(Case):
     def test_damaged_entries_are_replaced(self):
         self.host("run:1")

@@ -1,10 +1,13 @@
 """`weft run`, `weft env`, the settings and the help."""
 
+import contextlib
 import json
+import os
 import re
 import signal
+import subprocess
 
-from harness import BUILD, HOST, SOURCE, WEFT, Case
+from harness import BUILD, HOST, SOURCE, TIMEOUT, WEFT, Case
 
 NO_LOADER_SETTINGS = {"OCL_ICD_VENDORS": None, "OCL_ICD_FILENAMES": None}
 
@@ -51,6 +54,42 @@ class Run(Case):
         script = 'eval "$("$0" env --cache-dir "$2")" && exec "$1" run:1'
         self.call("sh", "-c", script, WEFT, HOST, "it's $(here)", **NO_LOADER_SETTINGS)
         self.assertTrue(any((self.folder / "it's $(here)").iterdir()))
+
+
+class BuildNotice(Case):
+    def on_terminal(self, *command, **variables):
+        """What the command writes to a terminal that is its standard error."""
+        ours, theirs = os.openpty()
+        with open(ours, "rb", buffering=0) as terminal:
+            with open(theirs, "wb") as errors:
+                subprocess.run(command, stderr=errors, check=True, timeout=TIMEOUT, **self.process_options(variables))
+            shown = b""
+            with contextlib.suppress(OSError):  # That is how a terminal ends.
+                while part := terminal.read(4096):
+                    shown += part
+        return shown.decode()
+
+    def test_a_terminal_learns_what_the_program_waits_for(self):
+        command = WEFT, "run", "--build-notice=0", HOST, "run:1"
+        shown = self.on_terminal(*command)
+        self.assertRegex(shown, r"weft: waiting for the compiler to build a program of \d+ bytes \(0 s so far\)")
+        self.assertEqual(self.on_terminal(*command), "")
+
+    def test_it_names_a_kernel(self):
+        self.host("run:1")
+        # The kernel's usual variant may be ready before anyone waits for it, but a launch makes this one itself.
+        shown = self.on_terminal(WEFT, "run", "--build-notice=0", "--specialize=always", HOST, "run:1")
+        self.assertIn("weft: waiting for the compiler to build the kernel 'k' (0 s so far)", shown)
+
+    def test_a_short_build_and_a_pipe_get_none(self):
+        self.assertEqual(self.on_terminal(WEFT, "run", "--build-notice=86400", HOST, "run:1"), "")
+        self.assertEqual(self.weft("run", "--build-notice=0", HOST, "run:2").stderr, "")
+
+    def test_weft_run_asks_for_it_unless_the_user_has_chosen(self):
+        command = WEFT, "run", "sh", "-c", 'echo "[$WEFT_BUILD_NOTICE]" >&2'
+        self.assertIn("[5]", self.on_terminal(*command))
+        self.assertIn("[never]", self.on_terminal(*command, WEFT_BUILD_NOTICE="never"))
+        self.assertIn("[]", self.call(*command).stderr)
 
 
 class Settings(Case):

@@ -50,6 +50,13 @@ Variables libraryVariables() {
   return std::getenv(NoCache) ? Variables() : Variables{{NoCache, "1"}};
 }
 
+/// The driver prints nothing unasked, and someone at a terminal would take a long build for a hang.
+Variables noticeVariables() {
+  constexpr char Notice[] = "WEFT_BUILD_NOTICE";
+  const char *Chosen = std::getenv(Notice);
+  return (Chosen && *Chosen != '\0') || isatty(STDERR_FILENO) == 0 ? Variables() : Variables{{Notice, "5"}};
+}
+
 void define(const Variables &All) {
   for (const auto &[Name, Value] : All)
     setenv(Name.c_str(), Value.c_str(), 1);
@@ -101,6 +108,7 @@ void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Comma
   }
   define(loaderVariables());
   define(libraryVariables());
+  define(noticeVariables());
   if (settings().Checks != 0 || !Report.empty())
     superviseChecks(Report, [&] { become(Command); });
   become(Command);

@@ -11,8 +11,9 @@ WEFT_FIELDS(ArgumentDescription, Kind, Offset, Size, IsInteger, Name, TypeName, 
 WEFT_FIELDS(KernelDescription, Name, Attributes, Arguments, ArgumentBytes, RequiredLocalSize, RequiredSubGroupSize,
             LocalBytes, PrivateBytes, RequiresUniformGroups, UsesPrintf, EnqueuesKernels)
 WEFT_FIELDS(HostVariable, Name, Offset, Size)
+WEFT_FIELDS(KernelDigest, Name, Value)
 WEFT_FIELDS(ProgramDescription, Kernels, VariableBytes, HasInitializer, HasArgumentInfo, HostVariables, Blocks,
-            HasConstructors, HasDestructors, HasDebugInfo)
+            HasConstructors, HasDestructors, HasDebugInfo, Digests)
 WEFT_FIELDS(PortableModule, Kind, Bitcode, Description)
 
 WEFT_FIELDS(Schedule, Width, Dimension, OwnVectors, TileRows, Turns, SplitSums, Streams, Inlining, Loops, Rank, Seed)

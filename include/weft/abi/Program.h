@@ -56,6 +56,12 @@ struct HostVariable {
   uint64_t Size = 0;
 };
 
+/// Covers all of the bitcode that can affect one kernel's code.
+struct KernelDigest {
+  std::string Name;
+  std::array<uint64_t, 2> Value{};
+};
+
 struct ProgramDescription {
   std::vector<KernelDescription> Kernels;
   uint64_t VariableBytes = 0;  ///< Of program-scope variables, which the runtime allocates zeroed, once per program.
@@ -67,6 +73,7 @@ struct ProgramDescription {
   bool HasConstructors = false; ///< InitializerKernel calls them.
   bool HasDestructors = false;  ///< FinalizerKernel must run once, as one work-item, after all others.
   bool HasDebugInfo = false;
+  std::vector<KernelDigest> Digests; ///< A kernel without one depends on all of the bitcode.
 };
 
 // These take no arguments, and are not among the program's Kernels.

@@ -19,7 +19,9 @@ public:
 
   const abi::PortableModule &portable() const { return Portable; }
   const abi::ProgramDescription &description() const { return Portable.Description; }
-  const Digest &digest() const { return BitcodeDigest; }
+
+  /// Two kernels with the same digest and description have the same code, in whichever programs they are.
+  Digest digestOf(const abi::KernelDescription &Kernel) const;
 
 private:
   abi::PortableModule Portable;

@@ -39,6 +39,7 @@ struct Settings {
   std::string BuildOptions;
   uint32_t BuildSeconds = 600;
   uint64_t BuildMemoryBytes = 1280ULL << 20U;
+  std::optional<uint32_t> BuildNoticeSeconds;
 };
 
 /// This process's settings, read from the environment on first use. Each unknown or bad one is reported on standard

@@ -6,6 +6,7 @@
 #include "Constructors.h"
 #include "EmptyAssembly.h"
 #include "Flushing.h"
+#include "KernelDigests.h"
 #include "KernelSignature.h"
 #include "Limits.h"
 #include "OpenClC.h"
@@ -64,6 +65,8 @@ public:
       nameKernels(M);
     else if (Error Fault = makeExecutable(M))
       return fail(std::move(Fault));
+    else
+      Result.Module.Description.Digests = digestKernels(M, Result.Module.Description);
     SmallVector<char, 0> Bytes;
     BitcodeWriter Writer(Bytes);
     Writer.writeModule(M);
