@@ -1,5 +1,6 @@
 #include "KernelObject.h"
 #include "Loading.h"
+#include "WaitNotice.h"
 #include "weft/build/Compiler.h"
 #include "weft/process/ForkSafe.h"
 #include "weft/process/ServiceThread.h"
@@ -56,6 +57,7 @@ public:
 
   const VariantOutcome &wait() override {
     while (!ready()) {
+      const WaitNotice Notice(Kernel);
       fetchUnlessClaimed(Urgency::Soon);
       ForkSafe<JobQueues> Jobs;
       Jobs.waitUntil([&] { return ready() || ClaimedIn != Jobs->Generation; });
