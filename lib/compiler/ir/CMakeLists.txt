@@ -1,3 +1,4 @@
 weft_compiler_library(weft-ir
-  SOURCES Intrinsics.cpp Job.cpp Objects.cpp Passes.cpp PointerVectors.cpp Routines.cpp ShapeAnalysis.cpp ShapeRules.cpp Waits.cpp
+  SOURCES Intrinsics.cpp Job.cpp Objects.cpp Passes.cpp PointerVectors.cpp Reducible.cpp ShapeAnalysis.cpp
+          ShapeRules.cpp Waits.cpp
   USES weft-abi weft-target)

@@ -1,13 +1,13 @@
 #include "weft/compiler/ir/Passes.h"
 
 #include "PointerVectors.h"
+#include "Reducible.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
-#include <llvm/Analysis/CFG.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
@@ -24,7 +24,6 @@
 #include <llvm/Transforms/Scalar/SimpleLoopUnswitch.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/FixIrreducible.h>
 #include <llvm/Transforms/Utils/LowerSwitch.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
@@ -104,12 +103,6 @@ void foldTwinEdges(Function &F) {
   }
 }
 
-bool isIrreducible(Function &F) {
-  const LoopInfo Loops{DominatorTree(F)};
-  ReversePostOrderTraversal<const Function *> Order(&F);
-  return containsIrreducibleCFG<const BasicBlock *>(Order, Loops);
-}
-
 InstCombinePass combineOnce() { return InstCombinePass(InstCombineOptions().setVerifyFixpoint(false)); }
 
 FunctionToLoopPassAdaptor hoistInvariants() {
@@ -147,7 +140,8 @@ struct Passes::Managers {
   }
 };
 
-Passes::Passes(const Job &Work) : State(std::make_unique<Managers>(Work.Cpu.machine())), Polishes(Work.Effort.Polishes) {}
+Passes::Passes(const Job &Work)
+    : State(std::make_unique<Managers>(Work.Cpu.machine())), Hot((Work.Key.Effort == abi::Tier::Hot)) {}
 
 Passes::~Passes() = default;
 
@@ -179,10 +173,8 @@ void Passes::normalize(Function &F) {
   unifyExits(F);
   EliminateUnreachableBlocks(F, nullptr, /*KeepOneInputPHIs=*/true);
   foldTwinEdges(F);
-  // FixIrreduciblePass loses values where a block in a cycle branches to two of its entries.
-  if (isIrreducible(F))
-    SplitAllCriticalEdges(F);
-  State->run(F, FixIrreduciblePass(), LoopSimplifyPass(), LCSSAPass());
+  makeReducible(F);
+  State->run(F, LoopSimplifyPass(), LCSSAPass());
 }
 
 void Passes::finish(Function &F) {
