@@ -1,6 +1,7 @@
 #include "weft/runtime/Printer.h"
 
 #include "PrintFormat.h"
+#include "weft/abi/Failure.h"
 #include "weft/abi/SpirV.h"
 #include "weft/device/Processor.h"
 
@@ -27,6 +28,10 @@ int32_t Printer::print(const abi::Launch *Launch, const char *Format, const abi:
                        uint32_t Count, const void *Values) noexcept try {
   if (!Format)
     return -1;
+  if (std::string_view(Format).starts_with(abi::FailureMark)) {
+    static_cast<Printer *>(Launch->PrintState)->Failure = Format + std::strlen(abi::FailureMark);
+    return -1;
+  }
   const device::DefaultFloatMode KeepsDenormals;
   if (std::string_view Report = Format; Report.starts_with(abi::AssertionMark)) {
     Report.remove_prefix(std::strlen(abi::AssertionMark));

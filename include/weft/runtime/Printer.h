@@ -23,11 +23,15 @@ public:
   /// Only the first failed assertion is printed, on the standard error.
   bool assertionFailed() const { return AssertionFailed; }
 
+  /// Why a work-item gave up, or null. The text is in the kernel's code.
+  const char *failure() const { return Failure; }
+
 private:
   static int32_t print(const abi::Launch *Launch, const char *Format, const abi::PrintArgument *Arguments,
                        uint32_t Count, const void *Values) noexcept;
 
   std::atomic<bool> AssertionFailed{false};
+  std::atomic<const char *> Failure{nullptr};
 };
 
 } // namespace weft
