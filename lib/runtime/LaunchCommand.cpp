@@ -265,9 +265,8 @@ void LaunchCommand::execute() {
                      .ProgramVariables = Linked->variables(),
                      .Serve = serveKernel,
                      .ServiceState = ServiceState};
-  std::optional<Printer> Printed;
-  if (Declared.UsesPrintf)
-    Printed.emplace().attachTo(Record);
+  Printer Printed;
+  Printed.attachTo(Record);
   const Settings &Asked = settings();
   std::optional<Deadline> Limit;
   if (Asked.KernelSeconds != 0)
@@ -284,7 +283,9 @@ void LaunchCommand::execute() {
     runWhole(Chosen, Record, Expected);
   if (Asked.Stats)
     countLaunch(Declared.Name, device::now() - Start);
-  if (Printed && Printed->assertionFailed())
+  if (const char *Reason = Printed.failure())
+    refuse(CL_OUT_OF_RESOURCES, "in the kernel " + Declared.Name + ", " + Reason);
+  if (Printed.assertionFailed())
     refuse(CL_OUT_OF_RESOURCES, "an assertion failed in the kernel " + Declared.Name);
 }
 
