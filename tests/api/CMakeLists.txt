@@ -34,5 +34,6 @@ weft_api_test(optional-features
   MemoryExtensionTest.cpp
   PipeTest.cpp
   QueueHintTest.cpp)
+weft_api_test(recursion RecursionTest.cpp)
 target_compile_definitions(optional-features-tests PRIVATE WEFT_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 weft_api_test(waiting WaitingTest.cpp)

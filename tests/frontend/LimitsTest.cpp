@@ -55,11 +55,10 @@ TEST(Limits, Memory) {
               HasSubstr("initializer of 'A'"));
 }
 
-TEST(Limits, Recursion) {
-  EXPECT_THAT(
-      logOfFailure("int odd(int); int even(int n) { return !n || odd(n - 1); }"
-                   "int odd(int n) { return n && even(n - 1); } kernel void k(global int *x) { *x = even(*x); }"),
-      HasSubstr("'even' is recursive"));
+TEST(Limits, StackOfRecursion) {
+  EXPECT_THAT(logOfFailure("int f(int n) { int a[2 << 20]; a[n] = n; return n ? f(n - 1) + a[1] : 0; }"
+                           "kernel void k(global int *x) { *x = f(*x); }"),
+              HasSubstr("private memory"));
 }
 
 TEST(Limits, NothingOfTheHostIsReachable) {

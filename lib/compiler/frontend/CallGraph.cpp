@@ -40,6 +40,13 @@ void makeRowsSubGroups(abi::KernelDescription &Description) {
 
 } // namespace
 
+uint64_t CallGraph::stackBytesOf(const Summary &Reached) const {
+  uint64_t Bytes = 0;
+  for (const Function *F : Reached.WithStacks)
+    Bytes = SaturatingAdd(Bytes, Stacks.Bytes.at(F));
+  return Bytes;
+}
+
 Error CallGraph::visitConstant(Constant &C, Summary &User) {
   if (isa<Function, BlockAddress, GlobalAlias>(C))
     return createStringError("the program takes the address of a function or label, which is not supported");
@@ -82,7 +89,7 @@ Error CallGraph::visitCall(CallBase &Call, unsigned Depth, Summary &Caller) {
     return faultIn(Parent, "calls " + quoted(*Callee) + " with other types than those of its definition");
   Call.setCalledOperand(Callee);
   if (Callee->isDeclaration()) {
-    Caller.Prints |= Callee->getName() == PrintfFunction;
+    Caller.Prints |= Callee->getName() == PrintfFunction && !Stacks.Reports.contains(&Call);
     Caller.Enqueues |= belongsToDeviceEnqueue(Callee->getName());
     Caller.UsesIntelSubGroups |= Callee->getName().contains("intel_sub_group_");
     if (!isProvided(*Callee))
@@ -99,13 +106,17 @@ Error CallGraph::visitCall(CallBase &Call, unsigned Depth, Summary &Caller) {
   Caller.Depth = std::max(Caller.Depth, Called.Depth + 1);
   Caller.InlinedInstructions += Called.InlinedInstructions;
   Caller.PrivateBytes = std::max(Caller.PrivateBytes, Called.PrivateBytes);
+  Caller.WithStacks.set_union(Called.WithStacks);
   Caller.LocalVariables.set_union(Called.LocalVariables);
   return Error::success();
 }
 
 Error CallGraph::visitFunction(Function &F, unsigned Depth) {
   if (auto [Known, IsNew] = Functions.try_emplace(&F); !IsNew)
-    return Known->second.Finished ? Error::success() : faultIn(F, "is recursive, which OpenCL does not allow");
+    return Known->second.Finished
+               ? Error::success()
+               : faultIn(
+                     F, "is recursive, with variable arguments or an array of variable length, which is not supported");
   auto TooDeep = [&] { return faultIn(F, "nests calls more than " + Twine(limits::CallDepth) + " deep"); };
   if (Depth > limits::CallDepth)
     return TooDeep();
@@ -130,6 +141,10 @@ Error CallGraph::visitFunction(Function &F, unsigned Depth) {
       FrameBytes = SaturatingAdd<uint64_t>(FrameBytes, *Size);
     }
   }
+  if (const auto Stack = Stacks.Bytes.find(&F); Stack != Stacks.Bytes.end()) {
+    Own.WithStacks.insert(&F);
+    FrameBytes -= std::min(FrameBytes, Stack->second);
+  }
   Own.PrivateBytes = SaturatingAdd(Own.PrivateBytes, FrameBytes);
 
   if (Own.Depth > limits::CallDepth)
@@ -137,8 +152,8 @@ Error CallGraph::visitFunction(Function &F, unsigned Depth) {
   if (Own.InlinedInstructions > limits::InlinedInstructions)
     return faultIn(F,
                    "has more than " + Twine(limits::InlinedInstructions) + " instructions once its calls are inlined");
-  if (Own.PrivateBytes > limits::PrivateBytes)
-    return faultIn(F, "needs " + Twine(Own.PrivateBytes) + " bytes of private memory, and the limit is " +
+  if (const uint64_t Bytes = SaturatingAdd(Own.PrivateBytes, stackBytesOf(Own)); Bytes > limits::PrivateBytes)
+    return faultIn(F, "needs " + Twine(Bytes) + " bytes of private memory, and the limit is " +
                           Twine(limits::PrivateBytes));
   Functions[&F] = std::move(Own);
   return Error::success();
@@ -153,7 +168,11 @@ Error CallGraph::addKernel(Function &Kernel, abi::KernelDescription &Description
     makeRowsSubGroups(Description);
   Description.UsesPrintf = Reached.Prints;
   Description.EnqueuesKernels = Reached.Enqueues;
-  Description.PrivateBytes = Reached.PrivateBytes;
+  // Pages are taken when they are touched, and most of a stack never is. So a usual one should not make groups small.
+  constexpr uint64_t ReservedPerCountedByte = 32;
+  const uint64_t StackBytes = stackBytesOf(Reached);
+  Description.PrivateBytes =
+      Reached.PrivateBytes + (StackBytes <= limits::StackBytes ? StackBytes / ReservedPerCountedByte : StackBytes);
   const DataLayout &Layout = Kernel.getDataLayout();
   for (const GlobalVariable *Variable : Reached.LocalVariables)
     Description.LocalBytes =

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "Recursion.h"
+
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
@@ -28,6 +30,8 @@ namespace weft::compiler {
 /// Follows what the kernels of an executable reach, in time linear in the program however often a function is called.
 class CallGraph {
 public:
+  explicit CallGraph(RecursionStacks Stacks) : Stacks(std::move(Stacks)) {}
+
   /// Checks that the kernel can become one function, and fills in the memory that it needs and what it calls on.
   llvm::Error addKernel(llvm::Function &Kernel, abi::KernelDescription &Description);
 
@@ -52,14 +56,17 @@ private:
     bool IsUnusual = false;
     unsigned Depth = 0;
     uint64_t InlinedInstructions = 0;
-    uint64_t PrivateBytes = 0; ///< Along the path of calls that needs most.
+    uint64_t PrivateBytes = 0; ///< Along the path of calls that needs most, without the stacks of recursion.
+    llvm::SmallSetVector<const llvm::Function *, 1> WithStacks;
     llvm::SmallSetVector<llvm::GlobalVariable *, 4> LocalVariables;
   };
 
+  uint64_t stackBytesOf(const Summary &Reached) const;
   llvm::Error visitFunction(llvm::Function &F, unsigned Depth);
   llvm::Error visitCall(llvm::CallBase &Call, unsigned Depth, Summary &Caller);
   llvm::Error visitConstant(llvm::Constant &C, Summary &User);
 
+  RecursionStacks Stacks;
   llvm::DenseMap<const llvm::Function *, Summary> Functions;
   llvm::DenseSet<const llvm::GlobalVariable *> Variables;
   llvm::SmallVector<llvm::GlobalValue *> Roots;

@@ -11,6 +11,7 @@
 #include "Limits.h"
 #include "OpenClC.h"
 #include "ProgramVariables.h"
+#include "Recursion.h"
 #include "SpirV.h"
 #include "StaticGuards.h"
 #include "VariableNames.h"
@@ -122,7 +123,7 @@ private:
     Program.HasConstructors = Initializer != nullptr;
     Program.HasDestructors = Finalizer != nullptr;
 
-    CallGraph Calls;
+    CallGraph Calls(removeRecursion(M));
     for (Function &F : M)
       if (isKernel(F))
         if (Error Fault = describeKernel(F, Calls, Program.Kernels.emplace_back()))

@@ -15,4 +15,9 @@ inline constexpr uint64_t PrivateBytes = 64 << 20;       ///< Of one work-item.
 inline constexpr uint64_t ConstantBytes = 256 << 20;     ///< Of one initialized variable.
 inline constexpr uint64_t VariableBytes = 4ULL << 30;    ///< Of all program-scope variables.
 
+// A cycle of recursive functions gets as many levels as fit its stack, within these bounds. Past them, a launch fails.
+inline constexpr uint64_t StackBytes = 4 << 20;
+inline constexpr uint64_t LeastRecursionDepth = 16;
+inline constexpr uint64_t RecursionDepth = 4096;
+
 } // namespace weft::compiler::limits
