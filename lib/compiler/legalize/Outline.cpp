@@ -8,7 +8,8 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
@@ -118,6 +119,124 @@ private:
   DenseMap<const BasicBlock *, const BasicBlock *> Owners; ///< The start of each block's piece.
 };
 
+/// Where a value must be at hand for this use.
+Instruction *placeOf(const Use &U) {
+  auto *User = cast<Instruction>(U.getUser());
+  return isa<PHINode>(User) ? cast<PHINode>(User)->getIncomingBlock(U)->getTerminator() : User;
+}
+
+/// Memory for values that would not fit in registers. Otherwise each would be an argument or a result of a call, and
+/// the code that moves them all would be one large block that no piece holds.
+class SharedFrame {
+public:
+  explicit SharedFrame(Function &F)
+      : B(&F.getEntryBlock(), F.getEntryBlock().begin()), Frame(B.CreateAlloca(B.getInt8Ty(), B.getInt64(0))) {}
+
+  void demote(PHINode &Phi) {
+    const Slot Place = newSlot(Phi.getType());
+    for (auto [Incoming, From] : zip_equal(Phi.incoming_values(), Phi.blocks()))
+      store(Incoming, Place, From->getTerminator()->getIterator());
+    Phi.replaceAllUsesWith(load(Place, Phi.getParent()->getFirstInsertionPt()));
+    Phi.eraseFromParent();
+  }
+
+  /// Makes these uses read the value from the frame, once in each block.
+  void pass(Instruction &Source, ArrayRef<Use *> Uses) {
+    const Slot Place = newSlot(Source.getType());
+    store(&Source, Place, *Source.getInsertionPointAfterDef());
+    MapVector<BasicBlock *, SmallVector<Use *, 2>> ByBlock;
+    for (Use *U : Uses)
+      ByBlock[placeOf(*U)->getParent()].push_back(U);
+    for (const auto &InBlock : make_second_range(ByBlock)) {
+      const Use *First = *min_element(InBlock, [](Use *A, Use *B) { return placeOf(*A)->comesBefore(placeOf(*B)); });
+      Value *Copy = load(Place, placeOf(*First)->getIterator());
+      for (Use *U : InBlock)
+        *U = Copy;
+    }
+  }
+
+  bool isUsed() const { return Bytes != 0; }
+
+  /// Tells each piece that nothing else reaches the frame.
+  void finish() {
+    if (!isUsed()) {
+      Frame->eraseFromParent();
+      return;
+    }
+    Frame->setOperand(0, B.getInt64(Bytes));
+    for (const Use &U : Frame->uses())
+      if (const auto *Call = dyn_cast<CallInst>(U.getUser()))
+        Call->getCalledFunction()->addParamAttrs(U.getOperandNo(), AttrBuilder(B.getContext())
+                                                                       .addAttribute(Attribute::NoAlias)
+                                                                       .addDereferenceableAttr(Bytes)
+                                                                       .addAlignmentAttr(Frame->getAlign()));
+  }
+
+private:
+  struct Slot {
+    Type *Ty;
+    uint64_t Offset;
+    Align Alignment;
+  };
+
+  Slot newSlot(Type *Ty) {
+    const DataLayout &Layout = Frame->getDataLayout();
+    const Align Alignment = std::min(Layout.getPrefTypeAlign(Ty), Align(64));
+    const uint64_t Offset = alignTo(Bytes, Alignment);
+    Bytes = Offset + Layout.getTypeAllocSize(Ty);
+    Frame->setAlignment(std::max(Frame->getAlign(), Alignment));
+    return {Ty, Offset, Alignment};
+  }
+
+  Value *addressOf(const Slot &Place, BasicBlock::iterator Before) {
+    B.SetInsertPoint(Before);
+    return B.CreateInBoundsPtrAdd(Frame, B.getInt64(Place.Offset));
+  }
+  Value *load(const Slot &Place, BasicBlock::iterator Before) {
+    return B.CreateAlignedLoad(Place.Ty, addressOf(Place, Before), Place.Alignment);
+  }
+  void store(Value *V, const Slot &Place, BasicBlock::iterator Before) {
+    B.CreateAlignedStore(V, addressOf(Place, Before), Place.Alignment);
+  }
+
+  IRBuilder<> B;
+  AllocaInst *Frame;
+  uint64_t Bytes = 0;
+};
+
+void demoteCrowdedPhis(Function &F, size_t Most, SharedFrame &Frame) {
+  for (BasicBlock &Block : F)
+    if (hasNItemsOrMore(Block.phis(), Most))
+      for (PHINode *Phi : to_vector(make_pointer_range(Block.phis())))
+        Frame.demote(*Phi);
+}
+
+/// Values go through the frame if they enter or leave a piece that very many do.
+void passCrowdsInFrame(Function &F, ArrayRef<Piece> Pieces, SharedFrame &Frame) {
+  constexpr size_t Crowd = 64;
+  DenseMap<const BasicBlock *, const Piece *> Owners;
+  for (const Piece &Blocks : Pieces)
+    for (const BasicBlock *Block : Blocks)
+      Owners[Block] = &Blocks;
+  const auto UserOf = [&](const Use *U) { return Owners.lookup(placeOf(*U)->getParent()); };
+  MapVector<Instruction *, SmallVector<Use *, 2>> Crossing;
+  DenseMap<const Piece *, SmallPtrSet<const Value *, 8>> Crossed;
+  for (Instruction &I : instructions(F))
+    for (Use &U : I.uses())
+      if (const Piece *Source = Owners.lookup(I.getParent()); Source != UserOf(&U) && !isa<AllocaInst>(I)) {
+        Crossing[&I].push_back(&U);
+        for (const Piece *Each : {Source, UserOf(&U)})
+          Crossed[Each].insert(&I);
+      }
+  const auto IsCrowded = [&](const Piece *Each) { return Each && Crossed[Each].size() > Crowd; };
+  for (auto &[Source, Uses] : Crossing) {
+    if (!IsCrowded(Owners.lookup(Source->getParent())))
+      erase_if(Uses, [&](const Use *U) { return !IsCrowded(UserOf(U)); });
+    if (!Uses.empty())
+      Frame.pass(*Source, Uses);
+  }
+}
+
 /// LLVM walks all uses of each value that enters a piece, so one that is used all over gets a stand-in meanwhile.
 Function *extract(const Piece &Blocks, const CodeExtractorAnalysisCache &Cache) {
   constexpr unsigned ManyUses = 32;
@@ -161,12 +280,26 @@ void outlinePieces(Function &F, Passes &Run, Job &Work) {
   if (!IsLarge())
     return;
 
-  unsigned Pieces = 0;
+  SharedFrame Frame(F);
+  demoteCrowdedPhis(F, Size / 4, Frame);
+  // Accesses of the frame make the pieces several times as large, so they are cut once more.
+  std::vector<Piece> Cut;
+  for (unsigned Round = 0; Round == 0 || (Round == 1 && Frame.isUsed()); ++Round) {
+    splitLongBlocks(F, Size / 2);
+    Cut = Partition(F, Size).pieces();
+    passCrowdsInFrame(F, Cut, Frame);
+  }
+
+  SmallVector<Function *> Pieces;
   const CodeExtractorAnalysisCache Cache(F);
-  for (const Piece &Blocks : Partition(F, Size).pieces())
-    if (Function *Body = extract(Blocks, Cache))
-      Body->setName(F.getName() + "." + Twine(Pieces++));
-  Work.remark("the code is cut into " + Twine(Pieces + 1) + " functions");
+  for (const Piece &Blocks : Cut)
+    if (Function *Body = extract(Blocks, Cache)) {
+      Body->setName(F.getName() + "." + Twine(Pieces.size()));
+      Pieces.push_back(Body);
+    }
+  Frame.finish();
+  Work.remark("the code is cut into " + Twine(Pieces.size() + 1) + " functions");
+  return Pieces;
 }
 
 } // namespace weft::compiler
