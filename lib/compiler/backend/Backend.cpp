@@ -9,6 +9,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include <map>
@@ -57,10 +58,19 @@ void convertHalvesThroughFloats(Function &F) {
   }
 }
 
+/// LLVM's schedulers compare each access of a block with up to a thousand others, which takes most of the build of code
+/// that spills much. A processor reorders further apart than this by itself.
+void limitSchedulingWindow() {
+  constexpr unsigned Accesses = 128;
+  if (cl::Option *Window = cl::getRegisteredOptions().lookup("dag-maps-huge-region"))
+    static_cast<cl::opt<unsigned> *>(Window)->setValue(Accesses);
+}
+
 /// LLVM's passes from IR to machine code. They reset themselves after each module.
 class CodeGenerator {
 public:
   CodeGenerator(const Target &Cpu, CodeGenFileType Type) {
+    limitSchedulingWindow();
     if (Cpu.machine().addPassesToEmitFile(Passes, Out, nullptr, Type, /*DisableVerify=*/true))
       reportFatalInternalError("LLVM cannot generate code for this target");
   }
