@@ -1,5 +1,6 @@
 #include "weft/compiler/ir/Passes.h"
 
+#include "Dispatch.h"
 #include "PointerVectors.h"
 #include "Reducible.h"
 #include "weft/compiler/ir/Job.h"
@@ -103,6 +104,46 @@ void foldTwinEdges(Function &F) {
   }
 }
 
+/// Past this, what costs something for each exit of a loop in each of its blocks is not worth having.
+constexpr size_t ManyExits = 32;
+
+/// The vectorizer keeps variables for each exit block throughout its loop. Requires LCSSA form and leaves it broken,
+/// unless it gives false.
+bool gatherManyExits(Function &F) {
+  const LoopInfo Loops{DominatorTree(F)};
+  SmallPtrSet<const Loop *, 4> Changed;
+  for (const auto Nest = Loops.getLoopsInPreorder(); const Loop *L : reverse(Nest)) {
+    SmallVector<BasicBlock *> Exits;
+    L->getUniqueExitBlocks(Exits);
+    if (any_of(*L, [&](const Loop *Inner) { return Changed.contains(Inner); })) {
+      Changed.insert(L);
+    } else if (Exits.size() > ManyExits) {
+      routeThroughDispatch(Exits, /*Ways=*/1, [](BasicBlock *, BasicBlock *) { return 0; });
+      Changed.insert(L);
+    }
+  }
+  return !Changed.empty();
+}
+
+/// LLVM's rotation may build the dominator tree anew for each exit, compares each phi with all others, and visits all
+/// that depends on the loop. It saves a branch in each round, which is nothing in code where those take long.
+class RotateCheapLoops : public PassInfoMixin<RotateCheapLoops> {
+public:
+  PreservedAnalyses run(Loop &L, LoopAnalysisManager &Analyses, LoopStandardAnalysisResults &Results,
+                        LPMUpdater &Updater) {
+    constexpr unsigned ManyPhis = 256, ManyLoops = 256;
+    SmallVector<BasicBlock *> Exiting;
+    L.getExitingBlocks(Exiting);
+    if (Exiting.size() > ManyExits || hasNItemsOrMore(L.getHeader()->phis(), ManyPhis) || Rotated == ManyLoops)
+      return PreservedAnalyses::all();
+    Rotated += !L.isRotatedForm();
+    return LoopRotatePass().run(L, Analyses, Results, Updater);
+  }
+
+private:
+  unsigned Rotated = 0;
+};
+
 InstCombinePass combineOnce() { return InstCombinePass(InstCombineOptions().setVerifyFixpoint(false)); }
 
 FunctionToLoopPassAdaptor hoistInvariants() {
@@ -153,7 +194,7 @@ void Passes::promote(Function &F) {
 void Passes::simplify(Function &F) { State->run(F, SimplifyCFGPass(), combineOnce(), SimplifyCFGPass()); }
 
 void Passes::optimizeLoops(Function &F) {
-  State->run(F, createFunctionToLoopPassAdaptor(LoopRotatePass()), hoistInvariants());
+  State->run(F, createFunctionToLoopPassAdaptor(RotateCheapLoops()), hoistInvariants());
 }
 
 void Passes::polish(Function &F) {
@@ -174,7 +215,9 @@ void Passes::normalize(Function &F) {
   EliminateUnreachableBlocks(F, nullptr, /*KeepOneInputPHIs=*/true);
   foldTwinEdges(F);
   makeReducible(F);
-  State->run(F, LoopSimplifyPass(), LCSSAPass());
+  do
+    State->run(F, LoopSimplifyPass(), LCSSAPass());
+  while (gatherManyExits(F));
 }
 
 void Passes::finish(Function &F) {

@@ -2,13 +2,15 @@
 // cycle but natural loops. Every edge to a head then goes round the new loop instead.
 #include "Reducible.h"
 
+#include "Dispatch.h"
+
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 using namespace llvm;
@@ -119,96 +121,15 @@ void passThroughPhis(Instruction &Value, const Cycle &Whole) {
     Updater.RewriteUseAfterInsertions(*U);
 }
 
-/// The loop that replaces a cycle. Only one head runs next, so the phis of all heads share the loop's variables.
-class DispatchLoop {
-public:
-  DispatchLoop(const Cycle &Whole, const LoopInfo &Loops)
-      : Whole(Whole), Loops(Loops), B(Whole.Heads.front()->getContext()), Enter(newBlock()), Header(newBlock()),
-        Latch(newBlock()) {}
-
-  void emit() {
-    for (BasicBlock *Gathering : {Enter, Latch})
-      BranchInst::Create(Header, Gathering);
-    Next = newVariable(B.getInt32Ty());
-    for (BasicBlock *Head : Whole.Heads)
-      assignVariables(*Head);
-    emitDispatch(Header, 0, Whole.Heads.size());
-  }
-
-private:
-  BasicBlock *newBlock() {
-    return BasicBlock::Create(B.getContext(), "", Whole.Heads.front()->getParent(), Whole.Heads.front());
-  }
-
-  /// A phi in the header, of one in each of the blocks that gather the edges.
-  PHINode *newVariable(Type *Ty) {
-    PHINode *Variable = PHINode::Create(Ty, 2, "", Header);
-    for (BasicBlock *Gathering : {Enter, Latch})
-      Variable->addIncoming(PHINode::Create(Ty, 0, "", Gathering->getTerminator()->getIterator()), Gathering);
-    Variables.push_back(Variable);
-    return Variable;
-  }
-
-  void assignVariables(BasicBlock &Head) {
-    DenseMap<Type *, unsigned> Taken;
-    for (PHINode &Phi : Head.phis()) {
-      SmallVector<PHINode *> &Fitting = VariablesOfType[Phi.getType()];
-      const unsigned Index = Taken[Phi.getType()]++;
-      if (Index == Fitting.size())
-        Fitting.push_back(newVariable(Phi.getType()));
-      VariableOf[&Phi] = Fitting[Index];
-    }
-  }
-
-  void emitDispatch(BasicBlock *Block, unsigned First, unsigned End) {
-    if (End - First == 1)
-      return reachOnlyFrom(Block, First);
-    const unsigned Middle = (First + End) / 2;
-    BasicBlock *Low = newBlock(), *High = newBlock();
-    B.SetInsertPoint(Block);
-    B.CreateCondBr(B.CreateICmpULT(Next, B.getInt32(Middle)), Low, High);
-    emitDispatch(Low, First, Middle);
-    emitDispatch(High, Middle, End);
-  }
-
-  void reachOnlyFrom(BasicBlock *Leaf, unsigned Number) {
-    BasicBlock *Head = Whole.Heads[Number];
-    const Loop *Own = Loops.isLoopHeader(Head) ? Loops.getLoopFor(Head) : nullptr;
-    const auto IsRedirected = [&](const BasicBlock *From) { return !Own || !Own->contains(From); };
-    for (BasicBlock *From : to_vector(make_filter_range(predecessors(Head), IsRedirected)))
-      redirect(From, Number);
-    for (PHINode &Phi : Head->phis()) {
-      Phi.removeIncomingValueIf([&](unsigned Index) { return IsRedirected(Phi.getIncomingBlock(Index)); },
-                                /*DeletePHIIfEmpty=*/false);
-      Phi.addIncoming(VariableOf[&Phi], Leaf);
-    }
-    BranchInst::Create(Head, Leaf);
-  }
-
-  void redirect(BasicBlock *From, unsigned Number) {
-    BasicBlock *Head = Whole.Heads[Number], *Gathering = Whole.Blocks.contains(From) ? Latch : Enter, *Edge = From;
-    if (!From->getSingleSuccessor()) {
-      Edge = newBlock();
-      BranchInst::Create(Gathering, Edge);
-    }
-    From->getTerminator()->replaceSuccessorWith(Head, Edge == From ? Gathering : Edge);
-    SmallDenseMap<PHINode *, Value *> Passed = {{Next, B.getInt32(Number)}};
-    for (PHINode &Phi : Head->phis())
-      Passed[VariableOf[&Phi]] = Phi.getIncomingValueForBlock(From);
-    for (PHINode *Variable : Variables)
-      cast<PHINode>(Variable->getIncomingValueForBlock(Gathering))
-          ->addIncoming(Passed.lookup_or(Variable, PoisonValue::get(Variable->getType())), Edge);
-  }
-
-  const Cycle &Whole;
-  const LoopInfo &Loops;
-  IRBuilder<> B;
-  BasicBlock *Enter, *Header, *Latch;
-  PHINode *Next = nullptr;
-  SmallVector<PHINode *> Variables;
-  DenseMap<Type *, SmallVector<PHINode *>> VariablesOfType;
-  DenseMap<PHINode *, PHINode *> VariableOf;
-};
+/// Entering edges and those within the cycle are gathered apart, so that the loop has one preheader and one latch.
+void replaceByLoop(const Cycle &Whole, const LoopInfo &Loops) {
+  routeThroughDispatch(Whole.Heads.getArrayRef(), /*Ways=*/2,
+                       [&](BasicBlock *From, BasicBlock *Head) -> std::optional<unsigned> {
+                         if (Loops.isLoopHeader(Head) && Loops.getLoopFor(Head)->contains(From))
+                           return std::nullopt;
+                         return Whole.Blocks.contains(From);
+                       });
+}
 
 /// Gives false once there was nothing to do.
 bool replaceOutermostCycles(Function &F) {
@@ -227,7 +148,7 @@ bool replaceOutermostCycles(Function &F) {
       append_range(Values, make_pointer_range(*Block));
     for (Instruction *Value : Values)
       passThroughPhis(*Value, Whole);
-    DispatchLoop(Whole, Loops).emit();
+    replaceByLoop(Whole, Loops);
   }
   return true;
 }
