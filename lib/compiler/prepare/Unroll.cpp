@@ -78,7 +78,8 @@ bool unrollConstantLoops(Function &Kernel, const Job &Work) {
   bool Changed = false;
   const SmallVector<Loop *, 4> Preorder = Loops.getLoopsInPreorder();
   for (Loop *L : reverse(Preorder)) {
-    const unsigned Trips = L->isLoopSimplifyForm() ? Evolution.Values.getSmallConstantTripCount(L) : 0;
+    const unsigned Trips =
+        L->isLoopSimplifyForm() && !followsManyLoops(*L, Loops) ? Evolution.Values.getSmallConstantTripCount(L) : 0;
     const uint64_t Size = Trips ? sizeOf(*L) * Trips : 0;
     if (!Trips || (Trips > 1 && (Size > budgetFor(*L, Work) || KernelSize + Size > KernelBudget)))
       continue;

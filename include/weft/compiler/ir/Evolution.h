@@ -19,4 +19,8 @@ struct LoopEvolution {
   llvm::ScalarEvolution Values;
 };
 
+/// Whether the loop's exits depend on a long chain of earlier loops. LLVM would solve all of those again for each loop
+/// whose trip count it is asked for, in time that is cubic in the chain's length.
+bool followsManyLoops(const llvm::Loop &L, const llvm::LoopInfo &Loops);
+
 } // namespace weft::compiler
