@@ -90,7 +90,8 @@ abi::CodeOptions codeOptionsFor(InstructionSet Instructions) {
   abi::Schedule Forced = Asked.ForcedSchedule;
   if (Asked.VectorWidth != 0)
     Forced.Width = Asked.VectorWidth;
-  return {Instructions, processorOf(Leaf(0), Leaf(1)), Forced, Asked.DisabledRules, Asked.VerifyPasses};
+  return {Instructions, Asked.Tuning.value_or(processorOf(Leaf(0), Leaf(1))), Forced, Asked.DisabledRules,
+          Asked.VerifyPasses};
 }
 
 const abi::CodeOptions &hostCodeOptions() {

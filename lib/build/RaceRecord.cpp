@@ -39,8 +39,8 @@ std::optional<CacheKey> raceKeyOf(const Module &Program, const abi::KernelDescri
   const std::string Compiler = compilerId();
   if (Compiler.empty())
     return std::nullopt;
-  return CacheKey{EntryKind::Race,
-                  digestOf(abi::encode(Compiler, Program.digest(), Kernel, FirstGuess, hostCodeOptions(), Workers))};
+  return CacheKey{EntryKind::Race, digestOf(abi::encode(Compiler, Program.digestOf(Kernel), Kernel, FirstGuess,
+                                                        hostCodeOptions(), Workers))};
 }
 
 } // namespace weft::build

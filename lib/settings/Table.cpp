@@ -16,6 +16,12 @@ bool parseCpu(std::string_view Text, Settings &Into) {
   return parseChoice<abi::InstructionSet>(Text, Into.Cpu, {{"sse4.2", Sse42}, {"avx2", Avx2}, {"avx512", Avx512}});
 }
 
+bool parseTuning(std::string_view Text, Settings &Into) {
+  using enum abi::Processor;
+  return parseChoice<abi::Processor>(Text, Into.Tuning,
+                                     {{"generic", Other}, {"intel", Intel}, {"zen3", ZenUpTo3}, {"zen4", ZenFrom4}});
+}
+
 bool parseWidth(std::string_view Text, Settings &Into) {
   return parseChoice<uint32_t>(Text, Into.VectorWidth, {{"1", 1}, {"4", 4}, {"8", 8}, {"16", 16}, {"32", 32}});
 }
@@ -95,7 +101,8 @@ constexpr SettingRow Rows[] = {
      parseSwitch<&Settings::Log>},
     {"WEFT_TRACE", "trace", "FILE", "a path", "none", "Write builds and commands to this file, for Perfetto",
      parseText<&Settings::TraceFile>, true},
-    {"WEFT_STATS", "stats", "", "1 or 0", "0", "Print the time of each kernel on standard error at the end",
+    {"WEFT_STATS", "stats", "", "1 or 0", "0",
+     "Print the times, builds and schedules of each kernel on standard error at the end",
      parseSwitch<&Settings::Stats>},
     {"WEFT_CHECK", "check", "CHECKS",
      "all, none, or some of bounds, read-only, alignment, division, races, barriers, uninitialized and same-value, "
@@ -123,6 +130,8 @@ constexpr SettingRow Rows[] = {
      parseSize<&Settings::BuildMemoryBytes, 64ULL << 20U>},
     {"WEFT_CPU", "cpu", "SET", "sse4.2, avx2 or avx512", "the newest that the CPU has",
      "The instruction set of kernels", parseCpu},
+    {"WEFT_TUNING", "tuning", "FAMILY", "generic, intel, zen3 or zen4", "the CPU's own",
+     "The family of CPUs whose costs shape kernels", parseTuning},
     {"WEFT_VECTOR_WIDTH", "vector-width", "N", "1, 4, 8, 16 or 32", "chosen for each kernel",
      "Work-items in a vector, for diagnosis", parseWidth},
     {"WEFT_SCHEDULE", "schedule", "CHOICES", "a list such as width=16,loops=lanes/along", "chosen for each kernel",

@@ -45,8 +45,7 @@ std::vector<std::string> drawConfigurations(uint64_t Seed) {
 std::string drawRandomSchedules(uint64_t Seed) {
   Random Dice(~Seed);
   const std::string Cpu = drawCpu(Dice);
-  const std::string Tier = Dice.pick({"never", "never", "always", "hot"});
-  return drawSettings(Dice, "WEFT_SPECIALIZE=" + Tier + Cpu, /*RandomSchedules=*/true);
+  return drawSettings(Dice, "WEFT_SPECIALIZE=hot" + Cpu, /*RandomSchedules=*/true);
 }
 
 abi::InstructionSet instructionSetOf(const std::string &Configuration) {

@@ -127,7 +127,7 @@ void addBuild(CLI::App &Weft, Choices &Chosen) {
       ->allow_extra_args(false)
       ->type_name("PASSES");
   addSettingFlags(Build, Chosen.Flags,
-                  {"cpu", "vector-width", "schedule", "disable", "verify", "profile", "reference"});
+                  {"cpu", "tuning", "vector-width", "schedule", "disable", "verify", "profile", "reference"});
   addVariantOptions(Build, Command);
   Build.footer("The other words are the file, or - for standard input, and OpenCL's build options.\n\n"
                "Examples:\n"

@@ -15,6 +15,7 @@ enum class Specialization : uint8_t { Never, Hot, Always };
 struct Settings {
   uint32_t Threads = 0; ///< 0 for one on each allowed CPU.
   std::optional<abi::InstructionSet> Cpu;
+  std::optional<abi::Processor> Tuning;
   uint32_t VectorWidth = 0; ///< 0 lets the compiler choose.
   abi::Schedule ForcedSchedule;
   bool VerifyPasses = false;

@@ -145,7 +145,8 @@ Version trim(Function &Whole, unsigned FieldCount) {
     if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator()))
       Returns.emplace_back(Return, map_to_vector(seq(OutputCount), [&](unsigned Index) {
                              Value *Known = FindInsertedValue(Return->getReturnValue(), Index);
-                             return Known ? Known : IRBuilder<>(Return).CreateExtractValue(Return->getReturnValue(), Index);
+                             return Known ? Known
+                                          : IRBuilder<>(Return).CreateExtractValue(Return->getReturnValue(), Index);
                            }));
   Version Result;
   SmallVector<Type *> Inputs, Outputs;

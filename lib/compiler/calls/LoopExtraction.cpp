@@ -22,9 +22,9 @@ void computeLocalAddresses(Function &Kernel) {
       continue;
     convertUsersOfConstantsToInstructions(&Variable, &Kernel);
     LLVMContext &Context = Kernel.getContext();
-    Value *Address = GetElementPtrInst::Create(Type::getInt8Ty(Context), &Variable,
-                                               ConstantInt::get(Type::getInt64Ty(Context), 0), "",
-                                               Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    Value *Address =
+        GetElementPtrInst::Create(Type::getInt8Ty(Context), &Variable, ConstantInt::get(Type::getInt64Ty(Context), 0),
+                                  "", Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     Variable.replaceUsesWithIf(Address, [&](Use &U) {
       const auto *User = dyn_cast<Instruction>(U.getUser());
       return User && !User->getParent()->isEntryBlock();

@@ -6,10 +6,10 @@
 #include "weft/abi/Launch.h"
 #include "weft/abi/Waiting.h"
 #include "weft/compiler/barriers/Regions.h"
-#include "weft/compiler/plan/Plan.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Routines.h"
+#include "weft/compiler/plan/Plan.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>

@@ -2,9 +2,9 @@
 
 #include "SegmentSwitch.h"
 #include "weft/compiler/barriers/Regions.h"
-#include "weft/compiler/plan/Plan.h"
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Job.h"
+#include "weft/compiler/plan/Plan.h"
 #include "weft/compiler/vectorizer/Widener.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
@@ -141,7 +141,8 @@ void emitItemLoops(IRBuilder<> &B, Function &Body, const Group &Current, const P
     Value *NextId = B.CreateAdd(Code.lastValueOf(Narrowing->Id), B.getInt32(Width), "", true, true);
     return B.CreateICmp(Narrowing->MayPass, B.CreateZExt(NextId, Bound->getType()), Bound);
   };
-  const bool IsSmall = (Chosen.Dissolved || Work.Effort.Speculates) && Body.getInstructionCount() <= Work.Effort.LargestCopied;
+  const bool IsSmall =
+      (Chosen.Dissolved || Work.Effort.Speculates) && Body.getInstructionCount() <= Work.Effort.LargestCopied;
   if (isSameForAll(Body))
     Code.emit(Current, ConstantInt::getTrue(FixedVectorType::get(B.getInt1Ty(), Width)));
   else

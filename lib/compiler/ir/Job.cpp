@@ -21,7 +21,7 @@ abi::Schedule drawSchedule(uint64_t State) {
                       .Turns = Draw(2),
                       .SplitSums = Draw(2),
                       .Streams = Draw(2),
-                      .Inlining = std::array{0U, 0U, 200U, HotBudget.Inlining}[Draw(4)]};
+                      .Inlining = std::array{0U, 0U, 200U, budgetOf(abi::Tier::Hot).Inlining}[Draw(4)]};
   constexpr unsigned Loops = 64;
   for (unsigned Index = 0; Index < Loops; ++Index)
     Drawn.Loops.push_back(abi::LoopMode(Draw(2) * (1 + Draw(2))));

@@ -182,7 +182,7 @@ struct Passes::Managers {
 };
 
 Passes::Passes(const Job &Work)
-    : State(std::make_unique<Managers>(Work.Cpu.machine())), Hot((Work.Key.Effort == abi::Tier::Hot)) {}
+    : State(std::make_unique<Managers>(Work.Cpu.machine())), Polishes(Work.Effort.Polishes) {}
 
 Passes::~Passes() = default;
 
@@ -230,8 +230,6 @@ void Passes::finish(Function &F) {
   State->run(F, SimplifyCFGPass());
 }
 
-void Passes::vectorizeLoops(Function &F) {
-  State->run(F, LoopVectorizePass(), combineOnce(), SimplifyCFGPass());
-}
+void Passes::vectorizeLoops(Function &F) { State->run(F, LoopVectorizePass(), combineOnce(), SimplifyCFGPass()); }
 
 } // namespace weft::compiler

@@ -1,7 +1,7 @@
 // Most of LLVM's code generator takes quadratic time in the size of a function, so a large one is cut into pieces.
-#include "weft/compiler/legalize/Legalize.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Passes.h"
+#include "weft/compiler/legalize/Legalize.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
@@ -290,16 +290,13 @@ void outlinePieces(Function &F, Passes &Run, Job &Work) {
     passCrowdsInFrame(F, Cut, Frame);
   }
 
-  SmallVector<Function *> Pieces;
+  unsigned Pieces = 0;
   const CodeExtractorAnalysisCache Cache(F);
   for (const Piece &Blocks : Cut)
-    if (Function *Body = extract(Blocks, Cache)) {
-      Body->setName(F.getName() + "." + Twine(Pieces.size()));
-      Pieces.push_back(Body);
-    }
+    if (Function *Body = extract(Blocks, Cache))
+      Body->setName(F.getName() + "." + Twine(Pieces++));
   Frame.finish();
-  Work.remark("the code is cut into " + Twine(Pieces.size() + 1) + " functions");
-  return Pieces;
+  Work.remark("the code is cut into " + Twine(Pieces + 1) + " functions");
 }
 
 } // namespace weft::compiler

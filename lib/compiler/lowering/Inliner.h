@@ -10,7 +10,8 @@ class KeptCalls;
 class Symbols;
 struct Body;
 
-/// Copies a function, and within it all that it calls but for routines, to the builder's block, folding constants on the way.
+/// Copies a function, and within it all that it calls but for routines, to the builder's block, folding constants on
+/// the way.
 ///
 /// Blocks are copied in reverse post-order, and only once a live edge leads to them, so a case that a constant rules
 /// out costs nothing, and the functions that it calls are never read. LLVM's inliner works a call at a time instead:

@@ -140,7 +140,8 @@ void restructure(Compilation &C) {
   Function &Kernel = *C.Kernel;
   if (C.Planned.Lanes.Width > 1 &&
       (applyIf(&abi::Schedule::Turns, C, [&] { return interchangeLoop(Kernel, C.Planned, C.Work); }) ||
-       applyIf(&abi::Schedule::SplitSums, C, [&] { return splitAccumulatingLoops(Kernel, C.Planned.Lanes, C.Work); }))) {
+       applyIf(&abi::Schedule::SplitSums, C,
+               [&] { return splitAccumulatingLoops(Kernel, C.Planned.Lanes, C.Work); }))) {
     C.Run.tidy(Kernel);
     C.Run.normalize(Kernel);
   }

@@ -104,7 +104,8 @@ private:
       return {Result.OneLane ? 1 : Wanted.Width.value_or(registerWidth(Work))};
     SmallVector<unsigned> Widths = {1};
     // Each lane more is one more that may stall the others.
-    const unsigned Most = std::min(registerWidth(Work) * (Result.MayWait ? 1 : Work.Effort.MostRegisters), abi::MaxWidth);
+    const unsigned Most =
+        std::min(registerWidth(Work) * (Result.MayWait ? 1 : Work.Effort.MostRegisters), abi::MaxWidth);
     for (unsigned Width = std::max(registerWidth(Work) / 2, 4U); Width <= Most; Width *= 2)
       Widths.push_back(Width);
     return Widths;
@@ -133,7 +134,8 @@ private:
   /// The lengths that a row may have, each as likely as the others.
   SmallVector<uint32_t, 4> likelyRows(unsigned Dimension) const {
     const abi::LaunchFacts &Facts = Work.Key.Facts;
-    for (const uint32_t Known : {Result.LocalSize[Dimension], Facts.LocalSize[Dimension], Facts.ShortExtent[Dimension], Result.Dissolved ? 0 : Work.Request.Kernel.RequiredLocalSize[Dimension]})
+    for (const uint32_t Known : {Result.LocalSize[Dimension], Facts.LocalSize[Dimension], Facts.ShortExtent[Dimension],
+                                 Result.Dissolved ? 0 : Work.Request.Kernel.RequiredLocalSize[Dimension]})
       if (Known != 0)
         return {Known};
     if (Result.Dissolved && Work.Key.Effort == abi::Tier::Hot)
@@ -174,7 +176,9 @@ private:
                            .Loops = Wanted.Loops.empty() ? Found.Loops : Model.legalModes(Wanted.Loops, Width)};
     const double Cycles = Found.Cycles / (Width * Filled) * idleThreads(Width * Filled);
     const bool IsTooLarge = Found.Size > Work.Effort.LargestWidened;
-    return {{Choices, Cycles}, IsTooLarge ? Found.Size * 1e30 : Cycles * (1 + Found.Size / Work.Effort.Patience + Coarseness * Log2_32(Width))};
+    return {{Choices, Cycles},
+            IsTooLarge ? Found.Size * 1e30
+                       : Cycles * (1 + Found.Size / Work.Effort.Patience + Coarseness * Log2_32(Width))};
   }
 
   void add(unsigned Width, unsigned Dimension) {

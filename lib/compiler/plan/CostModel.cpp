@@ -198,7 +198,8 @@ private:
         addInstruction(Sum, I, Frequency, Live[Place++] + Kept);
       if (Width == 1 && Code.scatters(*Block) && !(L && L->isLoopExiting(Block)))
         Sum.Stalls += Frequency * MispredictedShare * Cpu.Misprediction;
-      if (const BasicBlock *Next = Block->getSingleSuccessor(); Next && Next != First && Code.Graph.Loops.isLoopHeader(Next))
+      if (const BasicBlock *Next = Block->getSingleSuccessor();
+          Next && Next != First && Code.Graph.Loops.isLoopHeader(Next))
         include(Sum.Rest, priceOf(Code.Graph.Loops.getLoopFor(Next)), Frequency);
     }
 

@@ -1,10 +1,10 @@
 // A loop that strides far in each round, but densely from one work-item to the next, wastes most of each page and
 // defeats the prefetcher. Letting all work-items of a tile take a few rounds in turn makes it a walk along rows.
-#include "weft/compiler/plan/Plan.h"
 #include "weft/compiler/ir/Evolution.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Queries.h"
+#include "weft/compiler/plan/Plan.h"
 #include "weft/compiler/vectorizer/Address.h"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>

@@ -115,8 +115,7 @@ Function &passQueriesAsParameters(Function &Old, const Job &Work) {
   for (const QueryParameter &Each : Queries)
     Types.push_back(Each.Ty);
   Module &M = *Old.getParent();
-  Function &Kernel =
-      *Function::Create(FunctionType::get(Old.getReturnType(), Types, false), Old.getLinkage(), "", M);
+  Function &Kernel = *Function::Create(FunctionType::get(Old.getReturnType(), Types, false), Old.getLinkage(), "", M);
   Kernel.takeName(&Old);
   Kernel.setAttributes(Old.getAttributes());
   Kernel.setSubprogram(Old.getSubprogram());

@@ -33,10 +33,48 @@ StringRef tuningName(InstructionSet Instructions, Processor Tuning) {
   return "generic";
 }
 
+/// Fitted on Zen 3. The other CPUs and instruction sets are described by how they differ.
+constexpr CostTable BaseCosts{.RegisterBits = 128,
+                              .Registers = 16,
+                              .NarrowestMaskedElementBits = 128,
+                              .ExtractsInPairs = true,
+                              .Scalar = 0.28,
+                              .Integer = 0.3,
+                              .Float = 0.4,
+                              .Multiply = 0.5,
+                              .LongMultiply = 2,
+                              .Divide = 4,
+                              .IntegerDivide = 7,
+                              .MathFunction = 30,
+                              .Shuffle = 0.6,
+                              .Load = 0.4,
+                              .Store = 0.8,
+                              .MaskedStore = 2,
+                              .Spill = 0.45,
+                              .Branch = 1.5,
+                              .Decode = 0.45,
+                              .Atomic = 12,
+                              .Call = 6,
+                              .LaneIndex = 0.6,
+                              .LaneLoad = 0.6,
+                              .LaneStore = 1,
+                              .Gather = 0.7,
+                              .Scatter = 1.2,
+                              .LaneByLane = 3,
+                              .FloatLatency = 4,
+                              .MultiplyLatency = 3,
+                              .DivideLatency = 13,
+                              .LoadLatency = 6,
+                              .GatherLatency = 24,
+                              .MaskLatency = 5,
+                              .Misprediction = 16,
+                              .Window = 100,
+                              .DecodedInstructions = 3000};
+
 /// On Zen 3, a masked store of 8 floats takes 8 times as long as a plain one, and a gather longer than 8 loads.
 CostTable costsOf(InstructionSet Instructions, Processor Tuning) {
   const bool Intel = Tuning == Processor::Intel;
-  CostTable Table{.ExtractsInPairs = true};
+  CostTable Table = BaseCosts;
   if (Intel) {
     // Three ports for vectors where Zen has four, and a smaller cache of decoded instructions.
     Table.Integer = 0.36;

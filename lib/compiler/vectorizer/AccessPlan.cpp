@@ -189,8 +189,8 @@ void AccessPlan::chooseForm(AccessGroup &Group) const {
   const bool FollowsIds =
       Place.IsShort ? all_of(Place.Terms, [&](const Address::Term &Each) { return followsIds(Each.Leaf, Shapes); })
                     : followsIds(Place.Root, Shapes);
-  Group.MayBeDense =
-      FollowsIds && Work.allows(Rule::GuessDense) && (Work.Effort.Speculates || Shapes(Place.Root).Stride == Group.Bytes);
+  Group.MayBeDense = FollowsIds && Work.allows(Rule::GuessDense) &&
+                     (Work.Effort.Speculates || Shapes(Place.Root).Stride == Group.Bytes);
 }
 
 } // namespace weft::compiler

@@ -1,7 +1,7 @@
 // Emits groups of loads and stores in the form that the plan chose.
-#include "weft/compiler/vectorizer/AccessPlan.h"
 #include "Emit.h"
 #include "weft/abi/Launch.h"
+#include "weft/compiler/vectorizer/AccessPlan.h"
 
 #include <llvm/Analysis/VectorUtils.h>
 

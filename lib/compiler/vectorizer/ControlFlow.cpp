@@ -3,8 +3,8 @@
 // The walk follows the dominator tree, with each loop as one node. After a node come its children in topological
 // order, each under a test that some lane has arrived, so every definition still dominates its uses. Only phis carry
 // values out of a subtree, and those are variables; so any subtree can be skipped, or emitted twice.
-#include "weft/compiler/vectorizer/AccessPlan.h"
 #include "Emit.h"
+#include "weft/compiler/vectorizer/AccessPlan.h"
 #include "weft/compiler/vectorizer/Widener.h"
 
 #include <llvm/IR/MDBuilder.h>

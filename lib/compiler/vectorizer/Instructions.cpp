@@ -1,8 +1,8 @@
 // Chooses each instruction's wide form, and emits arithmetic, calls and the per-lane fallback.
-#include "weft/compiler/vectorizer/AccessPlan.h"
 #include "Emit.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Routines.h"
+#include "weft/compiler/vectorizer/AccessPlan.h"
 #include "weft/compiler/vectorizer/Division.h"
 
 #include <llvm/Analysis/ValueTracking.h>

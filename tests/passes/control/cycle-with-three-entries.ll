@@ -1,5 +1,5 @@
 ; A block of the cycle branches to two of its entries. Its value must still reach the phi of each.
-; RUN: weft-opt --kernel=k --print=regions %s | FileCheck %s
+; RUN: weft-opt --kernel=k --passes=queries,normalize,cut %s | FileCheck %s
 ; All entries share one variable of the loop that replaces the cycle.
 ; CHECK: [[SHARED:%[0-9]+]] = phi i32 [ {{.*}} ], [ [[NEXT:%[0-9]+]], %{{[0-9]+}} ]{{[[:space:]]+%[0-9]+}} = icmp ult
 ; CHECK: [[NEXT]] = phi i32 [ %spent, {{.*}}[ %left, {{.*}}[ %passed, {{.*}}[ %spent, {{.*}}[ %less,

@@ -4,8 +4,8 @@
 // RUN: %avx2 --hot --emit=asm > %t.first
 // RUN: %avx2 --hot --emit=asm --schedule=rank=1 > %t.rank
 // RUN: awk 'NR == 2 { print $NF }' %t.list | xargs %avx2 --hot --emit=asm --schedule > %t.text
-// RUN: diff %t.rank %t.text
-// RUN: not diff %t.rank %t.first > /dev/null
+// RUN: cmp %t.rank %t.text
+// RUN: not cmp -s %t.rank %t.first
 // RUN: not %avx2 --schedule=width=3 2>&1 | FileCheck %s --check-prefix=BAD
 // CHECK: k: chosen
 // CHECK-NEXT: k: rival

@@ -1,5 +1,5 @@
-// A routine is a function beside the kernel that stays a call: a large one of the program, or a loop that was taken out.
-// It holds no barrier, collective or wait.
+// A routine is a function beside the kernel that stays a call: a large one of the program, or a loop that was taken
+// out. It holds no barrier, collective or wait.
 #pragma once
 
 #include "weft/abi/Schedule.h"

@@ -43,8 +43,8 @@ struct Plan {
 /// Requires: no dead query.
 Plan startPlan(llvm::Function &Kernel, bool MayWait, Job &Work);
 
-/// Prices the kernel with its OpenCL vectors whole, if it has any. Returns whether they are to stay so without a look at
-/// the other candidates.
+/// Prices the kernel with its OpenCL vectors whole, if it has any. Returns whether they are to stay so without a look
+/// at the other candidates.
 bool keepsOwnVectors(llvm::Function &Kernel, Plan &Result, Passes &Run, const Job &Work);
 
 /// Enumerates and prices the candidates that agree with Job::Wanted, and takes the cheapest.
