@@ -107,6 +107,15 @@ void foldTwinEdges(Function &F) {
 /// Past this, what costs something for each exit of a loop in each of its blocks is not worth having.
 constexpr size_t ManyExits = 32;
 
+/// An inner loop needs an exit block of its own. An edge back, which is never taken, puts that within the outer loop.
+void leaveInTwoSteps(const Loop &Outer, BasicBlock &Exit) {
+  BasicBlock *Step = SplitBlockPredecessors(&Exit, to_vector(predecessors(&Exit)), "");
+  ReplaceInstWithInst(Step->getTerminator(),
+                      BranchInst::Create(&Exit, Outer.getHeader(), ConstantInt::getTrue(Exit.getContext())));
+  for (PHINode &Phi : Outer.getHeader()->phis())
+    Phi.addIncoming(PoisonValue::get(Phi.getType()), Step);
+}
+
 /// The vectorizer keeps variables for each exit block throughout its loop. Requires LCSSA form and leaves it broken,
 /// unless it gives false.
 bool gatherManyExits(Function &F) {
@@ -118,6 +127,9 @@ bool gatherManyExits(Function &F) {
     if (any_of(*L, [&](const Loop *Inner) { return Changed.contains(Inner); })) {
       Changed.insert(L);
     } else if (Exits.size() > ManyExits) {
+      for (BasicBlock *Exit : Exits)
+        if (Loops.getLoopFor(*pred_begin(Exit)) != L)
+          leaveInTwoSteps(*L, *Exit);
       routeThroughDispatch(Exits, /*Ways=*/1, [](BasicBlock *, BasicBlock *) { return 0; });
       Changed.insert(L);
     }
@@ -215,9 +227,11 @@ void Passes::normalize(Function &F) {
   EliminateUnreachableBlocks(F, nullptr, /*KeepOneInputPHIs=*/true);
   foldTwinEdges(F);
   makeReducible(F);
-  do
+  State->run(F, LoopSimplifyPass(), LCSSAPass());
+  // Each round goes one level up in the nests of loops.
+  constexpr unsigned MaxRounds = 8;
+  for (unsigned Round = 0; Round < MaxRounds && gatherManyExits(F); ++Round)
     State->run(F, LoopSimplifyPass(), LCSSAPass());
-  while (gatherManyExits(F));
 }
 
 void Passes::finish(Function &F) {

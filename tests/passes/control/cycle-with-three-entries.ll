@@ -1,8 +1,8 @@
 ; A block of the cycle branches to two of its entries. Its value must still reach the phi of each.
 ; RUN: weft-opt --kernel=k --passes=queries,normalize,cut %s | FileCheck %s
 ; All entries share one variable of the loop that replaces the cycle.
-; CHECK: [[SHARED:%[0-9]+]] = phi i32 [ {{.*}} ], [ [[NEXT:%[0-9]+]], %{{[0-9]+}} ]{{[[:space:]]+%[0-9]+}} = icmp ult
-; CHECK: [[NEXT]] = phi i32 [ %spent, {{.*}}[ %left, {{.*}}[ %passed, {{.*}}[ %spent, {{.*}}[ %less,
+; CHECK: [[NEXT:%[0-9]+]] = phi i32 [ %spent, {{.*}}[ %left, {{.*}}[ %passed, {{.*}}[ %spent, {{.*}}[ %less,
+; CHECK: [[SHARED:%[0-9]+]] = phi i32 [ {{.*}} ], [ [[NEXT]],
 ; CHECK: %passed = phi i32 [ [[SHARED]],
 ; CHECK: %fuel = phi i32 [ [[SHARED]],
 define void @k(ptr addrspace(1) %data, i1 %a, i1 %b, i1 %c) {
