@@ -107,6 +107,17 @@ void ShapeAnalysis::solve() {
     for (Instruction &I : reverse(*Block))
       Worklist.insert(&I);
   while (!Worklist.empty()) {
+    SmallVector<BasicBlock *> Branching;
+    solveValues(Branching);
+    // Inner branches first, so that the paths from those around them can skip theirs.
+    sort(Branching, [&](BasicBlock *A, BasicBlock *B) { return Graph.position(A) > Graph.position(B); });
+    for (BasicBlock *Block : Branching)
+      Meetings[Block] = propagateDivergence(to_vector(successors(Block)), Graph.Loops.getLoopFor(Block), Block);
+  }
+}
+
+void ShapeAnalysis::solveValues(SmallVectorImpl<BasicBlock *> &NewlyDivergent) {
+  while (!Worklist.empty()) {
     Instruction *I = Worklist.pop_back_val();
     if (I->isTerminator()) {
       auto *Branch = dyn_cast<BranchInst>(I);
@@ -114,7 +125,7 @@ void ShapeAnalysis::solve() {
         continue;
       const Shape Condition = (*this)(Branch->getCondition());
       if (!Condition.isUnknown() && !Condition.isUniform() && DivergentBranches.insert(I->getParent()).second)
-        propagateDivergence({Branch->getSuccessor(0), Branch->getSuccessor(1)}, Graph.Loops.getLoopFor(I->getParent()));
+        NewlyDivergent.push_back(I->getParent());
       continue;
     }
     const Shape Old = (*this)(I);
@@ -130,8 +141,8 @@ void ShapeAnalysis::solve() {
 }
 
 /// Follows paths that lanes may take apart until one block gathers them all. A block that two disjoint paths reach is
-/// a join, and a loop that one leaves early is divergent.
-void ShapeAnalysis::propagateDivergence(ArrayRef<BasicBlock *> Paths, Loop *Within) {
+/// a join, and a loop that one leaves early is divergent. Gives the gathering block if Source dominates all before it.
+BasicBlock *ShapeAnalysis::propagateDivergence(ArrayRef<BasicBlock *> Paths, Loop *Within, const BasicBlock *Source) {
   std::map<unsigned, const BasicBlock *> LabelAt;
   const auto Reach = [&](BasicBlock *Block, const BasicBlock *Label) {
     if (Within && (!Within->contains(Block) || Block == Within->getHeader())) {
@@ -149,11 +160,19 @@ void ShapeAnalysis::propagateDivergence(ArrayRef<BasicBlock *> Paths, Loop *With
   while (LabelAt.size() > 1) {
     const auto [Position, Label] = *LabelAt.begin();
     LabelAt.erase(LabelAt.begin());
-    Divergent.insert(Graph.Order[Position]);
-    for (BasicBlock *Next : successors(Graph.Order[Position]))
+    BasicBlock *Block = Graph.Order[Position];
+    Divergent.insert(Block);
+    if (Source && !Graph.Dominators.dominates(Source, Block))
+      Source = nullptr;
+    if (BasicBlock *Meeting = Meetings.lookup(Block); Meeting && Graph.Loops.getLoopFor(Block) == Within) {
+      Reach(Meeting, Label);
+      continue;
+    }
+    for (BasicBlock *Next : successors(Block))
       if (Graph.position(Next) > Position)
         Reach(Next, Label);
   }
+  return Source && !LabelAt.empty() ? Graph.Order[LabelAt.begin()->first] : nullptr;
 }
 
 void ShapeAnalysis::markJoin(BasicBlock *Block) {

@@ -65,7 +65,9 @@ public:
 private:
   void varyLoadsAfter(llvm::function_ref<bool(const llvm::Instruction &)> IsNews);
   void solve();
-  void propagateDivergence(llvm::ArrayRef<llvm::BasicBlock *> Paths, llvm::Loop *Within);
+  void solveValues(llvm::SmallVectorImpl<llvm::BasicBlock *> &NewlyDivergent);
+  llvm::BasicBlock *propagateDivergence(llvm::ArrayRef<llvm::BasicBlock *> Paths, llvm::Loop *Within,
+                                        const llvm::BasicBlock *Source = nullptr);
   void markJoin(llvm::BasicBlock *Block);
   void markDivergent(llvm::Loop *L);
 
@@ -81,6 +83,8 @@ private:
   bool WholeGroup;
   llvm::DenseMap<const llvm::Value *, Shape> Shapes;
   llvm::DenseSet<const llvm::BasicBlock *> Joins, Divergent, DivergentBranches;
+  /// Where the paths from a divergent branch have all met again, if nothing else leads into them.
+  llvm::DenseMap<const llvm::BasicBlock *, llvm::BasicBlock *> Meetings;
   llvm::DenseSet<const llvm::Loop *> DivergentLoops;
   llvm::SetVector<llvm::Instruction *> Worklist;
 };
