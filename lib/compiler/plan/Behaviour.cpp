@@ -95,8 +95,9 @@ void Behaviour::describeLoops() {
       if (Evolution.Values.isSCEVable(Phi.getType()) && isa<SCEVAddRecExpr>(Evolution.Values.getSCEV(&Phi)))
         Counters.insert(&Phi);
     LoopFacts &Own = Facts[L], &Outer = Facts[L->getParentLoop()];
-    Own.Rounds = roundsOf(*L, Own.OwnBlocks, Evolution.Values);
-    Own.HasDenseRounds = hasDenseRounds(*L, Evolution.Values, Counters);
+    const bool MayAsk = !followsManyLoops(*L, Graph.Loops);
+    Own.Rounds = MayAsk ? roundsOf(*L, Own.OwnBlocks, Evolution.Values) : UsualRounds;
+    Own.HasDenseRounds = MayAsk && hasDenseRounds(*L, Evolution.Values, Counters);
     Outer.Synchronizes |= Own.Synchronizes;
     Outer.SharesWrites |= Own.SharesWrites;
   }

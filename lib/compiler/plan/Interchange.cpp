@@ -91,6 +91,8 @@ bool interchangeLoop(Function &Kernel, Plan &Chosen, Job &Work) {
   LoopEvolution Evolution(Kernel, Graph.Dominators, Graph.Loops);
   // Only one loop: work-items that are not in it then run to their end, and need no place to wait.
   for (Loop *L : Graph.Loops) {
+    if (followsManyLoops(*L, Graph.Loops))
+      continue;
     const unsigned Rounds = roundsInTurn(*L, Shapes, Chosen.Lanes.Width, Evolution.Values);
     if (Rounds == 0)
       continue;
