@@ -185,6 +185,9 @@ void insertChecks(Function &Kernel, const abi::GenerateRequest &Request) {
   }
   countArrivals(Work, All);
   resolveMarks(Work, All);
+  // It takes metadata, which a valid module allows only to LLVM's intrinsics.
+  if (Function *Mark = M.getFunction(DeclarationMark); Mark && Mark->use_empty())
+    Mark->eraseFromParent();
   Work.exportTable();
   if (!Request.Explain)
     StripDebugInfo(M);
