@@ -124,9 +124,9 @@ VariantFamily::Choice VariantFamily::relieve(const Choice &Challenger) {
   return choiceOf(*Challenger.Racing, Challenger.Racing->champion(), *Challenger.Tally);
 }
 
-/// The usual variant, whose schedule comes from the seed itself, takes turns with two hot ones.
+/// The usual variant, whose schedule comes from the seed itself, takes turns with a hot one.
 VariantFamily::Choice VariantFamily::chooseInRotation(const Occasion &Now, uint32_t Seed) {
-  constexpr uint32_t Variants = 3;
+  constexpr uint32_t Variants = 2;
   const uint32_t Turn = (Seed + Rotations.fetch_add(1, std::memory_order_relaxed)) % Variants;
   Choice Chosen = Turn == 0 ? Choice{&usual()} : chooseExact(Now, {.Seed = Seed * Variants + Turn});
   Chosen.Next = Outlook::Rotating;
