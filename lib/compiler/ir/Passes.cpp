@@ -203,7 +203,9 @@ void Passes::promote(Function &F) {
              EarlyCSEPass());
 }
 
-void Passes::simplify(Function &F) { State->run(F, SimplifyCFGPass(), combineOnce(), SimplifyCFGPass()); }
+void Passes::simplify(Function &F) {
+  State->run(F, SimplifyCFGPass(SimplifyCFGOptions().hoistCommonInsts(true)), combineOnce(), SimplifyCFGPass());
+}
 
 void Passes::optimizeLoops(Function &F) {
   State->run(F, createFunctionToLoopPassAdaptor(RotateCheapLoops()), hoistInvariants());
@@ -211,7 +213,7 @@ void Passes::optimizeLoops(Function &F) {
 
 void Passes::polish(Function &F) {
   // A phi in place of an expression would lose its stride where lanes have parted.
-  State->run(F, GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)), DSEPass(),
+  State->run(F, GVNPass(GVNOptions().setPRE(false).setLoadPRE(true)), DSEPass(),
              createFunctionToLoopPassAdaptor(SimpleLoopUnswitchPass(/*NonTrivial=*/false), /*UseMemorySSA=*/true));
 }
 

@@ -263,8 +263,13 @@ constexpr Pass Table[] = {
     {"finish", Anything, [](Compilation &C) { forEachFunction(C, [&](Function &F) { C.Run.finish(F); }); },
      "cleans up after widening"},
     {"along", Anything, vectorizeAlong, "fills vectors with the rounds of loops"},
+    {"claim-lines", Anything, [](Compilation &C) { forEachFunction(C, claimLinesEarly); },
+     "fetches for writing what an exchange will change"},
     {"legalize", Anything, legalize, "reshapes masks and indices for this CPU"},
     {"settle-values", Anything, settleValues, "gives each NaN its bits, and keeps denormals exact"},
+    {"branchless", Anything,
+     [](Compilation &C) { forEachFunction(C, [&](Function &F) { keepSelectsBranchless(F, C.Work.Cpu); }); },
+     "keeps scalar selects from becoming branches"},
 };
 
 } // namespace

@@ -32,9 +32,24 @@ bool walksDensely(Instruction &Access, Loop &L, PredicatedScalarEvolution &Evolu
   return Step && Step->getAPInt().abs() == Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access));
 }
 
+/// Whether a round seems to read what the one before it has stored.
+bool readsOwnStores(const Loop &L) {
+  SmallDenseMap<const Value *, const Value *> StoredAt;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (auto *Store = dyn_cast<StoreInst>(&I))
+        StoredAt[rootOf(Store->getPointerOperand())] = Store->getPointerOperand();
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (auto *Load = dyn_cast<LoadInst>(&I))
+        if (const Value *At = StoredAt.lookup(rootOf(Load->getPointerOperand())); At && At != Load->getPointerOperand())
+          return true;
+  return false;
+}
+
 /// Sums of floats are left out, as their order is part of the result.
 bool hasDenseRounds(Loop &L, ScalarEvolution &Values, const DenseSet<const Value *> &Counters) {
-  if (!L.isInnermost() || L.getExitingBlock() != L.getLoopLatch())
+  if (!L.isInnermost() || L.getExitingBlock() != L.getLoopLatch() || readsOwnStores(L))
     return false;
   for (PHINode &Phi : L.getHeader()->phis())
     if (RecurrenceDescriptor Sum; !Counters.contains(&Phi) && (!Phi.getType()->isIntegerTy() ||

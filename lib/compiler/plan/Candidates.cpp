@@ -9,6 +9,8 @@
 
 #include <llvm/IR/InstIterator.h>
 
+#include <cmath>
+
 using namespace llvm;
 using weft::abi::Schedule;
 
@@ -16,9 +18,11 @@ namespace weft::compiler {
 namespace {
 
 /// By how much the model may be wrong about a candidate beside the chosen one: of another kind, or only another width.
-constexpr double DoubtOfKind = 4, DoubtOfWidth = 1.6;
+constexpr double DoubtOfKind = 4, DoubtOfWidth = 1.8;
 /// For each doubling of the width: wider code shares out less evenly among threads, so a tie goes to the narrower.
 constexpr double Coarseness = 0.02;
+/// For each doubling past two registers, which hide most latency. More lanes need more cache lines at once.
+constexpr double Crowding = 0.12;
 /// Where lanes touch a cache line each, the next rows use the rest of those lines.
 constexpr uint32_t UsualTileRows = 32, TileColumns = 64;
 
@@ -35,12 +39,12 @@ bool scansGroup(Function &Kernel) {
   });
 }
 
-/// What runs in lanes, and along which dimension. Candidates of one kind differ little.
+/// What runs in lanes. Candidates of one kind differ little in what the model cannot see.
 auto kindOf(const Schedule &Choices) {
   std::vector<abi::LoopMode> Modes = Choices.Loops.empty() ? std::vector{abi::LoopMode::Lanes} : Choices.Loops;
   if (Choices.Width == 1)
     replace(Modes, abi::LoopMode::Lanes, abi::LoopMode::Alone);
-  return std::tuple(Modes, Choices.Dimension, Choices.OwnVectors);
+  return std::pair(Modes, Choices.OwnVectors);
 }
 
 bool allInLanes(ArrayRef<abi::LoopMode> Modes) { return count(Modes, abi::LoopMode::Lanes) == ssize_t(Modes.size()); }
@@ -100,7 +104,8 @@ private:
   SmallVector<unsigned> widths() const {
     if (Result.FixedLanes)
       return {Result.Lanes.Width};
-    if (Result.OneLane || Wanted.Width || !Work.allows(Rule::Width))
+    // Some races show only between lanes, and findings must not hang on the cost model.
+    if (Result.OneLane || Wanted.Width || !Work.allows(Rule::Width) || Work.Key.Checks != 0)
       return {Result.OneLane ? 1 : Wanted.Width.value_or(registerWidth(Work))};
     SmallVector<unsigned> Widths = {1};
     // Each lane more is one more that may stall the others.
@@ -176,9 +181,9 @@ private:
                            .Loops = Wanted.Loops.empty() ? Found.Loops : Model.legalModes(Wanted.Loops, Width)};
     const double Cycles = Found.Cycles / (Width * Filled) * idleThreads(Width * Filled);
     const bool IsTooLarge = Found.Size > Work.Effort.LargestWidened;
-    return {{Choices, Cycles},
-            IsTooLarge ? Found.Size * 1e30
-                       : Cycles * (1 + Found.Size / Work.Effort.Patience + Coarseness * Log2_32(Width))};
+    const double Unseen =
+        Coarseness * Log2_32(Width) + Crowding * std::max(std::log2(Width / (2.0 * registerWidth(Work))), 0.0);
+    return {{Choices, Cycles}, IsTooLarge ? Found.Size * 1e30 : Cycles * (1 + Found.Size / Work.Effort.Patience + Unseen)};
   }
 
   void add(unsigned Width, unsigned Dimension) {
@@ -200,20 +205,24 @@ private:
       }
   }
 
-  /// The best of each kind comes early, since the model knows least about what it would show.
+  /// By how far the model would have to be wrong, as a share of how far it may be. It knows least about the best
+  /// candidate of another kind.
   void orderOthers() {
     std::vector<Entry> Others(All.begin() + 1, All.end());
     for (const auto [Index, Each] : enumerate(Others)) {
-      const auto IsAlike = [&](const Entry &Earlier) { return kindOf(Earlier.Is.Choices) == kindOf(Each.Is.Choices); };
-      if (none_of(ArrayRef(All).take_front(Index + 1), IsAlike))
-        Each.Score /= DoubtOfKind;
-      else if (allInLanes(Each.Is.Choices.Loops))
-        Each.Score /= DoubtOfWidth;
+      const Schedule &Own = Each.Is.Choices;
+      const auto Earlier = ArrayRef(All).take_front(Index + 1);
+      const auto IsAlike = [&](const Entry &Other) { return kindOf(Other.Is.Choices) == kindOf(Own); };
+      const double Gap = std::log(Each.Score / All.front().Score);
+      // The width hardly matters to loops outside the lanes.
+      Each.Score = none_of(Earlier, IsAlike) ? Gap / std::log(DoubtOfKind)
+                   : allInLanes(Own.Loops)   ? Gap / std::log(DoubtOfWidth)
+                                             : Gap + DoubtOfKind;
     }
     sort(Others, [](const Entry &A, const Entry &B) { return A.Score < B.Score; });
     for (const Entry &Each : Others) {
       Result.Others.push_back(Each.Is);
-      Result.Rivals += Each.Score < All.front().Score;
+      Result.Rivals += Each.Score < 1;
     }
   }
 

@@ -23,6 +23,9 @@ constexpr double MispredictedShare = 0.2;
 /// A vector stays in a ragged loop until its last lane leaves: this much longer for each doubling of the width.
 constexpr double Raggedness = 0.3;
 
+/// Where a branch compares ids, its edge falls within one vector in so many work-items.
+constexpr double ItemsBetweenEdges = 128;
+
 /// The core overlaps two limits, but never perfectly.
 double overlapped(double First, double Second) { return std::cbrt(First * First * First + Second * Second * Second); }
 
@@ -122,8 +125,12 @@ private:
   /// How often the block runs in one round of the loop that starts with First.
   double frequencyOf(const BasicBlock *Block, const BasicBlock *First) const {
     const double ForItem = Code.chanceOf(Block).Item / Code.chanceOf(First).Item;
-    return std::min(Code.chanceOf(Block).Vector / Code.chanceOf(First).Vector, ForItem * Width);
+    const double ForVector = std::min(Code.chanceOf(Block).Vector / Code.chanceOf(First).Vector, ForItem * Width);
+    const bool HasEdges = Shapes.isConvergent(First) && !Shapes.isConvergent(Block);
+    return HasEdges ? std::min(ForVector * (1 + shareAtEdges()), 1.0) : ForVector;
   }
+
+  double shareAtEdges() const { return std::min(Width / ItemsBetweenEdges, 1.0); }
 
   double idlenessOf(const Loop *L) const {
     return L && Code.factsOf(L).IsRagged && Shapes.isDivergent(L) ? 1 + Raggedness * Log2_32(Width) : 1;
@@ -159,6 +166,8 @@ private:
       Own.Cycles = Own.Operations * Cpu.Spill;
     } else {
       Own = Costs(I, isRagged(I.getParent()));
+      if (isa<StoreInst>(I) && !Shapes.isConvergent(I.getParent()))
+        Own.Cycles = std::lerp(Own.Cycles, Costs(I, /*IsRagged=*/true).Cycles, shareAtEdges());
       Scatters |= isa<LoadInst, StoreInst>(I) && Own.Latency >= Cpu.GatherLatency;
     }
     const double Spilled = Live > Cpu.Registers ? Costs.registersOf(&I) * (1 - Cpu.Registers / Live) : 0;
@@ -226,7 +235,8 @@ private:
 
   Price laneAfterLane(const Loop &L) {
     const Behaviour::Chance Reached = Code.chanceOf(L.getHeader());
-    double Active = Width * Filled * Reached.Item / Reached.Vector;
+    // Neighbours have similar data, so where one of them comes, more than its share of the others do.
+    double Active = Width * Filled * std::sqrt(Reached.Item / Reached.Vector);
     for (const Loop *Outer = L.getParentLoop(); Outer; Outer = Outer->getParentLoop())
       Active /= idlenessOf(Outer);
     Price Result = Model.Alone->priceOf(&L);

@@ -100,15 +100,17 @@ Cost InstructionCosts::ofGroup(const AccessGroup &Group, bool IsRagged) const {
     return Dense;
   if (Group.Is == Form::Reversed)
     return Dense + times(Registers, Cpu.Shuffle, 3);
-  if (Group.Is == Form::Interleaved) {
-    const auto Factor = static_cast<double>(*Group.First.Stride / Group.Bytes);
+  const auto Interleaved = [&](double Factor) {
     return Cost{Factor * Dense.Cycles, Dense.Latency, Factor * Dense.Operations} +
            times(Registers * Members * Factor / 2, Cpu.Shuffle, 4);
-  }
+  };
+  if (Group.Is == Form::Interleaved)
+    return Interleaved(static_cast<double>(*Group.First.Stride / Group.Bytes));
 
   Cost Apart = times(Width, Group.IsStore ? Cpu.Scatter : Cpu.Gather, Cpu.GatherLatency);
   if (Group.Is == Form::Rows) {
-    const double Pieces = Group.Bytes < 4 ? Members : divideCeil(Group.Members.size() * Group.Bytes, 16);
+    const uint64_t Bytes = Group.Members.size() * Group.Bytes;
+    const double Pieces = Group.Bytes < 4 ? Bytes / 4 + popcount(Bytes % 4) : divideCeil(Bytes, 16);
     // Each lane's index must first leave its register, unless there is a stride.
     const double Indexing = Group.First.Stride && !IsRagged ? 0 : Cpu.LaneIndex;
     Apart = times(Width * Pieces, Group.IsStore ? Cpu.LaneStore : Cpu.LaneLoad, Cpu.GatherLatency) +
@@ -116,7 +118,10 @@ Cost InstructionCosts::ofGroup(const AccessGroup &Group, bool IsRagged) const {
             times(Members > 1 ? 2 * Members * Registers : 0, Cpu.Shuffle, 0);
   }
   constexpr double NotDense = 0.2;
-  return Group.MayBeDense ? Dense + times(3 * Registers, Cpu.Integer, 0) + Cost{NotDense * Apart.Cycles} : Apart;
+  if (!Group.MayBeDense)
+    return Apart;
+  return (Members > 1 ? Interleaved(Members) : Dense) + times(3 * Registers, Cpu.Integer, 0) +
+         Cost{NotDense * Apart.Cycles};
 }
 
 Cost InstructionCosts::ofAccess(Instruction &I, bool IsRagged) const {

@@ -49,4 +49,8 @@ Value *Target::allLanes(IRBuilderBase &B, Value *Bits) const {
   return B.CreateICmpEQ(Integer, Constant::getAllOnesValue(Integer->getType()));
 }
 
+Value *Target::blend(IRBuilderBase &B, Value *Mask, Value *IfSet, Value *IfClear) const {
+  return B.CreateSelect(B.CreateIsNeg(Mask), IfSet, IfClear);
+}
+
 } // namespace weft::compiler

@@ -117,12 +117,19 @@ public:
 
   std::optional<VectorFunction> vectorFunction(StringRef Intrinsic, unsigned ElementBits) const override;
 
+  /// Of a select whose first lane alone is used, the code generator would make a scalar one, and of that a branch.
+  Value *blend(IRBuilderBase &B, Value *Mask, Value *IfSet, Value *IfClear) const override {
+    const bool IsDouble = IfSet->getType()->getScalarType()->isDoubleTy();
+    return B.CreateIntrinsic(IsDouble ? Intrinsic::x86_sse41_blendvpd : Intrinsic::x86_sse41_blendvps,
+                             {IfClear, IfSet, B.CreateBitCast(Mask, IfSet->getType())});
+  }
+
 private:
   void addAttributes(Function &F) const override {
     const std::string Bits = std::to_string(costs().RegisterBits);
     F.addFnAttr("tune-cpu", tuningName(Instructions, Tuning));
-    // The vectorizer has already chosen between gathers and scalar loads.
-    F.addFnAttr("target-features", "+fast-gather");
+    // The vectorizer has already chosen between gathers and scalar loads. A CPU that lacks PREFETCHW skips it.
+    F.addFnAttr("target-features", "+fast-gather,+prfchw");
     F.addFnAttr("prefer-vector-width", Bits);
     F.addFnAttr("min-legal-vector-width", Bits);
   }

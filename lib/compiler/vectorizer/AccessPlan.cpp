@@ -182,7 +182,9 @@ void AccessPlan::chooseForm(AccessGroup &Group) const {
     Group.Is = Form::Interleaved;
     return;
   }
-  if (Count > 1 || Place.Stride)
+  // A word or more for each neighbour is transposed as quickly from anywhere.
+  const bool IsPixel = Count <= 4 && Group.Bytes < 4 && Group.Members.back().Index == Count - 1;
+  if (Place.Stride || (Count > 1 && !IsPixel))
     return;
   if (Group.Bytes >= 4 && (Group.IsStore ? Cpu.FastScatter : Cpu.FastGather))
     Group.Is = Form::Gather;
@@ -190,7 +192,7 @@ void AccessPlan::chooseForm(AccessGroup &Group) const {
       Place.IsShort ? all_of(Place.Terms, [&](const Address::Term &Each) { return followsIds(Each.Leaf, Shapes); })
                     : followsIds(Place.Root, Shapes);
   Group.MayBeDense = FollowsIds && Work.allows(Rule::GuessDense) &&
-                     (Work.Effort.Speculates || Shapes(Place.Root).Stride == Group.Bytes);
+                     (Work.Effort.Speculates || Shapes(Place.Root).Stride == Count * Group.Bytes);
 }
 
 } // namespace weft::compiler

@@ -1,6 +1,7 @@
 // Emits groups of loads and stores in the form that the plan chose.
 #include "Emit.h"
 #include "weft/abi/Launch.h"
+#include "weft/compiler/ir/Parts.h"
 #include "weft/compiler/vectorizer/AccessPlan.h"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -11,6 +12,8 @@ namespace weft::compiler {
 namespace {
 
 using Values = SmallVector<Value *, 4>;
+
+constexpr unsigned WordBytes = 4;
 
 unsigned lengthOf(Value *Vector) { return cast<FixedVectorType>(Vector->getType())->getNumElements(); }
 
@@ -54,7 +57,8 @@ private:
     switch (Group.Is) {
     case AccessGroup::Form::Dense: return accessDense(firstPointer(L, Group.First), Data[0], Active.Bits);
     case AccessGroup::Form::Reversed: return emitReversed();
-    case AccessGroup::Form::Interleaved: return emitInterleaved();
+    case AccessGroup::Form::Interleaved: 
+      return emitInterleaved(firstPointer(L, Group.First), *Group.First.Stride / Group.Bytes);
     case AccessGroup::Form::Rows: return emitRows();
     case AccessGroup::Form::Gather: break;
     }
@@ -67,14 +71,19 @@ private:
 
   void emitDenseIfConsecutive() {
     const Address &Place = Group.First;
-    if (Group.Bytes % Place.Unit != 0)
+    const unsigned Factor = Group.Members.size();
+    if (Factor * Group.Bytes % Place.Unit != 0)
       return emitPlannedForm();
     Value *Pointers = pointerVector(L, Place);
     Value *Positions = Place.IsShort ? indexVector(L, Place) : B.CreatePtrToInt(Pointers, L.wide(B.getInt64Ty()));
     Positions = B.CreateFreeze(Positions);
     Value *First = B.CreateExtractElement(Positions, uint64_t{0});
-    Value *Expected = B.CreateAdd(L.splat(First), L.steps(First->getType(), Group.Bytes / Place.Unit));
+    Value *Expected = B.CreateAdd(L.splat(First), L.steps(First->getType(), Factor * Group.Bytes / Place.Unit));
     Value *Agrees = B.CreateOr(B.CreateICmpEQ(Positions, Expected), B.CreateNot(Active.Bits));
+    const auto Outcome = [&]() -> Value * {
+      return Group.IsStore ? nullptr
+                           : assemble(B, ArrayType::get(Wide, Factor), [&](unsigned Member) { return Data[Member]; });
+    };
     Value *Loaded = L.ifElse(
         L.all(Agrees),
         [&] {
@@ -83,14 +92,15 @@ private:
             Start = B.CreatePtrAdd(L.scalar(Place.Root),
                                    B.CreateAdd(B.CreateMul(B.CreateSExt(First, B.getInt64Ty()), B.getInt64(Place.Unit)),
                                                B.getInt64(Place.Offset)));
-          accessDense(Start, Data[0], Active.Bits);
-          return Group.IsStore ? nullptr : Data[0];
+          if (Factor == 1)
+            accessDense(Start, Data[0], Active.Bits);
+          else
+            emitInterleaved(Start, Factor);
+          return Outcome();
         },
-        [&] {
-          emitPlannedForm();
-          return Group.IsStore ? nullptr : Data[0];
-        });
-    Data[0] = Loaded;
+        [&] { return emitPlannedForm(), Outcome(); });
+    for (unsigned Member = 0; Loaded && Member < Factor; ++Member)
+      Data[Member] = partOf(B, Loaded, Member);
   }
 
   void emitReversed() {
@@ -101,8 +111,8 @@ private:
       Data[0] = B.CreateVectorReverse(Reversed);
   }
 
-  void emitInterleaved() {
-    const unsigned Factor = *Group.First.Stride / Group.Bytes, Length = Factor * L.Width;
+  void emitInterleaved(Value *Start, unsigned Factor) {
+    const unsigned Length = Factor * L.Width;
     // A gap between two elements that are read is readable too.
     SmallVector<Constant *> Wanted;
     for (unsigned Index = 0; Index < Length; ++Index) {
@@ -118,7 +128,7 @@ private:
         Columns[Member.Index] = Column;
       All = B.CreateShuffleVector(concatenateVectors(B, Columns), createInterleaveMask(L.Width, Factor));
     }
-    accessDense(firstPointer(L, Group.First), All, B.CreateAnd(Bits, ConstantVector::get(Wanted)));
+    accessDense(Start, All, B.CreateAnd(Bits, ConstantVector::get(Wanted)));
     if (!Group.IsStore)
       for (auto [Member, Column] : zip_equal(Group.Members, Data))
         Column = B.CreateShuffleVector(All, createStrideMask(Member.Index, Factor, L.Width));
@@ -209,11 +219,13 @@ private:
         Cached);
   }
 
+  /// Narrow neighbours travel as one integer, and wider ones as a short vector.
+  bool isPacked() const { return Group.Bytes < WordBytes; }
+
   /// How many elements from this member on are moved as one piece for each lane.
   unsigned pieceLength(size_t Start) const {
-    if (Group.Bytes < 4)
-      return 1;
-    for (unsigned Length = std::min<unsigned>(16 / Group.Bytes, L.Width); Length > 1; Length /= 2) {
+    const unsigned Longest = isPacked() ? WordBytes / Group.Bytes : std::min<unsigned>(16 / Group.Bytes, L.Width);
+    for (unsigned Length = Longest; Length > 1; Length /= 2) {
       const int64_t End = Group.Members[Start].Index + Length;
       const unsigned Used =
           count_if(drop_begin(Group.Members, Start), [&](const auto &Each) { return Each.Index < End; });
@@ -255,6 +267,8 @@ private:
       return {L.forEachLane(Wide, [&](Value *Lane) {
         return B.CreateAlignedLoad(Group.Element, PieceOf(cast<ConstantInt>(Lane)->getZExtValue()), Alignment);
       })};
+    if (isPacked())
+      return loadWords(Length, PieceOf);
     Values Rows;
     for (unsigned Row = 0; Row < Length; ++Row) {
       Values Pieces;
@@ -266,8 +280,36 @@ private:
     return Rows;
   }
 
+  Values loadWords(unsigned Length, function_ref<Value *(unsigned)> PieceOf) {
+    const unsigned Bits = 8 * Group.Bytes;
+    Type *Word = B.getIntNTy(Length * Bits);
+    // A byte that nobody has written must not spoil its neighbours.
+    Value *Words = L.forEachLane(L.wide(Word), [&](Value *Lane) {
+      Value *Pointer = PieceOf(cast<ConstantInt>(Lane)->getZExtValue());
+      return B.CreateBitCast(
+          B.CreateFreeze(B.CreateAlignedLoad(FixedVectorType::get(Group.Element, Length), Pointer, Alignment)), Word);
+    });
+    Values Columns;
+    for (unsigned Index = 0; Index < Length; ++Index)
+      Columns.push_back(B.CreateBitCast(B.CreateTrunc(B.CreateLShr(Words, Index * Bits), L.wide(B.getIntNTy(Bits))), Wide));
+    return Columns;
+  }
+
+  void storeWords(const Values &Columns, function_ref<Value *(unsigned)> PieceOf) {
+    const unsigned Bits = 8 * Group.Bytes;
+    Value *Words = Constant::getNullValue(L.wide(B.getIntNTy(Columns.size() * Bits)));
+    for (const auto [Index, Column] : enumerate(Columns)) {
+      Value *Part = B.CreateBitCast(B.CreateFreeze(Column), L.wide(B.getIntNTy(Bits)));
+      Words = B.CreateOr(B.CreateShl(B.CreateZExt(Part, Words->getType()), Index * Bits), Words);
+    }
+    for (unsigned Lane = 0; Lane < L.Width; ++Lane)
+      B.CreateAlignedStore(B.CreateExtractElement(Words, Lane), PieceOf(Lane), Alignment);
+  }
+
   void storePieces(Values Rows, function_ref<Value *(unsigned)> PieceOf) {
     const unsigned Length = Rows.size();
+    if (isPacked() && Length > 1)
+      return storeWords(Rows, PieceOf);
     transposeBlocks(B, Rows);
     Values Pieces;
     for (unsigned Lane = 0; Lane < L.Width; ++Lane)

@@ -10,6 +10,7 @@ namespace weft::compiler {
 
 class Job;
 class Passes;
+class Target;
 
 /// Moves the code of a large function into new functions of bounded size, so that the time to compile it grows
 /// linearly. Leaves a small function as it is.
@@ -27,5 +28,8 @@ void storeIndexedVectorsOnce(llvm::Function &F, unsigned RegisterBits);
 ///
 /// Ensures: nothing may reason about the poison of masks any more.
 void carryMasksAsIntegers(llvm::Function &F, unsigned RegisterBits);
+
+/// Keeps the code generator from making branches of scalar selects, which a work-item's data decide.
+void keepSelectsBranchless(llvm::Function &F, const Target &Cpu);
 
 } // namespace weft::compiler

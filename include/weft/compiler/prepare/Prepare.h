@@ -29,6 +29,10 @@ void describeBuffers(llvm::Function &Kernel, const Job &Work);
 /// Marks the atomic operations that often change nothing, and for which a load is then as good.
 void markSkippableAtomics(llvm::Function &Kernel);
 
+/// For widened code. A load and then an exchange would each fetch the cache line from another core, so this fetches it
+/// for writing before both.
+void claimLinesEarly(llvm::Function &F);
+
 /// Unrolls loops with a constant trip count whole, within a budget that grows where that frees a private array.
 /// Returns whether it changed anything.
 bool unrollConstantLoops(llvm::Function &Kernel, const Job &Work);

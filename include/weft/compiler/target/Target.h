@@ -47,6 +47,8 @@ public:
   /// Tests of a vector of conditions.
   virtual llvm::Value *anyLane(llvm::IRBuilderBase &B, llvm::Value *Bits) const;
   virtual llvm::Value *allLanes(llvm::IRBuilderBase &B, llvm::Value *Bits) const;
+  /// Chooses between two vectors of floats of 128 bits by a mask of integers, each all ones or all zeros.
+  virtual llvm::Value *blend(llvm::IRBuilderBase &B, llvm::Value *Mask, llvm::Value *IfSet, llvm::Value *IfClear) const;
 
 protected:
   /// Requires: LLVM's target for the triple has been initialised.

@@ -13,7 +13,7 @@ class Job;
 class Lanes;
 
 /// An edge with more registers to blend is skipped where no lane takes it.
-inline constexpr uint64_t UntestedBlends = 24;
+inline constexpr uint64_t UntestedBlends = 12;
 
 /// Emits a region's code for one vector of work-items. It is total: every instruction has at least a per-lane form.
 ///

@@ -1,0 +1,80 @@
+#include "weft/compiler/legalize/Legalize.h"
+#include "weft/compiler/target/Target.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/IR/ProfDataUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace weft::compiler {
+namespace {
+
+/// The CPU has one instruction for this.
+bool isExtremum(SelectInst &Select) {
+  auto *Test = dyn_cast<FCmpInst>(Select.getCondition());
+  return Test && Test->isRelational() && !is_contained({CmpInst::FCMP_ORD, CmpInst::FCMP_UNO}, Test->getPredicate()) &&
+         is_contained(Test->operands(), Select.getTrueValue()) && is_contained(Test->operands(), Select.getFalseValue());
+}
+
+/// Moves a choice between two floats into the first lane of vectors.
+class FirstLane {
+public:
+  explicit FirstLane(SelectInst &Select)
+      : B(&Select), Element(Select.getType()), Lanes(128 / Element->getScalarSizeInBits()) {}
+
+  Value *vectorOf(Value *V) {
+    return isa<Constant>(V) ? B.CreateVectorSplat(Lanes, V)
+                            : B.CreateInsertElement(FixedVectorType::get(V->getType(), Lanes), V, uint64_t{0});
+  }
+
+  /// All ones or all zeros. Comparisons are repeated here, since their results would come through the flags.
+  Value *maskOf(Value *Condition, unsigned Depth = 0) {
+    constexpr unsigned MaxDepth = 2;
+    Type *Bits = B.getIntNTy(Element->getScalarSizeInBits());
+    Value *Left = nullptr, *Right = nullptr;
+    if (auto *Test = dyn_cast<FCmpInst>(Condition); Test && Test->getOperand(0)->getType() == Element)
+      return B.CreateSExt(
+          B.CreateFCmp(Test->getPredicate(), vectorOf(Test->getOperand(0)), vectorOf(Test->getOperand(1))),
+          FixedVectorType::get(Bits, Lanes));
+    const bool IsBoth = match(Condition, m_LogicalAnd(m_Value(Left), m_Value(Right)));
+    if (Depth == MaxDepth || (!IsBoth && !match(Condition, m_LogicalOr(m_Value(Left), m_Value(Right)))))
+      return vectorOf(B.CreateSExt(Condition, Bits));
+    Value *First = maskOf(Left, Depth + 1), *Second = maskOf(Right, Depth + 1);
+    return B.CreateBinOp(IsBoth ? Instruction::And : Instruction::Or, First,
+                         isa<SelectInst>(Condition) ? B.CreateFreeze(Second) : Second);
+  }
+
+  IRBuilder<> B;
+
+private:
+  Type *Element;
+  unsigned Lanes;
+};
+
+} // namespace
+
+void keepSelectsBranchless(Function &F, const Target &Cpu) {
+  MDNode *Unpredictable = MDBuilder(F.getContext()).createUnpredictable();
+  SmallVector<WeakTrackingVH> Replaced;
+  for (Instruction &I : instructions(F)) {
+    auto *Select = dyn_cast<SelectInst>(&I);
+    if (!Select || hasBranchWeightMD(I) || I.getType()->isVectorTy())
+      continue;
+    I.setMetadata(LLVMContext::MD_unpredictable, Unpredictable);
+    if ((!I.getType()->isFloatTy() && !I.getType()->isDoubleTy()) || isExtremum(*Select))
+      continue;
+    FirstLane Lane(*Select);
+    Value *Mask = Lane.maskOf(Select->getCondition());
+    Value *IfTrue = Lane.vectorOf(Select->getTrueValue()), *IfFalse = Lane.vectorOf(Select->getFalseValue());
+    I.replaceAllUsesWith(Lane.B.CreateExtractElement(Cpu.blend(Lane.B, Mask, IfTrue, IfFalse), uint64_t{0}));
+    Replaced.emplace_back(&I);
+  }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Replaced);
+}
+
+} // namespace weft::compiler
