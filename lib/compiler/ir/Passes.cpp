@@ -5,6 +5,7 @@
 #include "Reducible.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
+#include "weft/compiler/ir/Switches.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/PostOrderIterator.h>
@@ -224,6 +225,7 @@ void Passes::tidy(Function &F) { State->run(F, EarlyCSEPass(), ADCEPass()); }
 void Passes::prune(Function &F) { State->run(F, ADCEPass()); }
 
 void Passes::normalize(Function &F) {
+  chainShortSwitches(F);
   State->run(F, LowerSwitchPass());
   unifyExits(F);
   EliminateUnreachableBlocks(F, nullptr, /*KeepOneInputPHIs=*/true);

@@ -1,5 +1,7 @@
 #include "weft/compiler/legalize/Legalize.h"
 
+#include "weft/compiler/ir/Switches.h"
+
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/CFG.h>
@@ -14,20 +16,6 @@ namespace weft::compiler {
 namespace {
 
 bool isMask(const Value *V) { return V->getType()->isVectorTy() && V->getType()->isIntOrIntVectorTy(1); }
-
-/// SimplifyCFG joins the tests for all lanes and for none into a switch.
-void splitIntoTests(SwitchInst &Switch) {
-  for (const SwitchInst::CaseHandle &Case : Switch.cases()) {
-    BasicBlock *Testing = Switch.getParent(), *Rest = Testing->splitBasicBlock(&Switch);
-    Testing->getTerminator()->eraseFromParent();
-    IRBuilder<> B(Testing);
-    B.CreateCondBr(B.CreateICmpEQ(Switch.getCondition(), Case.getCaseValue()), Case.getCaseSuccessor(), Rest);
-    for (PHINode &Phi : Case.getCaseSuccessor()->phis())
-      Phi.setIncomingBlock(Phi.getBasicBlockIndex(Rest), Testing);
-  }
-  IRBuilder<>(&Switch).CreateBr(Switch.getDefaultDest());
-  Switch.eraseFromParent();
-}
 
 class MaskRewriter {
 public:
@@ -99,6 +87,7 @@ private:
 
   /// Whether any or all lanes of several registers are set follows from one logical operation for each.
   void testByRegisters(BitCastInst &Bits) {
+    // SimplifyCFG joins the tests for all lanes and for none into a switch.
     for (User *U : to_vector(Bits.users()))
       if (auto *Switch = dyn_cast<SwitchInst>(U))
         splitIntoTests(*Switch);

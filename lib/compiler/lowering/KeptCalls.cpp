@@ -34,10 +34,14 @@ bool namesLocalVariable(const Instruction &I) {
   return any_of(I.operands(), [&](const Value *Operand) { return IsLocal(IsLocal, Operand); });
 }
 
+/// That takes masks, blends and tests.
+bool branches(const Instruction &I) { return I.isTerminator() && I.getNumSuccessors() > 1; }
+
 uint64_t sizeOf(Function &Routine) {
   uint64_t Size = 0;
   for (const Instruction &I : instructions(Routine))
-    Size += calledRoutine(I) || calleeName(I).starts_with("weft.sleef") ? BuiltinSize : !isa<CastInst, PHINode>(I);
+    Size += calledRoutine(I) || calleeName(I).starts_with("weft.sleef") || branches(I) ? BuiltinSize
+                                                                                       : !isa<CastInst, PHINode>(I);
   return Size;
 }
 
@@ -57,7 +61,7 @@ Error KeptCalls::survey(Function &Source) {
       Size = SaturatingAdd(Size, Known[Callee].InlinedSize);
       UsesImages |= Known[Callee].UsesImages;
     } else {
-      Size = SaturatingAdd(Size, isa<CallInst>(I) && !isa<IntrinsicInst>(I) ? BuiltinSize : 1);
+      Size = SaturatingAdd(Size, (isa<CallInst>(I) && !isa<IntrinsicInst>(I)) || branches(I) ? BuiltinSize : 1);
       UsesImages |= calleeName(I).contains("_image");
     }
   }

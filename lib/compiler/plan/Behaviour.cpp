@@ -147,6 +147,7 @@ void Behaviour::findSpreads() {
     for (const BasicBlock *Next : successors(Block))
       for (const Loop *L = Graph.Loops.getLoopFor(Block); L && !L->contains(Next); L = L->getParentLoop()) {
         Facts[L].IsRagged |= scatters(*Block);
+        Facts[L].HasCommonEnd |= spreadOf(Block->getTerminator()) == Spread::Same;
         ++ExitCounts[L];
       }
 }

@@ -28,6 +28,7 @@ public:
     llvm::SmallVector<llvm::BasicBlock *, 4> OwnBlocks; ///< Without those of inner loops, in order.
     double Rounds = 1;
     bool IsRagged = false;       ///< Work-items leave it in no pattern.
+    bool HasCommonEnd = false;   ///< All that are left leave at once, so none stays far longer than the others.
     bool Synchronizes = false;   ///< It has a barrier, a collective or a wait.
     bool SharesWrites = false;   ///< It may hand data to other lanes.
     bool HasDenseRounds = false; ///< Successive rounds could fill a vector, and give the same bits.

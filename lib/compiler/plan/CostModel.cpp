@@ -4,10 +4,12 @@
 
 #include "InstructionCosts.h"
 #include "weft/compiler/ir/Job.h"
+#include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Routines.h"
 #include "weft/compiler/vectorizer/Widener.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/ProfDataUtils.h>
 
 #include <cmath>
 #include <numeric>
@@ -23,6 +25,8 @@ constexpr double MispredictedShare = 0.2;
 /// A vector stays in a ragged loop until its last lane leaves: this much longer for each doubling of the width.
 constexpr double Raggedness = 0.3;
 
+/// A lookup in a buffer by a work-item's own data often misses the first cache: it takes so many more loads' time.
+constexpr double LookupDelay = 2;
 /// Where a branch compares ids, its edge falls within one vector in so many work-items.
 constexpr double ItemsBetweenEdges = 128;
 
@@ -133,13 +137,26 @@ private:
   double shareAtEdges() const { return std::min(Width / ItemsBetweenEdges, 1.0); }
 
   double idlenessOf(const Loop *L) const {
-    return L && Code.factsOf(L).IsRagged && Shapes.isDivergent(L) ? 1 + Raggedness * Log2_32(Width) : 1;
+    if (!L || !Code.factsOf(L).IsRagged || !Shapes.isDivergent(L))
+      return 1;
+    return 1 + (Code.factsOf(L).HasCommonEnd ? Raggedness / 2 : Raggedness) * Log2_32(Width);
   }
 
   bool isRagged(const BasicBlock *Block) const {
     const Behaviour::Chance Reached = Code.chanceOf(Block);
     return !Shapes.isConvergent(Block) &&
            (Reached.Vector > 1.5 * Reached.Item || idlenessOf(Code.Graph.Loops.getLoopFor(Block)) > 1);
+  }
+
+  /// A work-item alone guesses its way. A vector guesses, for each way, whether any lane takes it.
+  double mispredictionsAfter(const BasicBlock &Block, const BasicBlock *First) const {
+    uint64_t IfTrue = 1, IfFalse = 1;
+    extractBranchWeights(*Block.getTerminator(), IfTrue, IfFalse);
+    const double Rarer = double(std::min(IfTrue, IfFalse)) / double(std::max<uint64_t>(IfTrue + IfFalse, 1));
+    if (Width == 1)
+      return std::min(Rarer, MispredictedShare);
+    const double NoLane = std::pow(1 - Rarer * Code.chanceOf(&Block).Item / Code.chanceOf(First).Item, Width);
+    return std::min(NoLane, 1 - NoLane);
   }
 
   struct Round {
@@ -169,6 +186,8 @@ private:
       if (isa<StoreInst>(I) && !Shapes.isConvergent(I.getParent()))
         Own.Cycles = std::lerp(Own.Cycles, Costs(I, /*IsRagged=*/true).Cycles, shareAtEdges());
       Scatters |= isa<LoadInst, StoreInst>(I) && Own.Latency >= Cpu.GatherLatency;
+      if (isa<LoadInst>(I) && Code.spreadOf(I.getOperand(0)) == Spread::Erratic && !isThreadOwned(I.getOperand(0)))
+        Own.Latency += LookupDelay * Cpu.LoadLatency;
     }
     const double Spilled = Live > Cpu.Registers ? Costs.registersOf(&I) * (1 - Cpu.Registers / Live) : 0;
     Sum.Busy.Cycles += Frequency * (Own.Cycles + Spilled * Cpu.Spill);
@@ -205,8 +224,8 @@ private:
       const double Frequency = frequencyOf(Block, First);
       for (Instruction &I : *Block)
         addInstruction(Sum, I, Frequency, Live[Place++] + Kept);
-      if (Width == 1 && Code.scatters(*Block) && !(L && L->isLoopExiting(Block)))
-        Sum.Stalls += Frequency * MispredictedShare * Cpu.Misprediction;
+      if (Code.scatters(*Block) && !(L && L->isLoopExiting(Block)))
+        Sum.Stalls += Frequency * mispredictionsAfter(*Block, First) * Cpu.Misprediction;
       if (const BasicBlock *Next = Block->getSingleSuccessor();
           Next && Next != First && Code.Graph.Loops.isLoopHeader(Next))
         include(Sum.Rest, priceOf(Code.Graph.Loops.getLoopFor(Next)), Frequency);

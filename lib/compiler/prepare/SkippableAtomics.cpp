@@ -1,6 +1,9 @@
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/prepare/Prepare.h"
 
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -25,6 +28,19 @@ LoadInst *lookBefore(AtomicCmpXchgInst &Exchange) {
   return nullptr;
 }
 
+/// Requires: Place dominates a use of V.
+bool hoistBefore(Value *V, Instruction &Place, const DominatorTree &Dominators, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 8;
+  if (Dominators.dominates(V, &Place))
+    return true;
+  auto *I = cast<Instruction>(V);
+  if (Depth == MaxDepth || I->mayReadFromMemory() || !isSafeToSpeculativelyExecute(I) ||
+      !all_of(I->operands(), [&](Value *Operand) { return hoistBefore(Operand, Place, Dominators, Depth + 1); }))
+    return false;
+  I->moveBefore(Place.getIterator());
+  return true;
+}
+
 bool fencesThreads(const Instruction &I) {
   return isa<FenceInst>(I) && cast<FenceInst>(I).getSyncScopeID() != SyncScope::SingleThread;
 }
@@ -45,14 +61,25 @@ void markSkippableAtomics(Function &Kernel) {
 }
 
 void claimLinesEarly(Function &F) {
-  for (Instruction &I : instructions(F)) {
-    auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I);
-    if (LoadInst *Look = Exchange ? lookBefore(*Exchange) : nullptr) {
-      IRBuilder<> B(Look);
-      Value *ForWriting = B.getInt32(1), *Nearest = B.getInt32(3), *OfData = B.getInt32(1);
-      B.CreateIntrinsic(Intrinsic::prefetch, Look->getPointerOperandType(),
-                        {Look->getPointerOperand(), ForWriting, Nearest, OfData});
-    }
+  SmallVector<LoadInst *> Looks;
+  for (Instruction &I : instructions(F))
+    if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+      if (LoadInst *Look = lookBefore(*Exchange))
+        Looks.push_back(Look);
+  if (Looks.empty())
+    return;
+  const DominatorTree Dominators(F);
+  const LoopInfo Loops(Dominators);
+  Instruction *Place = nullptr;
+  for (LoadInst *Look : Looks) {
+    // Nothing passes an exchange, so lines come side by side only if all are asked for before the first.
+    Value *Pointer = Look->getPointerOperand();
+    if (!Place || Loops.getLoopFor(Place->getParent()) != Loops.getLoopFor(Look->getParent()) ||
+        !Dominators.dominates(Place, Look) || !hoistBefore(Pointer, *Place, Dominators))
+      Place = Look;
+    IRBuilder<> B(Place);
+    Value *ForWriting = B.getInt32(1), *Nearest = B.getInt32(3), *OfData = B.getInt32(1);
+    B.CreateIntrinsic(Intrinsic::prefetch, Pointer->getType(), {Pointer, ForWriting, Nearest, OfData});
   }
 }
 

@@ -6,6 +6,7 @@
 #include "weft/compiler/ir/ShapeAnalysis.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -43,6 +44,19 @@ bool followsIds(Value *V, const ShapeAnalysis &Shapes, unsigned Depth = 0) {
     return false;
   return all_of(drop_begin(I->operands(), isa<SelectInst>(I) ? 1 : 0),
                 [&](Value *Operand) { return followsIds(Operand, Shapes, Depth + 1); });
+}
+
+Value *subscriptOf(const Address &Place, int64_t Bytes, const ShapeAnalysis &Shapes) {
+  if (Place.IsShort) {
+    const auto Varying = to_vector(
+        make_filter_range(Place.Terms, [&](const Address::Term &Each) { return !Shapes(Each.Leaf).isUniform(); }));
+    return Varying.size() == 1 && Varying[0].Factor * Place.Unit == Bytes ? Varying[0].Leaf : nullptr;
+  }
+  auto *Step = dyn_cast<GetElementPtrInst>(Place.Root);
+  const bool IsElement = Step && Step->getNumIndices() == 1 && Shapes(Step->getPointerOperand()).isUniform() &&
+                         Step->getOperand(1)->getType()->isIntegerTy(64) &&
+                         Step->getDataLayout().getTypeAllocSize(Step->getSourceElementType()) == uint64_t(Bytes);
+  return IsElement ? Step->getOperand(1) : nullptr;
 }
 
 std::string describe(const AccessGroup &Group) {
@@ -161,7 +175,7 @@ void AccessPlan::explain(Job &To) const {
         To.remark(*Each.Access, describe(Group));
 }
 
-void AccessPlan::chooseForm(AccessGroup &Group) const {
+void AccessPlan::chooseForm(AccessGroup &Group) {
   using Form = AccessGroup::Form;
   const CostTable &Cpu = Work.Costs;
   const Address &Place = Group.First;
@@ -191,8 +205,10 @@ void AccessPlan::chooseForm(AccessGroup &Group) const {
   const bool FollowsIds =
       Place.IsShort ? all_of(Place.Terms, [&](const Address::Term &Each) { return followsIds(Each.Leaf, Shapes); })
                     : followsIds(Place.Root, Shapes);
-  Group.MayBeDense = FollowsIds && Work.allows(Rule::GuessDense) &&
-                     (Work.Effort.Speculates || Shapes(Place.Root).Stride == Count * Group.Bytes);
+  Value *Subscript = subscriptOf(Place, Count * Group.Bytes, Shapes);
+  const bool IsLikely = (FollowsIds && Shapes(Place.Root).Stride == Count * Group.Bytes) || (Subscript && Ids.contains(Subscript));
+  Group.MayBeDense = Work.allows(Rule::GuessDense) && (IsLikely || (FollowsIds && Work.Effort.Speculates));
+  Group.Subscript = Place.IsShort ? nullptr : Subscript;
 }
 
 } // namespace weft::compiler

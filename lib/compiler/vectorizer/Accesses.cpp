@@ -69,16 +69,29 @@ private:
       Data[0] = B.CreateMaskedGather(Wide, Pointers, Alignment, Active.Bits, Constant::getNullValue(Wide));
   }
 
+  /// For a subscript, a short index or an address, whichever the group has.
+  Value *pointerAt(Value *Position) {
+    const Address &Place = Group.First;
+    if (!Group.Subscript && !Place.IsShort)
+      return B.CreateIntToPtr(Position, Place.Root->getType());
+    Value *Base = Group.Subscript ? cast<GetElementPtrInst>(Place.Root)->getPointerOperand() : Place.Root;
+    const int64_t Unit = Group.Subscript ? std::ssize(Group.Members) * Group.Bytes : Place.Unit;
+    return B.CreatePtrAdd(L.scalar(Base), B.CreateAdd(B.CreateMul(B.CreateSExt(Position, B.getInt64Ty()), B.getInt64(Unit)),
+                                                      B.getInt64(Place.Offset)));
+  }
+
   void emitDenseIfConsecutive() {
     const Address &Place = Group.First;
     const unsigned Factor = Group.Members.size();
     if (Factor * Group.Bytes % Place.Unit != 0)
       return emitPlannedForm();
-    Value *Pointers = pointerVector(L, Place);
-    Value *Positions = Place.IsShort ? indexVector(L, Place) : B.CreatePtrToInt(Pointers, L.wide(B.getInt64Ty()));
-    Positions = B.CreateFreeze(Positions);
+    // Accesses that share a subscript then share the test.
+    Value *Positions = B.CreateFreeze(Group.Subscript ? L.vector(Group.Subscript)
+                                      : Place.IsShort ? indexVector(L, Place)
+                                                      : B.CreatePtrToInt(pointerVector(L, Place), L.wide(B.getInt64Ty())));
     Value *First = B.CreateExtractElement(Positions, uint64_t{0});
-    Value *Expected = B.CreateAdd(L.splat(First), L.steps(First->getType(), Factor * Group.Bytes / Place.Unit));
+    const int64_t Step = Group.Subscript ? 1 : Factor * Group.Bytes / Place.Unit;
+    Value *Expected = B.CreateAdd(L.splat(First), L.steps(First->getType(), Step));
     Value *Agrees = B.CreateOr(B.CreateICmpEQ(Positions, Expected), B.CreateNot(Active.Bits));
     const auto Outcome = [&]() -> Value * {
       return Group.IsStore ? nullptr
@@ -87,11 +100,7 @@ private:
     Value *Loaded = L.ifElse(
         L.all(Agrees),
         [&] {
-          Value *Start = B.CreateIntToPtr(First, Place.Root->getType());
-          if (Place.IsShort)
-            Start = B.CreatePtrAdd(L.scalar(Place.Root),
-                                   B.CreateAdd(B.CreateMul(B.CreateSExt(First, B.getInt64Ty()), B.getInt64(Place.Unit)),
-                                               B.getInt64(Place.Offset)));
+          Value *Start = pointerAt(First);
           if (Factor == 1)
             accessDense(Start, Data[0], Active.Bits);
           else

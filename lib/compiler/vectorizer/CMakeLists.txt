@@ -1,4 +1,4 @@
 weft_compiler_library(weft-vectorizer
   SOURCES AccessPlan.cpp Accesses.cpp Address.cpp Atomics.cpp Calls.cpp Collectives.cpp ControlFlow.cpp Division.cpp
-          Guards.cpp HostCalls.cpp Instructions.cpp Lanes.cpp Pointers.cpp
+          Guards.cpp HostCalls.cpp IdCopies.cpp Instructions.cpp Lanes.cpp Pointers.cpp
   USES weft-ir weft-values)

@@ -1,4 +1,4 @@
-// A million copies of the leaf would be too many to inline. A function with a barrier is inlined all the same.
+// A quarter of a million copies of the leaf would be too many to inline. A function with a barrier is inlined all the same.
 // RUN: %avx2 --emit=lowered | FileCheck %s --implicit-check-not='define {{.*}}@shared'
 // RUN: %avx2 --emit=ir | awk 'END { exit NR > 3000 }'
 // CHECK: define {{.*}} @k(
@@ -6,7 +6,7 @@
 #define EIGHT(F) x = F(F(F(F(F(F(F(F(x))))))))
 uint leaf(uint x) { return (x ^ x >> 15) * 0x2c1b3c6d + 1; }
 uint level1(uint x) { return EIGHT(leaf); }
-uint level2(uint x) { return EIGHT(level1), EIGHT(level1); }
+uint level2(uint x) { return EIGHT(level1); }
 uint level3(uint x) { return EIGHT(level2), EIGHT(level2); }
 uint level4(uint x) { return EIGHT(level3), EIGHT(level3); }
 

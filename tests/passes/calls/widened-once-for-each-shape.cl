@@ -2,10 +2,10 @@
 // RUN: %avx2 --schedule=width=8,inline=0 --disable=all-lanes-on --emit=ir | FileCheck %s --implicit-check-not=@chain
 // RUN: %avx2 --schedule=width=8,inline=0 --explain | FileCheck %s --check-prefix=EXPLAIN
 // RUN: %avx2 --schedule=width=8,inline=0 --disable=calls --emit=ir | FileCheck %s --check-prefix=OFF
-// CHECK-COUNT-2: call fastcc { <8 x float> } @chain.{{.*}}.usu(
-// CHECK-COUNT-2: call fastcc { <8 x float> } @chain.{{.*}}.usv(
-// CHECK: define internal fastcc { <8 x float> } @chain.{{.*}}.usu(
-// CHECK: define internal fastcc { <8 x float> } @chain.{{.*}}.usv(
+// CHECK-COUNT-2: call fastcc { <8 x float> } @chain.{{.*}}.us1u(
+// CHECK-COUNT-2: call fastcc { <8 x float> } @chain.{{.*}}.us1v(
+// CHECK: define internal fastcc { <8 x float> } @chain.{{.*}}.us1u(
+// CHECK: define internal fastcc { <8 x float> } @chain.{{.*}}.us1v(
 // OFF-NOT: @chain
 // OFF: @weft_entry
 float chain(global const float *in, size_t at, float x) {

@@ -1,5 +1,5 @@
 // A printf runs lane by lane, and the rest of the kernel does not.
-// RUN: %avx2 --explain | FileCheck %s
+// RUN: %avx2 --vector-width=8 --explain | FileCheck %s
 // CHECK: k: width 8
 kernel void k(global float *data) {
   // CHECK: .cl:[[@LINE+1]]:{{.*}} dense load

@@ -1,5 +1,5 @@
 // Past a bounds test that all lanes pass, accesses are plain. AVX-512 masks the rest in its own registers.
-// RUN: %avx2 --emit=ir | FileCheck %s
+// RUN: %avx2 --vector-width=8 --emit=ir | FileCheck %s
 // RUN: %avx512 --emit=asm | FileCheck %s --check-prefix=AVX512
 // RUN: %sse42 --emit=asm | FileCheck %s --check-prefix=SSE --implicit-check-not=ymm
 // CHECK-DAG: store <8 x float>

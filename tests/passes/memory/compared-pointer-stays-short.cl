@@ -1,5 +1,5 @@
 // A pointer that has just been followed lies in its buffer, so comparing it does not cost a 64-bit offset.
-// RUN: env WEFT_VECTOR_WIDTH=8 %avx2 --emit ir | FileCheck %s --implicit-check-not='phi <{{[0-9]+}} x {{i64|ptr}}'
+// RUN: %avx2 --schedule=width=8,loops=lanes --emit ir | FileCheck %s --implicit-check-not='phi <{{[0-9]+}} x {{i64|ptr}}'
 // CHECK: phi <{{[0-9]+}} x i32>
 kernel void k(global const int *starts, global const float *in, global float *out) {
   const int id = get_global_id(0);

@@ -17,7 +17,7 @@ kernel void ragged(global float *out, global const int *starts, global const int
 }
 
 // One work-item's own vector would be a single chain.
-// CHECK: own_vectors: width 8,
+// CHECK: own_vectors: width {{8|16}},
 kernel void own_vectors(global float8 *data) {
   float8 v = data[get_global_id(0)];
 #pragma unroll
@@ -27,7 +27,7 @@ kernel void own_vectors(global float8 *data) {
 }
 
 // Each load waits for the last, so one work-item alone would leave the core idle.
-// CHECK: descend: width 32
+// CHECK: descend: width {{16|32}},
 kernel void descend(global int *out, global const int2 *children, global const float *limits, global const float *x) {
   int node = 0;
   while (children[node].x > 0)

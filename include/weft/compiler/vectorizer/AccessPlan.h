@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weft/compiler/vectorizer/Address.h"
+#include "weft/compiler/vectorizer/IdCopies.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -40,6 +41,7 @@ struct AccessGroup {
   bool IsOwned; ///< See isThreadOwned.
   Form Is = Form::Rows;
   bool MayBeDense = false; ///< Worth a test at run time.
+  llvm::Value *Subscript = nullptr; ///< Unless null, the root is a uniform array's element of this number.
   bool Streams = false;    ///< Nothing reads this buffer soon, so the stores may bypass the cache.
 };
 
@@ -62,11 +64,12 @@ private:
   void planBlock(llvm::BasicBlock &Block);
   void close(Run &Neighbours);
   void addGroup(llvm::ArrayRef<Candidate> Members);
-  void chooseForm(AccessGroup &Group) const;
+  void chooseForm(AccessGroup &Group);
 
   const ShapeAnalysis &Shapes;
   unsigned Width;
   const Job &Work;
+  IdCopies Ids;
   std::deque<AccessGroup> Groups;
   llvm::DenseMap<const llvm::Instruction *, const AccessGroup *> GroupOf;
 };
