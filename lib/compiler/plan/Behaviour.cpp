@@ -20,6 +20,8 @@ namespace {
 
 /// Where nothing tells. A loop that tries an exchange again, or waits, goes round only if others get in its way.
 constexpr double UsualRounds = 48, ContendedRounds = 1.2;
+/// Guarded work mostly runs (Ball and Larus, "Branch Prediction for Free", PLDI 1993).
+constexpr double GuardedShare = 0.8;
 
 bool walksDensely(Instruction &Access, Loop &L, PredicatedScalarEvolution &Evolution) {
   Value *Pointer = getLoadStorePointerOperand(&Access);
@@ -152,6 +154,16 @@ void Behaviour::findSpreads() {
       }
 }
 
+double Behaviour::shareOf(const BasicBlock &From, const BasicBlock *To) const {
+  const Instruction &Branch = *From.getTerminator();
+  const BasicBlock *Other = Branch.getSuccessor(Branch.getSuccessor(0) == To ? 1 : 0);
+  if (uint64_t IfTrue = 0, IfFalse = 0; extractBranchWeights(Branch, IfTrue, IfFalse))
+    return double(Branch.getSuccessor(0) == To ? IfTrue : IfFalse) / double(std::max<uint64_t>(IfTrue + IfFalse, 1));
+  // A way that others join later only skips work.
+  const bool Skips = !To->getSinglePredecessor(), OtherSkips = !Other->getSinglePredecessor();
+  return Skips == OtherSkips ? 0.5 : Skips ? 1 - GuardedShare : GuardedShare;
+}
+
 Behaviour::Chance Behaviour::chanceOfEdge(const BasicBlock *From, const BasicBlock *To) const {
   const Loop *Left = nullptr, *Own = Graph.Loops.getLoopFor(From);
   for (const Loop *L = Own; L && !L->contains(To); L = L->getParentLoop())
@@ -164,10 +176,7 @@ Behaviour::Chance Behaviour::chanceOfEdge(const BasicBlock *From, const BasicBlo
   const Chance Before = chanceOf(From);
   if (From->getSingleSuccessor() || (Own && Own->isLoopExiting(From)))
     return Before;
-  uint64_t IfTrue = 1, IfFalse = 1;
-  extractBranchWeights(*From->getTerminator(), IfTrue, IfFalse);
-  const double Share = double(From->getTerminator()->getSuccessor(0) == To ? IfTrue : IfFalse) /
-                       double(std::max<uint64_t>(IfTrue + IfFalse, 1));
+  const double Share = shareOf(*From, To);
   return {Before.Item * Share, scatters(*From) ? Before.Vector : Before.Vector * Share};
 }
 

@@ -42,6 +42,8 @@ public:
   /// Whether work-items part at the block's end in no pattern.
   bool scatters(const llvm::BasicBlock &Block) const { return spreadOf(Block.getTerminator()) == Spread::Erratic; }
   Chance chanceOf(const llvm::BasicBlock *Block) const { return Chances.lookup(Block); }
+  /// Of the work-items at a two-way branch, those that go this way.
+  double shareOf(const llvm::BasicBlock &From, const llvm::BasicBlock *To) const;
   /// Null stands for the function's own blocks.
   const LoopFacts &factsOf(const llvm::Loop *L) const { return Facts.find(L)->second; }
 

@@ -9,7 +9,6 @@
 #include "weft/compiler/vectorizer/Widener.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/IR/ProfDataUtils.h>
 
 #include <cmath>
 #include <numeric>
@@ -139,7 +138,7 @@ private:
   double idlenessOf(const Loop *L) const {
     if (!L || !Code.factsOf(L).IsRagged || !Shapes.isDivergent(L))
       return 1;
-    return 1 + (Code.factsOf(L).HasCommonEnd ? Raggedness / 2 : Raggedness) * Log2_32(Width);
+    return 1 + (Code.factsOf(L).HasCommonEnd ? Raggedness / 4 : Raggedness) * Log2_32(Width);
   }
 
   bool isRagged(const BasicBlock *Block) const {
@@ -150,9 +149,7 @@ private:
 
   /// A work-item alone guesses its way. A vector guesses, for each way, whether any lane takes it.
   double mispredictionsAfter(const BasicBlock &Block, const BasicBlock *First) const {
-    uint64_t IfTrue = 1, IfFalse = 1;
-    extractBranchWeights(*Block.getTerminator(), IfTrue, IfFalse);
-    const double Rarer = double(std::min(IfTrue, IfFalse)) / double(std::max<uint64_t>(IfTrue + IfFalse, 1));
+    const double Taken = Code.shareOf(Block, *succ_begin(&Block)), Rarer = std::min(Taken, 1 - Taken);
     if (Width == 1)
       return std::min(Rarer, MispredictedShare);
     const double NoLane = std::pow(1 - Rarer * Code.chanceOf(&Block).Item / Code.chanceOf(First).Item, Width);
@@ -224,7 +221,7 @@ private:
       const double Frequency = frequencyOf(Block, First);
       for (Instruction &I : *Block)
         addInstruction(Sum, I, Frequency, Live[Place++] + Kept);
-      if (Code.scatters(*Block) && !(L && L->isLoopExiting(Block)))
+      if (succ_size(Block) == 2 && Code.scatters(*Block) && !(L && L->isLoopExiting(Block)))
         Sum.Stalls += Frequency * mispredictionsAfter(*Block, First) * Cpu.Misprediction;
       if (const BasicBlock *Next = Block->getSingleSuccessor();
           Next && Next != First && Code.Graph.Loops.isLoopHeader(Next))
