@@ -22,6 +22,8 @@ using namespace llvm;
 namespace weft::compiler {
 namespace {
 
+constexpr size_t LargestOfShortBlocks = 8000;
+
 /// The cost of this follows each variable's lifetime; that of LLVM's own promotion, the size of the whole function.
 void promoteVariables(Function &F) {
   SmallVector<AllocaInst *> Variables;
@@ -270,7 +272,10 @@ bool describesVariables(const Function &F) {
 
 void outlinePieces(Function &F, Passes &Run, Job &Work) {
   const size_t Size = Work.Effort.PieceSize;
-  const auto IsLarge = [&] { return F.getInstructionCount() > 2 * Size; };
+  // Short blocks compile in linear time for longer, and their branches skip most of what a call would pass.
+  const bool HasLongBlock = any_of(F, [&](const BasicBlock &Block) { return Block.size() > Size; });
+  const size_t Largest = HasLongBlock ? 2 * Size : std::max(2 * Size, LargestOfShortBlocks);
+  const auto IsLarge = [&] { return F.getInstructionCount() > Largest; };
   if (!IsLarge() || !Work.allows(Rule::Outline) || describesVariables(F))
     return;
   splitLongBlocks(F, Size / 2);

@@ -5,6 +5,7 @@
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Routines.h"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -34,14 +35,17 @@ bool namesLocalVariable(const Instruction &I) {
   return any_of(I.operands(), [&](const Value *Operand) { return IsLocal(IsLocal, Operand); });
 }
 
-/// That takes masks, blends and tests.
-bool branches(const Instruction &I) { return I.isTerminator() && I.getNumSuccessors() > 1; }
+/// In lanes, a loop takes masks, blends and tests, and it slows LLVM's passes more than its length says.
+uint64_t sizeOfLoops(const Function &F) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  return SmallestRoutine * BackEdges.size();
+}
 
 uint64_t sizeOf(Function &Routine) {
-  uint64_t Size = 0;
+  uint64_t Size = sizeOfLoops(Routine);
   for (const Instruction &I : instructions(Routine))
-    Size += calledRoutine(I) || calleeName(I).starts_with("weft.sleef") || branches(I) ? BuiltinSize
-                                                                                       : !isa<CastInst, PHINode>(I);
+    Size += calledRoutine(I) || calleeName(I).starts_with("weft.sleef") ? BuiltinSize : !isa<CastInst, PHINode>(I);
   return Size;
 }
 
@@ -52,7 +56,7 @@ Error KeptCalls::survey(Function &Source) {
     return Error::success();
   if (Error Fault = Source.materialize())
     return Fault;
-  uint64_t Size = 0;
+  uint64_t Size = sizeOfLoops(Source);
   bool UsesImages = false;
   for (Instruction &I : instructions(Source)) {
     if (Function *Callee = calledRoutine(I)) {
@@ -61,7 +65,7 @@ Error KeptCalls::survey(Function &Source) {
       Size = SaturatingAdd(Size, Known[Callee].InlinedSize);
       UsesImages |= Known[Callee].UsesImages;
     } else {
-      Size = SaturatingAdd(Size, (isa<CallInst>(I) && !isa<IntrinsicInst>(I)) || branches(I) ? BuiltinSize : 1);
+      Size = SaturatingAdd(Size, isa<CallInst>(I) && !isa<IntrinsicInst>(I) ? BuiltinSize : 1);
       UsesImages |= calleeName(I).contains("_image");
     }
   }
