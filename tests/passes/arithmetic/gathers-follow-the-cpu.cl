@@ -1,5 +1,5 @@
 // AVX-512 has a gather and a scatter worth using; SSE4.2 has neither.
-// RUN: %avx512 --emit=asm --vector-width=16 | FileCheck %s
+// RUN: %avx512 --tuning=intel --emit=asm --vector-width=16 | FileCheck %s
 // RUN: %sse42 --emit=asm --vector-width=4 | FileCheck %s --check-prefix=SSE
 // CHECK: vgatherdps {{.*}}zmm
 // CHECK: vscatterdps %zmm

@@ -27,3 +27,18 @@ kernel void fenced(global int *distances, global const int *to) {
   mem_fence(CLK_GLOBAL_MEM_FENCE);
   atomic_min(distances + to[get_global_id(0)], 5);
 }
+
+// An exchange that expects what it has just read needs no further look, and its line is fetched once.
+// RUN: %avx2 --emit=ir --vector-width=1 --kernel=retried | FileCheck %s --check-prefix=RETRIED
+// RETRIED: @llvm.prefetch{{.*}}, i32 1, i32 3, i32 1)
+// RETRIED-NEXT: load volatile
+// RETRIED-NOT: load
+// RETRIED: cmpxchg
+kernel void retried(volatile global uint *products, global const int *to) {
+  volatile global uint *own = products + to[get_global_id(0)];
+  uint seen = *own, expected;
+  do {
+    expected = seen;
+    seen = atomic_cmpxchg(own, expected, 3 * expected);
+  } while (seen != expected);
+}

@@ -61,3 +61,10 @@ kernel void interpret(global float *out, global const uchar *code, int length) {
     }
   out[get_global_id(0)] = stack[top];
 }
+
+// Each round needs what the last has stored, so only lanes can overlap the divisions.
+// CHECK: recurrence: width {{8|16}},
+kernel void recurrence(global float *x, global const float *pivots) {
+  for (int i = get_global_id(0) * 500 + 1, end = i + 499; i < end; ++i)
+    x[i] = (x[i] - x[i - 1]) / pivots[i];
+}

@@ -1,0 +1,13 @@
+// Many copies of even a short loop would compile slowly.
+// RUN: %avx2 --emit=lowered | FileCheck %s
+// CHECK-COUNT-32: call {{.*}} @spin.routine
+uint spin(uint x) {
+  while (x % 4 != 0)
+    x = x * 33 + 1;
+  return x / 4;
+}
+
+#define FOUR(X) spin(spin(spin(spin(X))))
+kernel void k(global uint *data) {
+  data[get_global_id(0)] = FOUR(FOUR(FOUR(FOUR(FOUR(FOUR(FOUR(FOUR(data[get_global_id(0)]))))))));
+}
