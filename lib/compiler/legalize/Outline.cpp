@@ -22,7 +22,9 @@ using namespace llvm;
 namespace weft::compiler {
 namespace {
 
-constexpr size_t LargestOfShortBlocks = 8000;
+constexpr size_t LargestOfPlainBlocks = 8000;
+/// InstCombine copies a phi of constants for each comparison with it.
+constexpr unsigned ManyEdges = 64;
 
 /// The cost of this follows each variable's lifetime; that of LLVM's own promotion, the size of the whole function.
 void promoteVariables(Function &F) {
@@ -272,9 +274,9 @@ bool describesVariables(const Function &F) {
 
 void outlinePieces(Function &F, Passes &Run, Job &Work) {
   const size_t Size = Work.Effort.PieceSize;
-  // Short blocks compile in linear time for longer, and their branches skip most of what a call would pass.
-  const bool HasLongBlock = any_of(F, [&](const BasicBlock &Block) { return Block.size() > Size; });
-  const size_t Largest = HasLongBlock ? 2 * Size : std::max(2 * Size, LargestOfShortBlocks);
+  // Plain blocks compile in linear time for longer, and their branches skip most of what a call would pass.
+  const auto IsPlain = [&](const BasicBlock &Block) { return Block.size() <= Size && !Block.hasNPredecessorsOrMore(ManyEdges); };
+  const size_t Largest = all_of(F, IsPlain) ? std::max(2 * Size, LargestOfPlainBlocks) : 2 * Size;
   const auto IsLarge = [&] { return F.getInstructionCount() > Largest; };
   if (!IsLarge() || !Work.allows(Rule::Outline) || describesVariables(F))
     return;
