@@ -245,7 +245,7 @@ private:
     const Behaviour::LoopFacts &Facts = Code.factsOf(&L);
     if (!Facts.HasDenseRounds)
       return Scalar;
-    const double Lanes = Cpu.RegisterBits / 32.0, Share = 1.5 / Lanes + Lanes / 2 / Facts.Rounds;
+    const double Lanes = Cpu.RegisterBits / 32.0, Share = 2.5 / Lanes + Lanes / 2 / Facts.Rounds;
     return {Scalar.Cycles * Share + 3 * Cpu.Call, 6 * Scalar.Size, true};
   }
 
