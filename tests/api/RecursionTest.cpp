@@ -44,8 +44,8 @@ TEST_F(RecursionTest, LargeFramesGetAsManyLevelsAsFit) {
 }
 
 TEST_F(RecursionTest, EndlessTailCallsFail) {
-  cl_kernel Kernel = kernel("void pong(); void ping() { pong(); } void pong() { ping(); }"
-                            "kernel void k(global int *x) { ping(); }");
+  cl_kernel Kernel = kernel("void pong(int n); void ping(int n) { if (n) pong(n); } void pong(int n) { ping(n); }"
+                            "kernel void k(global int *x) { ping(x[get_global_id(0)] | 1); }");
   EXPECT_EQ(descend(*this, Kernel, 1), CL_OUT_OF_RESOURCES);
 }
 

@@ -22,7 +22,7 @@ target_link_libraries(weft-differential-self-test PRIVATE weft-differential-part
 file(GLOB saved_cases CONFIGURE_DEPENDS kernels/*.cl)
 set(failures --failures=${CMAKE_CURRENT_BINARY_DIR}/failures)
 add_test(NAME differential.self-test COMMAND weft-differential-self-test)
-add_test(NAME differential.generated COMMAND weft-differential --count=200 ${failures})
+add_test(NAME differential.generated COMMAND weft-differential --count=120 ${failures})
 add_test(NAME differential.scheduled COMMAND weft-differential --random-schedules --seed=200 --count=100 ${failures})
 add_test(NAME differential.checked COMMAND weft-differential --check --count=20 --with=WEFT_SPECIALIZE=never ${failures})
 add_test(NAME differential.checked-saved

@@ -55,6 +55,12 @@ TEST(Limits, Memory) {
               HasSubstr("initializer of 'A'"));
 }
 
+TEST(Limits, RecursionOnEveryPath) {
+  EXPECT_THAT(logOfFailure("int g(int n); int f(int n) { return n ? g(n - 1) : 2 * f(1); } int g(int n) { return f(n); }"
+                           "kernel void k(global int *x) { *x = f(*x); }"),
+              HasSubstr("'f' is recursive on every path"));
+}
+
 TEST(Limits, StackOfRecursion) {
   EXPECT_THAT(logOfFailure("int f(int n) { int a[2 << 20]; a[n] = n; return n ? f(n - 1) + a[1] : 0; }"
                            "kernel void k(global int *x) { *x = f(*x); }"),

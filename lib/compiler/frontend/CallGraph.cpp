@@ -120,6 +120,8 @@ Error CallGraph::visitFunction(Function &F, unsigned Depth) {
   auto TooDeep = [&] { return faultIn(F, "nests calls more than " + Twine(limits::CallDepth) + " deep"); };
   if (Depth > limits::CallDepth)
     return TooDeep();
+  if (Stacks.Endless.contains(&F))
+    return faultIn(F, "is recursive on every path, so it can never return");
   if (F.isVarArg())
     return faultIn(F, "has a variable number of arguments, which OpenCL does not allow");
 

@@ -369,9 +369,11 @@ std::vector<SmallVector<Function *>> findCycles(Module &M) {
 
 RecursionStacks removeRecursion(Module &M) {
   RecursionStacks Stacks;
-  for (const SmallVector<Function *> &Cycle : findCycles(M))
+  for (const SmallVector<Function *> &Cycle : findCycles(M)) {
+    Stacks.Endless.insert_range(findEndlessRecursion(Cycle));
     if (all_of(Cycle, hasFixedFrame))
       CycleMerger(Cycle).merge(Stacks);
+  }
   return Stacks;
 }
 

@@ -14,7 +14,9 @@ namespace {
 /// Every choice, for testing. The list of loops is longer than most kernels need, and the planner cuts it.
 abi::Schedule drawSchedule(uint64_t State) {
   const auto Draw = [&](uint32_t Count) { return static_cast<uint32_t>(abi::scramble(++State) % Count); };
-  abi::Schedule Drawn{.Width = 1U << Draw(Log2_32(abi::MaxWidth) + 1),
+  // The widest code takes by far the longest to compile, so it comes seldom.
+  constexpr unsigned WideOneIn = 12;
+  abi::Schedule Drawn{.Width = Draw(WideOneIn) == 0 ? abi::MaxWidth >> Draw(2) : 1U << Draw(5),
                       .Dimension = Draw(2) * Draw(3),
                       .OwnVectors = Draw(8) == 0,
                       .TileRows = 1U << Draw(6),

@@ -80,7 +80,8 @@ private:
     if (isa<SelectInst>(I))
       return B.CreateSelect(B.CreateIsNeg(wideOf(I.getOperand(0))), wideOf(I.getOperand(1)), wideOf(I.getOperand(2)));
     if (Value *Shared = getSplatValue(&I))
-      return B.CreateVectorSplat(cast<VectorType>(I.getType())->getElementCount(), B.CreateSExt(Shared, B.getInt32Ty()));
+      return B.CreateVectorSplat(cast<VectorType>(I.getType())->getElementCount(),
+                                 B.CreateSExt(Shared, B.getInt32Ty()));
     Replaced.erase(&I);
     return B.CreateSExt(&I, wideType(&I));
   }

@@ -275,7 +275,9 @@ bool describesVariables(const Function &F) {
 void outlinePieces(Function &F, Passes &Run, Job &Work) {
   const size_t Size = Work.Effort.PieceSize;
   // Plain blocks compile in linear time for longer, and their branches skip most of what a call would pass.
-  const auto IsPlain = [&](const BasicBlock &Block) { return Block.size() <= Size && !Block.hasNPredecessorsOrMore(ManyEdges); };
+  const auto IsPlain = [&](const BasicBlock &Block) {
+    return Block.size() <= Size && !Block.hasNPredecessorsOrMore(ManyEdges);
+  };
   const size_t Largest = all_of(F, IsPlain) ? std::max(2 * Size, LargestOfPlainBlocks) : 2 * Size;
   const auto IsLarge = [&] { return F.getInstructionCount() > Largest; };
   if (!IsLarge() || !Work.allows(Rule::Outline) || describesVariables(F))

@@ -18,7 +18,8 @@ namespace {
 bool isExtremum(SelectInst &Select) {
   auto *Test = dyn_cast<FCmpInst>(Select.getCondition());
   return Test && Test->isRelational() && !is_contained({CmpInst::FCMP_ORD, CmpInst::FCMP_UNO}, Test->getPredicate()) &&
-         is_contained(Test->operands(), Select.getTrueValue()) && is_contained(Test->operands(), Select.getFalseValue());
+         is_contained(Test->operands(), Select.getTrueValue()) &&
+         is_contained(Test->operands(), Select.getFalseValue());
 }
 
 /// Moves a choice between two floats into the first lane of vectors.

@@ -183,7 +183,8 @@ private:
     const bool IsTooLarge = Found.Size > Work.Effort.LargestWidened;
     const double Unseen =
         Coarseness * Log2_32(Width) + Crowding * std::max(std::log2(Width / (2.0 * registerWidth(Work))), 0.0);
-    return {{Choices, Cycles}, IsTooLarge ? Found.Size * 1e30 : Cycles * (1 + Found.Size / Work.Effort.Patience + Unseen)};
+    return {{Choices, Cycles},
+            IsTooLarge ? Found.Size * 1e30 : Cycles * (1 + Found.Size / Work.Effort.Patience + Unseen)};
   }
 
   void add(unsigned Width, unsigned Dimension) {

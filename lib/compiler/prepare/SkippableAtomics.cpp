@@ -21,8 +21,8 @@ bool oftenChangesNothing(const AtomicRMWInst &Update) {
 /// The load that has told the exchange what to expect, at least in its first try. Such an exchange mostly succeeds.
 LoadInst *lookBefore(AtomicCmpXchgInst &Exchange) {
   auto *Retried = dyn_cast<PHINode>(Exchange.getCompareOperand());
-  for (Value *Expected : Retried ? SmallVector<Value *>(Retried->incoming_values())
-                                 : SmallVector<Value *>{Exchange.getCompareOperand()})
+  for (Value *Expected :
+       Retried ? SmallVector<Value *>(Retried->incoming_values()) : SmallVector<Value *>{Exchange.getCompareOperand()})
     if (auto *Load = dyn_cast<LoadInst>(Expected); Load && Load->getPointerOperand() == Exchange.getPointerOperand())
       return Load;
   return nullptr;

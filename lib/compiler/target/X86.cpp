@@ -33,7 +33,7 @@ StringRef tuningName(InstructionSet Instructions, Processor Tuning) {
   return "generic";
 }
 
-/// Fitted on Zen 3. The other CPUs and instruction sets are described by how they differ.
+/// For Zen 3. The other CPUs and instruction sets are described by how they differ.
 constexpr CostTable BaseCosts{.RegisterBits = 128,
                               .Registers = 16,
                               .NarrowestMaskedElementBits = 128,

@@ -206,7 +206,8 @@ void AccessPlan::chooseForm(AccessGroup &Group) {
       Place.IsShort ? all_of(Place.Terms, [&](const Address::Term &Each) { return followsIds(Each.Leaf, Shapes); })
                     : followsIds(Place.Root, Shapes);
   Value *Subscript = subscriptOf(Place, Count * Group.Bytes, Shapes);
-  const bool IsLikely = (FollowsIds && Shapes(Place.Root).Stride == Count * Group.Bytes) || (Subscript && Ids.contains(Subscript));
+  const bool IsLikely =
+      (FollowsIds && Shapes(Place.Root).Stride == Count * Group.Bytes) || (Subscript && Ids.contains(Subscript));
   Group.MayBeDense = Work.allows(Rule::GuessDense) && (IsLikely || (FollowsIds && Work.Effort.Speculates));
   Group.Subscript = Place.IsShort ? nullptr : Subscript;
 }

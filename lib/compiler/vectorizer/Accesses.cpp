@@ -57,7 +57,7 @@ private:
     switch (Group.Is) {
     case AccessGroup::Form::Dense: return accessDense(firstPointer(L, Group.First), Data[0], Active.Bits);
     case AccessGroup::Form::Reversed: return emitReversed();
-    case AccessGroup::Form::Interleaved: 
+    case AccessGroup::Form::Interleaved:
       return emitInterleaved(firstPointer(L, Group.First), *Group.First.Stride / Group.Bytes);
     case AccessGroup::Form::Rows: return emitRows();
     case AccessGroup::Form::Gather: break;
@@ -76,8 +76,9 @@ private:
       return B.CreateIntToPtr(Position, Place.Root->getType());
     Value *Base = Group.Subscript ? cast<GetElementPtrInst>(Place.Root)->getPointerOperand() : Place.Root;
     const int64_t Unit = Group.Subscript ? std::ssize(Group.Members) * Group.Bytes : Place.Unit;
-    return B.CreatePtrAdd(L.scalar(Base), B.CreateAdd(B.CreateMul(B.CreateSExt(Position, B.getInt64Ty()), B.getInt64(Unit)),
-                                                      B.getInt64(Place.Offset)));
+    return B.CreatePtrAdd(
+        L.scalar(Base),
+        B.CreateAdd(B.CreateMul(B.CreateSExt(Position, B.getInt64Ty()), B.getInt64(Unit)), B.getInt64(Place.Offset)));
   }
 
   void emitDenseIfConsecutive() {
@@ -86,9 +87,10 @@ private:
     if (Factor * Group.Bytes % Place.Unit != 0)
       return emitPlannedForm();
     // Accesses that share a subscript then share the test.
-    Value *Positions = B.CreateFreeze(Group.Subscript ? L.vector(Group.Subscript)
-                                      : Place.IsShort ? indexVector(L, Place)
-                                                      : B.CreatePtrToInt(pointerVector(L, Place), L.wide(B.getInt64Ty())));
+    Value *Positions =
+        B.CreateFreeze(Group.Subscript ? L.vector(Group.Subscript)
+                       : Place.IsShort ? indexVector(L, Place)
+                                       : B.CreatePtrToInt(pointerVector(L, Place), L.wide(B.getInt64Ty())));
     Value *First = B.CreateExtractElement(Positions, uint64_t{0});
     const int64_t Step = Group.Subscript ? 1 : Factor * Group.Bytes / Place.Unit;
     Value *Expected = B.CreateAdd(L.splat(First), L.steps(First->getType(), Step));
@@ -300,7 +302,8 @@ private:
     });
     Values Columns;
     for (unsigned Index = 0; Index < Length; ++Index)
-      Columns.push_back(B.CreateBitCast(B.CreateTrunc(B.CreateLShr(Words, Index * Bits), L.wide(B.getIntNTy(Bits))), Wide));
+      Columns.push_back(
+          B.CreateBitCast(B.CreateTrunc(B.CreateLShr(Words, Index * Bits), L.wide(B.getIntNTy(Bits))), Wide));
     return Columns;
   }
 

@@ -21,7 +21,8 @@ IdCopies::Origin IdCopies::originOf(Value *V, unsigned Field) {
   if (isa<Constant>(V))
     return Origin::Constant;
   // A cycle adds nothing to what enters it.
-  const auto [Entry, IsNew] = Known.try_emplace({V, Field}, Known.size() < MostVisits ? Origin::Constant : Origin::Other);
+  const auto [Entry, IsNew] =
+      Known.try_emplace({V, Field}, Known.size() < MostVisits ? Origin::Constant : Origin::Other);
   if (!IsNew || Entry->second == Origin::Other)
     return Entry->second;
   const Origin Found = trace(V, Field);
@@ -30,7 +31,9 @@ IdCopies::Origin IdCopies::originOf(Value *V, unsigned Field) {
 
 IdCopies::Origin IdCopies::trace(Value *V, unsigned Field) {
   Origin Most = Origin::Constant;
-  const auto Add = [&](Value *Source) { Most = Most == Origin::Other ? Most : std::max(Most, originOf(Source, Field)); };
+  const auto Add = [&](Value *Source) {
+    Most = Most == Origin::Other ? Most : std::max(Most, originOf(Source, Field));
+  };
   auto *I = dyn_cast<Instruction>(V);
   if (auto *Parameter = dyn_cast<Argument>(V)) {
     if (isId(*Parameter) || !isRoutine(*Parameter->getParent()))

@@ -25,7 +25,8 @@ TEST(scattered_bytes_with_a_gap) {
 TEST(scattered_shorts) {
   const global ushort *shorts = (const global ushort *)counting;
   const int at = counting[id] * 5;
-  EXPECT(shorts[at] + 1000 * shorts[at + 1] - shorts[at + 2], short_at(at) + 1000 * short_at(at + 1) - short_at(at + 2));
+  EXPECT(shorts[at] + 1000 * shorts[at + 1] - shorts[at + 2],
+         short_at(at) + 1000 * short_at(at + 1) - short_at(at + 2));
 }
 
 TEST(stores_spare_their_neighbours) {

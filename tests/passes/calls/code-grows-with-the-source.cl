@@ -1,4 +1,4 @@
-// A quarter of a million copies of the leaf would be too many to inline. A function with a barrier is inlined all the same.
+// The leaf has too many copies to inline. A function with a barrier is inlined all the same.
 // RUN: %avx2 --emit=lowered | FileCheck %s --implicit-check-not='define {{.*}}@shared'
 // RUN: %avx2 --emit=ir | awk 'END { exit NR > 3000 }'
 // CHECK: define {{.*}} @k(

@@ -1,4 +1,4 @@
-// The hot tier names rivals. Asking for one by its rank, or by its text, gives the same code, and not the first guess's.
+// The hot tier names rivals. Asking for one by rank or by text gives the same code, and not the first guess's.
 // RUN: %avx2 --hot --schedules > %t.list
 // RUN: FileCheck %s < %t.list
 // RUN: %avx2 --hot --emit=asm > %t.first

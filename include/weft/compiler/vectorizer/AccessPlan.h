@@ -40,9 +40,9 @@ struct AccessGroup {
   bool IsStore;
   bool IsOwned; ///< See isThreadOwned.
   Form Is = Form::Rows;
-  bool MayBeDense = false; ///< Worth a test at run time.
+  bool MayBeDense = false;          ///< Worth a test at run time.
   llvm::Value *Subscript = nullptr; ///< Unless null, the root is a uniform array's element of this number.
-  bool Streams = false;    ///< Nothing reads this buffer soon, so the stores may bypass the cache.
+  bool Streams = false;             ///< Nothing reads this buffer soon, so the stores may bypass the cache.
 };
 
 /// The form of each load and store whose address differs among lanes. Those left out run lane by lane.
