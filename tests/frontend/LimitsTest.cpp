@@ -56,9 +56,10 @@ TEST(Limits, Memory) {
 }
 
 TEST(Limits, RecursionOnEveryPath) {
-  EXPECT_THAT(logOfFailure("int g(int n); int f(int n) { return n ? g(n - 1) : 2 * f(1); } int g(int n) { return f(n); }"
-                           "kernel void k(global int *x) { *x = f(*x); }"),
-              HasSubstr("'f' is recursive on every path"));
+  EXPECT_THAT(
+      logOfFailure("int g(int n); int f(int n) { return n ? g(n - 1) : 2 * f(1); } int g(int n) { return f(n); }"
+                   "kernel void k(global int *x) { *x = f(*x); }"),
+      HasSubstr("'f' is recursive on every path"));
 }
 
 TEST(Limits, StackOfRecursion) {
