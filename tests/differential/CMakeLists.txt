@@ -33,6 +33,10 @@ add_test(NAME differential.saved
          COMMAND weft-differential --no-shrink ${failures} --with=WEFT_SPECIALIZE=never --with=WEFT_SPECIALIZE=always
                  --with=WEFT_VECTOR_WIDTH=4 --with=WEFT_VECTOR_WIDTH=16 --with=WEFT_CPU=sse4.2
                  --with=WEFT_SCHEDULE=seed=1 ${saved_cases})
+add_test(NAME differential.widest
+         COMMAND weft-differential --no-shrink ${failures}
+                 "--with=WEFT_SPECIALIZE=always WEFT_SCHEDULE=width=64,dimension=0"
+                 ${CMAKE_CURRENT_SOURCE_DIR}/kernels/row-of-one-in-many-registers.cl)
 set_tests_properties(differential.self-test differential.generated differential.scheduled differential.checked
-                     differential.planted differential.checked-saved differential.saved
+                     differential.planted differential.checked-saved differential.saved differential.widest
                      PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}")

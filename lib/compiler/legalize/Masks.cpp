@@ -79,11 +79,24 @@ private:
       return B.CreateOr(wideOf(Left), Frozen(Right));
     if (isa<SelectInst>(I))
       return B.CreateSelect(B.CreateIsNeg(wideOf(I.getOperand(0))), wideOf(I.getOperand(1)), wideOf(I.getOperand(2)));
+    if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I); Shuffle && Shuffle->isSelect())
+      return blendByLogic(*Shuffle);
     if (Value *Shared = getSplatValue(&I))
       return B.CreateVectorSplat(cast<VectorType>(I.getType())->getElementCount(),
                                  B.CreateSExt(Shared, B.getInt32Ty()));
     Replaced.erase(&I);
     return B.CreateSExt(&I, wideType(&I));
+  }
+
+  /// InstCombine makes this of a mask that is known for some lanes. Where it spans registers and has two users, the
+  /// code generator can lose the lanes that are off, and so make a masked access whole.
+  Value *blendByLogic(ShuffleVectorInst &Shuffle) {
+    SmallVector<Constant *> Lanes;
+    for (const auto [Lane, Source] : enumerate(Shuffle.getShuffleMask()))
+      Lanes.push_back(B.getInt32(Source == int(Lane) ? ~0U : 0));
+    Value *FromFirst = ConstantVector::get(Lanes);
+    Value *First = B.CreateAnd(B.CreateFreeze(wideOf(Shuffle.getOperand(0))), FromFirst);
+    return B.CreateOr(First, B.CreateAnd(B.CreateFreeze(wideOf(Shuffle.getOperand(1))), B.CreateNot(FromFirst)));
   }
 
   /// Whether any or all lanes of several registers are set follows from one logical operation for each.
