@@ -14,8 +14,9 @@ void storeIndexedVectorsOnce(Function &F, unsigned RegisterBits) {
       if (!Read || isa<Constant>(Read->getIndexOperand()))
         continue;
       auto *Ty = cast<FixedVectorType>(Read->getVectorOperandType());
-      if (Ty->getPrimitiveSizeInBits() <= RegisterBits || Ty->getScalarSizeInBits() % 8 != 0 ||
-          !isPowerOf2_32(Ty->getNumElements()))
+      // Elements of other sizes are packed in a vector, but padded in an array.
+      if (Ty->getPrimitiveSizeInBits() <= RegisterBits || Ty->getScalarSizeInBits() < 8 ||
+          !isPowerOf2_32(Ty->getScalarSizeInBits()) || !isPowerOf2_32(Ty->getNumElements()))
         continue;
 
       IRBuilder<> B(Read);
