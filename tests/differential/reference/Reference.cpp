@@ -126,7 +126,7 @@ Expectation runOnce(const ScalarKernel &Kernel, const Launch &L, Order Turns, Fo
 } // namespace
 
 std::vector<Expectation> runReference(const Case &C, abi::InstructionSet Instructions, ForChecks *Checked) {
-  const ScalarKernel Kernel(C, Instructions, /*KeepsUnusedReads=*/Checked != nullptr);
+  const ScalarKernel Kernel(C, Instructions);
   const bool LooksBack = C.Source.find(LookBackMark) != std::string::npos;
   std::vector<Expectation> Results;
   for (const Launch &L : C.Launches) {

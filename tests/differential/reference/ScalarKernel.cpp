@@ -79,6 +79,7 @@ void addEntry(llvm::Function &Kernel, const abi::KernelDescription &Description)
   Builder.CreateRetVoid();
 }
 
+/// Weft may make a read whose value nobody uses, in a call or for a check, so its buffer must be long enough.
 void keepReads(llvm::Function &Kernel) {
   for (llvm::BasicBlock &Block : Kernel)
     for (llvm::Instruction &I : Block)
@@ -97,14 +98,13 @@ void hideFloatConstants(llvm::Function &Kernel) {
 
 } // namespace
 
-ScalarKernel::ScalarKernel(const Case &C, abi::InstructionSet Instructions, bool KeepsUnusedReads) {
+ScalarKernel::ScalarKernel(const Case &C, abi::InstructionSet Instructions) {
   abi::GenerateRequest Request = compileCase(C);
   Request.Options.Instructions = Instructions;
   Request.Key.Wanted.Inlining = UINT32_MAX;
   Description = Request.Kernel;
   auto Context = std::make_unique<llvm::LLVMContext>();
-  auto [Module, Kernel] =
-      take(compiler::lowerKernel(Request, *Context, {.AfterInlining = KeepsUnusedReads ? keepReads : nullptr}));
+  auto [Module, Kernel] = take(compiler::lowerKernel(Request, *Context, {.AfterInlining = keepReads}));
   llvm::StripDebugInfo(*Module);
   Module->setTargetTriple(jit().getTargetTriple());
   Module->setDataLayout(jit().getDataLayout());

@@ -25,7 +25,7 @@ public:
   };
 
   /// Throws UndefinedCase with the build log if the source does not compile.
-  ScalarKernel(const Case &C, abi::InstructionSet Instructions, bool KeepsUnusedReads);
+  ScalarKernel(const Case &C, abi::InstructionSet Instructions);
   ScalarKernel(const ScalarKernel &) = delete;
   ~ScalarKernel();
 
