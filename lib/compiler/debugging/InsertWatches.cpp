@@ -56,6 +56,8 @@ private:
     CallInst *Call =
         B.CreateCall(M.getOrInsertFunction(Name.str(), FunctionType::get(Result, Types, false)), Arguments);
     Call->setDoesNotThrow();
+    // Watches of different lines look alike.
+    Call->setCannotMerge();
     return Call;
   }
 

@@ -83,7 +83,7 @@ TEST(arrays_on_both_sides) {
 kernel void loop_over_local_variable(global Verdict *verdicts, MEMORY_PARAMETERS) {
   local int cells[64];
   Verdict own = {0};
-  Verdict *verdict = &own;
+  __private Verdict *verdict = &own;
   const int place = get_local_id(0);
   cells[place] = place;
   barrier(CLK_LOCAL_MEM_FENCE);
