@@ -105,7 +105,7 @@ Cost InstructionCosts::ofGroup(const AccessGroup &Group, bool IsRagged) const {
            times(Registers * Members * Factor / 2, Cpu.Shuffle, 4);
   };
   if (Group.Is == Form::Interleaved)
-    return Interleaved(static_cast<double>(*Group.First.Stride / Group.Bytes));
+    return Interleaved(static_cast<double>(*Group.First.Stride) / static_cast<double>(Group.Bytes));
 
   Cost Apart = times(Width, Group.IsStore ? Cpu.Scatter : Cpu.Gather, Cpu.GatherLatency);
   if (Group.Is == Form::Rows) {
