@@ -105,6 +105,10 @@ void foldTwinEdges(Function &F) {
   }
 }
 
+/// Past this, what costs something for each exit of a loop in each of its blocks is not worth having. Gathering the
+/// exits can make the loop's counters varying, so it must not come sooner.
+constexpr size_t ManyExits = 32;
+
 /// An inner loop needs an exit block of its own. An edge back, which is never taken, puts that within the outer loop.
 void leaveInTwoSteps(const Loop &Outer, BasicBlock &Exit) {
   BasicBlock *Step = SplitBlockPredecessors(&Exit, to_vector(predecessors(&Exit)), "");
@@ -117,7 +121,6 @@ void leaveInTwoSteps(const Loop &Outer, BasicBlock &Exit) {
 /// The vectorizer keeps variables for each exit block throughout its loop. Requires LCSSA form and leaves it broken,
 /// unless it gives false.
 bool gatherManyExits(Function &F) {
-  constexpr size_t ManyExits = 8;
   const LoopInfo Loops{DominatorTree(F)};
   SmallPtrSet<const Loop *, 4> Changed;
   for (const auto Nest = Loops.getLoopsInPreorder(); const Loop *L : reverse(Nest)) {
@@ -142,7 +145,7 @@ class RotateCheapLoops : public PassInfoMixin<RotateCheapLoops> {
 public:
   PreservedAnalyses run(Loop &L, LoopAnalysisManager &Analyses, LoopStandardAnalysisResults &Results,
                         LPMUpdater &Updater) {
-    constexpr unsigned ManyExits = 32, ManyPhis = 256, ManyLoops = 256;
+    constexpr unsigned ManyPhis = 256, ManyLoops = 256;
     SmallVector<BasicBlock *> Exiting;
     L.getExitingBlocks(Exiting);
     if (Exiting.size() > ManyExits || hasNItemsOrMore(L.getHeader()->phis(), ManyPhis) || Rotated == ManyLoops)

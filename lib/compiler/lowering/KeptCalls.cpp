@@ -35,17 +35,24 @@ bool namesLocalVariable(const Instruction &I) {
   return any_of(I.operands(), [&](const Value *Operand) { return IsLocal(IsLocal, Operand); });
 }
 
-/// In lanes, a loop takes masks, blends and tests, and it slows LLVM's passes more than its length says.
+/// A loop slows LLVM's passes more than its length says. But a routine's results count as varying, so that is a reason
+/// to keep a small call only where the source asks for it.
 uint64_t sizeOfLoops(const Function &F) {
+  if (!F.hasFnAttribute(Attribute::NoInline))
+    return 0;
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
   FindFunctionBackedges(F, BackEdges);
   return SmallestRoutine * BackEdges.size();
 }
 
+/// That takes masks, blends and tests.
+bool branches(const Instruction &I) { return I.isTerminator() && I.getNumSuccessors() > 1; }
+
 uint64_t sizeOf(Function &Routine) {
-  uint64_t Size = sizeOfLoops(Routine);
+  uint64_t Size = 0;
   for (const Instruction &I : instructions(Routine))
-    Size += calledRoutine(I) || calleeName(I).starts_with("weft.sleef") ? BuiltinSize : !isa<CastInst, PHINode>(I);
+    Size += calledRoutine(I) || calleeName(I).starts_with("weft.sleef") || branches(I) ? BuiltinSize
+                                                                                       : !isa<CastInst, PHINode>(I);
   return Size;
 }
 
@@ -65,7 +72,7 @@ Error KeptCalls::survey(Function &Source) {
       Size = SaturatingAdd(Size, Known[Callee].InlinedSize);
       UsesImages |= Known[Callee].UsesImages;
     } else {
-      Size = SaturatingAdd(Size, isa<CallInst>(I) && !isa<IntrinsicInst>(I) ? BuiltinSize : 1);
+      Size = SaturatingAdd(Size, (isa<CallInst>(I) && !isa<IntrinsicInst>(I)) || branches(I) ? BuiltinSize : 1);
       UsesImages |= calleeName(I).contains("_image");
     }
   }
@@ -90,7 +97,8 @@ Expected<Function *> KeptCalls::routineFor(const Body &Callee) {
   if (!Trial || !*Trial)
     return Trial;
   const auto MustBeInKernel = [](const Instruction &I) { return involvesOthers(I) || namesLocalVariable(I); };
-  if (exceedsBudget(sizeOf(**Trial), Own.Sites) && none_of(instructions(**Trial), MustBeInKernel))
+  if (exceedsBudget(sizeOf(**Trial) + sizeOfLoops(*Callee.Source), Own.Sites) &&
+      none_of(instructions(**Trial), MustBeInKernel))
     Own.Routine = *Trial;
   else
     (*Trial)->eraseFromParent();

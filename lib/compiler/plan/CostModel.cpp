@@ -279,7 +279,11 @@ CostModel::~CostModel() = default;
 
 bool CostModel::mayLeaveLanes(const Loop &L) const {
   const Behaviour::LoopFacts &Facts = Kernel.factsOf(&L);
-  return Work.allows(Rule::LoopModes) && Work.Key.Checks == 0 && !Facts.Synchronizes &&
+  // A routine would return each exit's values from every exit.
+  constexpr size_t MostExits = 8;
+  SmallVector<BasicBlock *> Exits;
+  L.getUniqueExitBlocks(Exits);
+  return Exits.size() <= MostExits && Work.allows(Rule::LoopModes) && Work.Key.Checks == 0 && !Facts.Synchronizes &&
          !(KeepsStep && Facts.SharesWrites);
 }
 
