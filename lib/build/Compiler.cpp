@@ -19,7 +19,6 @@ using abi::MessageKind;
 struct Pool {
   std::vector<std::shared_ptr<CompilerProcess>> Idle, Busy;
   unsigned Counted = 0; ///< Leases that count against the limit.
-  uint64_t BackgroundNanoseconds = 0;
   std::string Id = readCompilerId();
 
   void forgetParent() {
@@ -37,10 +36,12 @@ struct Pool {
   }
 };
 
+thread_local uint64_t CompilerNanoseconds = 0;
+
 /// The sole use of one process, for one request.
 class Lease {
 public:
-  explicit Lease(Urgency When) : Counts(When != Urgency::Background) {
+  explicit Lease(Urgency When) : Counts(isAwaited(When)) {
     const unsigned Limit = compilerLimit();
     ForkSafe<Pool> Compilers;
     if (Counts)
@@ -81,8 +82,8 @@ public:
                           std::string("error: cannot start the compiler: ") + std::strerror(StartError) + '\n'};
     const uint64_t Before = Process->cpuNanoseconds();
     std::optional<abi::Message> Reply = Process->ask(Kind, Request);
-    if (const uint64_t After = Process->cpuNanoseconds(); !Counts && After > Before)
-      ForkSafe<Pool>()->BackgroundNanoseconds += After - Before;
+    if (const uint64_t After = Process->cpuNanoseconds(); After > Before)
+      CompilerNanoseconds += After - Before;
     Answered = Reply && Reply->Kind == MessageKind::Result;
     return Reply;
   }
@@ -133,7 +134,7 @@ abi::GenerateResult askCompiler(const abi::GenerateRequest &Request, Urgency Whe
   return ask<abi::GenerateResult>(MessageKind::Generate, Request, When);
 }
 
-uint64_t backgroundCompilerNanoseconds() { return ForkSafe<Pool>()->BackgroundNanoseconds; }
+uint64_t compilerNanosecondsOfThisThread() { return CompilerNanoseconds; }
 
 unsigned compilerLimit() { return std::clamp(hostCpuCount(), 2U, 8U); }
 

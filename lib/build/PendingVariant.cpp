@@ -34,13 +34,13 @@ struct JobQueues {
     std::deque<std::weak_ptr<Job>> Waiting;
     unsigned Threads = 0;
   };
-  Queue Soon, Background;
+  Queue Soon, Background, Idle;
   uint64_t Generation = 1; ///< Grows with each fork, which voids the claims of the parent's threads.
 
-  Queue &of(Urgency When) { return When == Urgency::Soon ? Soon : Background; }
+  Queue &of(Urgency When) { return When == Urgency::Soon ? Soon : When == Urgency::Idle ? Idle : Background; }
 
   void forgetParent() {
-    Soon.Threads = Background.Threads = 0;
+    Soon.Threads = Background.Threads = Idle.Threads = 0;
     GeneratorsBusy = 0;
     ++Generation;
   }
@@ -74,8 +74,7 @@ public:
       return;
     std::shared_ptr<Loading> Result;
     try {
-      std::optional<KernelObject> Found =
-          When == Urgency::Background ? findKernelObject(*Program, Kernel, Key) : std::nullopt;
+      std::optional<KernelObject> Found = isAwaited(When) ? std::nullopt : findKernelObject(*Program, Kernel, Key);
       Result = std::make_shared<Loading>(Found ? std::move(*Found) : generate(When));
     } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): the lack of a result says so.
     }
@@ -88,9 +87,9 @@ public:
 private:
   KernelObject generate(Urgency When) {
     const BusyGenerator Busy;
-    const uint64_t Started = now(), Before = backgroundCompilerNanoseconds();
+    const uint64_t Started = now(), Before = compilerNanosecondsOfThisThread();
     KernelObject Generated = generateKernelObject(*Program, Kernel, Key, When);
-    const uint64_t Ended = now(), Used = When == Urgency::Background ? backgroundCompilerNanoseconds() - Before : 0;
+    const uint64_t Ended = now(), Used = compilerNanosecondsOfThisThread() - Before;
     Work = {Started, Ended, Used != 0 ? Used : Ended - Started};
     return Generated;
   }
@@ -144,8 +143,7 @@ std::shared_ptr<PendingVariant> findVariant(const Module &Program, const abi::Ke
 
 std::shared_ptr<PendingVariant> startVariant(std::shared_ptr<const Module> Program, abi::KernelDescription Kernel,
                                              abi::VariantKey Key, Urgency When) {
-  if (std::shared_ptr<PendingVariant> Found =
-          When != Urgency::Background ? findVariant(*Program, Kernel, Key) : nullptr)
+  if (std::shared_ptr<PendingVariant> Found = isAwaited(When) ? findVariant(*Program, Kernel, Key) : nullptr)
     return Found;
   auto Started = std::make_shared<Job>(std::move(Program), std::move(Kernel), std::move(Key));
   if (When == Urgency::Now)

@@ -94,7 +94,8 @@ void Contest::request(uint64_t KernelNanoseconds) {
     Standings.arrive(*Wanted);
     publish();
   } else if (!isRival(*Wanted) || canAffordRival(KernelNanoseconds)) {
-    Coming = build::startVariant(Module, Kernel, keyOf(*Wanted), build::Urgency::Background);
+    Coming = build::startVariant(Module, Kernel, keyOf(*Wanted),
+                                 isRival(*Wanted) ? build::Urgency::Idle : build::Urgency::Background);
     ComingEntrant = *Wanted;
     HasAskedForCode = true;
   }

@@ -42,6 +42,10 @@ uint64_t RecentLaps::worstPace() const { return std::ranges::max(Paces); }
 
 bool Duel::awaitsQuiet() const { return std::ranges::count(Pairs, true, &Pair::IsDisturbed) >= MaxDisturbedPairs; }
 
+bool Duel::isPromising() const {
+  return bestPace(true) != 0 && ratioOf(bestPace(false), bestPace(true)) > ClearInBests;
+}
+
 bool Duel::isChallengersTurn(bool IsDisturbed) const {
   if (IsDisturbed && awaitsQuiet())
     return ratioOfBests() < Needed;

@@ -19,6 +19,7 @@ struct Lap {
   uint64_t Items = 0;
   bool IsWhole = true;      ///< Whole launches. Stretches of one launch are less alike.
   bool IsDisturbed = false; ///< Weft's own compiler ran meanwhile.
+  bool IsCutShort = false;  ///< A challenger on trial had to give way.
 
   /// Femtoseconds for each work-item, and never 0.
   uint64_t pace() const;
@@ -56,7 +57,9 @@ public:
   uint64_t trialPace() const;
 
   /// Whether it has gone on for longer than a clear difference would have needed.
-  bool isClose() const { return Pairs.size() >= 2; }
+  bool isClose() const { return Pairs.size() >= 2 && !isPromising(); }
+  /// Whether the challenger has been well ahead once, so that the duel is worth more than a new rival is.
+  bool isPromising() const;
   /// Zero before its first lap.
   uint64_t bestPace(bool OfChallenger) const { return Sides[OfChallenger ? 1 : 0].Best; }
 

@@ -226,6 +226,7 @@ void LaunchCommand::runOnTrial(VariantFamily::Choice Challenger, const Pacing &P
     RunStretch(Challenger, Pace.trialItems(SoFar, Limit));
     SoFar = Watch.stop(Items - Cutter.itemsLeft(), true);
   }
+  SoFar.IsCutShort = Cutter.itemsLeft() != 0;
   Family.recordLap(Challenger, SoFar);
   if (Cutter.itemsLeft() != 0)
     RunStretch(Champion, Cutter.itemsLeft());

@@ -9,6 +9,8 @@ namespace {
 /// A rival must save 3%. The first guess only has to be no slower than the usual variant.
 constexpr uint64_t NeededByRival = 970;
 constexpr uint64_t LeastLapNanoseconds = 250'000;
+/// A lap waits no longer for the end of a cycle of launches.
+constexpr uint64_t LongestCycleNanoseconds = 64'000'000, LongestCycle = 64;
 
 /// The quiet spell before a rival is compiled. A duel that is under way gets the chance to end in it.
 constexpr uint64_t LeastQuietLaps = 2, QuietSpell = 8'000'000, QuietSpellInDuel = 25'000'000;
@@ -44,7 +46,7 @@ std::optional<size_t> Race::wanted() const {
     return Next;
   const bool IsQueued = std::ranges::count(Entrants, State::Waiting, &Entrant::Progress) > 1;
   const bool HadQuiet = QuietLaps >= LeastQuietLaps && QuietNanoseconds >= (Current ? QuietSpellInDuel : QuietSpell);
-  return HadQuiet && !IsQueued ? Next : std::nullopt;
+  return HadQuiet && !IsQueued && !(Current && Current->isPromising()) ? Next : std::nullopt;
 }
 
 void Race::arrive(size_t Index) {
@@ -78,12 +80,22 @@ size_t Race::next(bool IsDisturbed) const {
   return Current && Current->isChallengersTurn(IsDisturbed) ? Challenger : Champion;
 }
 
+/// Passes of a sort or a pyramid differ in size and in the work of each item. So a lap ends with a launch of the same
+/// size as the last lap did, and holds whole cycles of them.
 std::optional<Lap> Race::completeLap(size_t Index, const Lap &Timed) {
   if (std::exchange(PartialOwner, Index) != Index)
     Partial = {};
+  PartialLaunches = Partial.Items == 0 ? 1 : PartialLaunches + 1;
   Partial = {Partial.Nanoseconds + Timed.Nanoseconds, Partial.Items + Timed.Items, Partial.IsWhole && Timed.IsWhole,
              Partial.IsDisturbed || Timed.IsDisturbed};
-  return Partial.Nanoseconds < LeastLapNanoseconds ? std::nullopt : std::optional(std::exchange(Partial, {}));
+  const bool IsLaunch = Timed.IsWhole && !Timed.IsCutShort;
+  const bool IsInCycle = IsLaunch && ClosingItems != 0 && Timed.Items != ClosingItems &&
+                         Partial.Nanoseconds < LongestCycleNanoseconds && PartialLaunches < LongestCycle;
+  if (Partial.Nanoseconds < LeastLapNanoseconds || IsInCycle)
+    return std::nullopt;
+  if (IsLaunch)
+    ClosingItems = Timed.Items;
+  return std::exchange(Partial, {});
 }
 
 std::optional<Race::Result> Race::add(size_t Index, const Lap &Timed) {

@@ -70,6 +70,8 @@ private:
 
   Lap Partial; ///< Brief launches add up to one lap.
   size_t PartialOwner = Usual;
+  uint64_t PartialLaunches = 0;
+  uint64_t ClosingItems = 0; ///< Of the launch that ended the last lap.
 
   uint64_t QuietLaps = 0; ///< In a row.
   uint64_t QuietNanoseconds = 0;

@@ -119,6 +119,24 @@ TEST(RaceTest, WorkThatAlternatesOrDriftsCrownsNoSlowerCode) {
   EXPECT_EQ(Shrinking.finish(), Race::Usual);
 }
 
+TEST(RaceTest, LapsHoldWholeCyclesOfLaunches) {
+  for (int Phase = 0; Phase < 10; ++Phase) {
+    // Each pass has half the work-items of the last, and takes as long.
+    Track Sort({1.2, 1, 0.8, 0.9});
+    Sort.Size = [&] { return uint64_t{512} >> (Sort.Launches + Phase) % 10; };
+    Sort.Factor = [&](size_t) { return 1.0 / static_cast<double>(Sort.Size()); };
+    EXPECT_EQ(Sort.finish(), 2U) << Phase;
+  }
+}
+
+TEST(RaceTest, NoRivalIsCompiledWhileAChallengerIsAhead) {
+  Track Long({100, 88, 99, 99});
+  while (Long.Standings.champion() == Race::Usual)
+    Long.launch();
+  EXPECT_EQ(Long.Standings.champion(), 1U);
+  EXPECT_EQ(Long.Runs[2], 0);
+}
+
 TEST(RaceTest, DisturbedLapsDecideOnlyClearCases) {
   Track Close({10, 11}), Clear({10, 3});
   Close.IsDisturbed = Clear.IsDisturbed = true;

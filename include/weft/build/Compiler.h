@@ -16,11 +16,11 @@ abi::BuildResult askCompiler(const abi::CompileRequest &Request);
 abi::BuildResult askCompiler(const abi::LinkRequest &Request);
 abi::LayoutResult askCompiler(const abi::LayoutRequest &Request);
 
-/// A background request does not count against compilerLimit(), so it never makes another wait.
+/// A request that nobody awaits does not count against compilerLimit(), so it never makes another wait.
 abi::GenerateResult askCompiler(const abi::GenerateRequest &Request, Urgency When);
 
-/// The CPU time that background requests have taken so far.
-uint64_t backgroundCompilerNanoseconds();
+/// The CPU time that the calling thread's requests have taken so far.
+uint64_t compilerNanosecondsOfThisThread();
 
 /// How many requests are served at once; at least 2.
 unsigned compilerLimit();

@@ -76,7 +76,10 @@ enum class Urgency : uint8_t {
   Now,        ///< The caller is about to wait for it, and so generates it itself.
   Soon,       ///< A launch is likely to need it. Several are generated in parallel; a cache hit is ready at once.
   Background, ///< It only improves on a variant in use. One is generated at a time, by a compiler of its own.
+  Idle,       ///< The same for one that may not even do that. It never holds up one of those.
 };
+
+inline bool isAwaited(Urgency When) { return When <= Urgency::Soon; }
 
 std::shared_ptr<PendingVariant> startVariant(std::shared_ptr<const Module> Program, abi::KernelDescription Kernel,
                                              abi::VariantKey Key, Urgency When);
