@@ -19,11 +19,22 @@ constexpr Choice NumericChoices[] = {
     {"width", &Schedule::Width, 1, MaxWidth},
     {"dimension", &Schedule::Dimension, 0, 2},
     {"own-vectors", &Schedule::OwnVectors, 0, 1},
-    {"tile-rows", &Schedule::TileRows, 1, 64},
+    {"tile-rows", &Schedule::TileRows, 1, 256},
     {"turns", &Schedule::Turns, 0, 1},
     {"split-sums", &Schedule::SplitSums, 0, 1},
     {"stream", &Schedule::Streams, 0, 1},
     {"inline", &Schedule::Inlining, 0, UINT32_MAX},
+    {"fix-contents", &Schedule::FixesContents, 0, 1},
+    {"private-sums", &Schedule::PrivateSums, 0, 1},
+    {"split-ids", &Schedule::SplitsIds, 0, 1},
+    {"partition", &Schedule::Partitions, 0, 1},
+    {"register-rows", &Schedule::RegisterRows, 1, 8},
+    {"pack", &Schedule::Packs, 0, 1},
+    {"refill", &Schedule::Refill, 0, 8},
+    {"walk-rounds", &Schedule::WalkRounds, 1, 16},
+    {"narrow-lanes", &Schedule::NarrowsLanes, 0, 1},
+    {"repeats", &Schedule::Repeats, 0, 1},
+    {"bundles", &Schedule::Bundles, 0, 1},
     {"rank", &Schedule::Rank, 0, UINT32_MAX},
     {"seed", &Schedule::Seed, 0, UINT32_MAX},
 };
@@ -80,7 +91,9 @@ std::optional<Schedule> parseSchedule(std::string_view Text) {
   Schedule Result;
   const bool IsValid =
       Text.empty() || acceptsEachPart(Text, ',', [&](std::string_view Part) { return parseChoice(Part, Result); });
-  return IsValid && std::has_single_bit(Result.Width.value_or(1)) ? std::optional(Result) : std::nullopt;
+  const bool ArePowersOfTwo =
+      std::has_single_bit(Result.Width.value_or(1)) && std::has_single_bit(Result.RegisterRows.value_or(1));
+  return IsValid && ArePowersOfTwo ? std::optional(Result) : std::nullopt;
 }
 
 Schedule merged(Schedule Preferred, const Schedule &Fallback) {

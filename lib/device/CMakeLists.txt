@@ -20,6 +20,7 @@ add_library(weft-device STATIC
   ParallelFor.cpp
   Placement.cpp
   Pool.cpp
+  PrivateSums.cpp
   ProcessorX86.cpp
   Rotation.cpp
   Scheduler.cpp

@@ -57,6 +57,22 @@ Sizes repeatableLocalSize(const Sizes &Global, uint64_t Limit, std::optional<uin
   return Local;
 }
 
+/// Halves its longest side until there are enough tiles to share out. Rows keep whole cache lines and vectors.
+void shrinkLargeTile(Sizes &Local, const abi::VariantDescription &Variant, const Sizes &Global, uint32_t Workers) {
+  constexpr uint64_t LeastItems = 256, LeastRows = 8;
+  std::array<uint32_t, 3> Tile = Variant.Tile;
+  while (volume(Local) > LeastItems && volume(Global) / volume(Local) < GroupsPerWorker * Workers) {
+    const auto Room = [&](unsigned Axis) {
+      return Tile[Axis] % (2 * (Axis == Variant.Dimension ? abi::MaxWidth : LeastRows)) == 0 ? Tile[Axis] : 0;
+    };
+    const unsigned Axis = std::ranges::max({0U, 1U, 2U}, {}, Room);
+    if (Room(Axis) == 0)
+      return;
+    Tile[Axis] /= 2;
+    Local[Axis] = std::min<uint64_t>(Tile[Axis], Global[Axis]);
+  }
+}
+
 } // namespace
 
 uint64_t maxGroupSize(const abi::KernelDescription &Kernel) {
@@ -101,6 +117,7 @@ Sizes dissolvedLocalSize(const abi::VariantDescription &Variant, const Sizes &Gl
   for (const unsigned Axis : {0, 1, 2})
     if (Variant.Tile[Axis] != 0)
       Local[Axis] = std::min<uint64_t>(Variant.Tile[Axis], Global[Axis]);
+  shrinkLargeTile(Local, Variant, Global, Workers);
   for (const unsigned Step : {0, 1, 2}) {
     const unsigned Axis = Step == 0 ? Variant.Dimension : Step - (Step <= Variant.Dimension ? 1 : 0);
     if (Variant.Tile[Axis] != 0)

@@ -5,6 +5,7 @@
 #include "weft/abi/Services.h"
 #include "weft/device/Allocation.h"
 #include "weft/device/ParallelFor.h"
+#include "weft/device/PrivateSums.h"
 #include "weft/device/Processor.h"
 
 #include <atomic>
@@ -39,8 +40,9 @@ private:
 
 class GroupRunner {
 public:
-  GroupRunner(abi::KernelEntry Entry, const abi::VariantDescription &Variant, const abi::Launch &Record)
-      : Entry(Entry), Variant(Variant), Record(Record),
+  GroupRunner(abi::KernelEntry Entry, const abi::VariantDescription &Variant, const abi::Launch &Record,
+              PrivateSums *Sums)
+      : Entry(Entry), Variant(Variant), Record(Record), Sums(Sums),
         Count(Record.NumGroups[0] * Record.NumGroups[1] * Record.NumGroups[2]),
         // LocalArgumentBytes is a multiple of the alignment already.
         ScratchOffset(abi::ScratchMargin + Record.LocalArgumentBytes + 2 * abi::ScratchMargin),
@@ -110,7 +112,12 @@ private:
   }
 
   void enter(uint64_t First, uint64_t End, std::byte *Arena) const {
-    Entry(&Record, First, End, Arena + abi::ScratchMargin, Arena + ScratchOffset);
+    if (!Sums)
+      return Entry(&Record, First, End, Arena + abi::ScratchMargin, Arena + ScratchOffset);
+    const PrivateSums::Loan Copies(*Sums);
+    abi::Launch Own = Record;
+    Own.Arguments = Copies.arguments();
+    Entry(&Own, First, End, Arena + abi::ScratchMargin, Arena + ScratchOffset);
   }
 
   void runRange(uint64_t First, uint64_t End) {
@@ -137,6 +144,7 @@ private:
   abi::KernelEntry Entry;
   const abi::VariantDescription &Variant;
   const abi::Launch &Record;
+  PrivateSums *Sums;
   uint64_t Count;
   uint64_t ScratchOffset;
   uint64_t ArenaBytes;
@@ -147,7 +155,7 @@ private:
 
 std::optional<uint64_t> launch(const Team &Workers, abi::KernelEntry Entry, const abi::VariantDescription &Variant,
                                const NdRange &Range, abi::Launch &Record, uint64_t ExpectedNanoseconds,
-                               GroupRange Groups) {
+                               GroupRange Groups, PrivateSums *Sums) {
   for (const unsigned Axis : {0, 1, 2}) {
     Record.GlobalOffset[Axis] = Range.Offset[Axis];
     Record.GlobalSize[Axis] = Range.Global[Axis];
@@ -158,8 +166,12 @@ std::optional<uint64_t> launch(const Team &Workers, abi::KernelEntry Entry, cons
   Record.ScratchBytes = Variant.scratchBytes(Record.LocalSize);
 
   const DefaultFloatMode Mode;
-  GroupRunner Runner(Entry, Variant, Record);
-  return Variant.MayWait ? Runner.runInRotation(Workers) : Runner.runShares(Workers, ExpectedNanoseconds, Groups);
+  GroupRunner Runner(Entry, Variant, Record, Sums);
+  const std::optional<uint64_t> Taken =
+      Variant.MayWait ? Runner.runInRotation(Workers) : Runner.runShares(Workers, ExpectedNanoseconds, Groups);
+  if (Sums)
+    Sums->merge();
+  return Taken;
 }
 
 } // namespace weft::device

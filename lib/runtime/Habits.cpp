@@ -24,6 +24,7 @@ LaunchFacts commonFacts(LaunchFacts First, const LaunchFacts &Second) {
   First.ZeroOffset &= Second.ZeroOffset;
   First.DisjointBuffers &= Second.DisjointBuffers;
   First.ExceedsCache &= Second.ExceedsCache;
+  First.SmallSums &= Second.SmallSums;
   return First;
 }
 
@@ -34,8 +35,18 @@ void startOver(Habit &Launches) {
     return;
   Former->abandon();
   Launches.Nanoseconds.store(0, std::memory_order_relaxed);
-  if (++Launches.WastedContests >= MaxContestsWithIntegers)
+  if (++Launches.WastedContests >= MaxContestsWithIntegers) {
     Launches.SteadyIntegers.clear();
+    Launches.SteadyWords.clear();
+  }
+}
+
+std::optional<uint32_t> wordAt(const BufferContents &Buffer, uint32_t Offset) {
+  uint32_t Word = 0;
+  if (Offset >= abi::FixedWord::Reach || Offset + sizeof Word > Buffer.Bytes.size())
+    return std::nullopt;
+  std::memcpy(&Word, &Buffer.Bytes[Offset], sizeof Word);
+  return Word;
 }
 
 } // namespace
@@ -64,20 +75,34 @@ std::vector<abi::FixedArgument> integersOf(const abi::KernelDescription &Kernel,
   return Integers;
 }
 
-Habit &Habits::of(const LaunchFacts &Facts, const std::byte *Arguments) {
+std::vector<abi::FixedWord> wordsOf(std::span<const BufferContents> Buffers) {
+  std::vector<abi::FixedWord> Words;
+  for (const BufferContents &Buffer : Buffers)
+    for (uint32_t Offset = 0; const std::optional<uint32_t> Word = wordAt(Buffer, Offset); Offset += sizeof *Word)
+      Words.push_back({Buffer.Index, Offset, *Word});
+  return Words;
+}
+
+Habit &Habits::of(const LaunchFacts &Facts, const std::byte *Arguments, std::span<const BufferContents> Steering) {
   auto Found = std::ranges::find(Known, Facts, &Habit::Facts);
   if (Found == Known.end() && Known.size() <= MaxExactHabits) {
     std::vector<abi::FixedArgument> Integers = integersOf(Kernel, Arguments);
+    std::vector<abi::FixedWord> Words = wordsOf(Steering);
     Habit &Added = Known.emplace_back();
     Added.Facts = Facts;
     Added.SteadyIntegers = std::move(Integers);
+    Added.SteadyWords = std::move(Words);
     return Added;
   }
 
   Habit &Launches = Found != Known.end() ? *Found : Known.back();
   const LaunchFacts Common = commonFacts(Launches.Facts, Facts);
-  const size_t Dropped = std::erase_if(Launches.SteadyIntegers, [&](const abi::FixedArgument &Fixed) {
+  size_t Dropped = std::erase_if(Launches.SteadyIntegers, [&](const abi::FixedArgument &Fixed) {
     return fixedValue(Kernel.Arguments[Fixed.Index], Arguments) != Fixed.Value;
+  });
+  Dropped += std::erase_if(Launches.SteadyWords, [&](const abi::FixedWord &Fixed) {
+    const auto Buffer = std::ranges::find(Steering, Fixed.Index, &BufferContents::Index);
+    return Buffer == Steering.end() || wordAt(*Buffer, Fixed.Offset) != Fixed.Value;
   });
   if (std::exchange(Launches.Facts, Common) != Common || Dropped != 0)
     startOver(Launches);

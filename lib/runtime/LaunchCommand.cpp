@@ -133,6 +133,30 @@ void LaunchCommand::releaseResources() {
   Linked = nullptr;
 }
 
+std::span<std::byte> LaunchCommand::bufferOf(uint32_t Argument) {
+  const uint64_t Address = fixedValue(Family.kernel().Arguments[Argument], arguments());
+  for (const MemoryObject *Object : memory())
+    if (reinterpret_cast<uint64_t>(Object->data()) == Address)
+      return {Object->data(), Object->size()};
+  return {};
+}
+
+std::vector<device::SummedBuffer> LaunchCommand::summedBuffers(const abi::VariantDescription &Variant) {
+  std::vector<device::SummedBuffer> Buffers;
+  Buffers.reserve(Variant.Sums.size());
+  for (const abi::AtomicSum &Sum : Variant.Sums)
+    Buffers.push_back({Sum, Family.kernel().Arguments[Sum.Index].Offset, bufferOf(Sum.Index)});
+  return Buffers;
+}
+
+std::vector<BufferContents> LaunchCommand::gatherContents(const LaunchFacts &Facts) {
+  std::vector<BufferContents> Buffers;
+  if (Facts.DisjointBuffers)
+    for (const uint32_t Index : Family.usual().Description.SteeringBuffers)
+      Buffers.push_back({Index, bufferOf(Index)});
+  return Buffers;
+}
+
 LaunchFacts LaunchCommand::gatherFacts() {
   LaunchFacts Facts;
   bool FixedGroups = !Family.usual().Description.Dissolved;
@@ -146,6 +170,9 @@ LaunchFacts LaunchCommand::gatherFacts() {
     std::ranges::copy(Range.Local, Facts.LocalSize.begin());
   Facts.ZeroOffset = Range.Offset == device::Sizes{};
   Facts.DisjointBuffers = !ReachesOtherMemory && !anyOverlap(memory());
+  if (const abi::VariantDescription &Usual = Family.usual().Description; Facts.DisjointBuffers && !Usual.Sums.empty())
+    Facts.SmallSums =
+        device::PrivateSums::areWorthIt(summedBuffers(Usual), device::volume(Range.Global), team().size());
   uint64_t Bytes = 0;
   for (const MemoryObject *Object : memory())
     Bytes += Object->size();
@@ -181,9 +208,12 @@ void LaunchCommand::runPart(const VariantFamily::Choice &Chosen, const device::S
   if (Checked)
     addAllocations(*Checked, Code, context());
   const std::optional<Stopwatch> Watch = Chosen.IsTimed ? std::optional(Stopwatch()) : std::nullopt;
-  const std::optional<uint64_t> Taken =
-      Checked ? check::runChecked(team(), Code, *Checked, Cut, Record, Expected)
-              : device::launch(team(), Code.Entry, Code.Description, Cut, Record, Expected, Part.Groups);
+  std::optional<device::PrivateSums> Sums;
+  if (Code.Description.Chosen.PrivateSums == 1)
+    Sums.emplace(summedBuffers(Code.Description), std::span(arguments(), Family.kernel().ArgumentBytes), team());
+  const std::optional<uint64_t> Taken = Checked ? check::runChecked(team(), Code, *Checked, Cut, Record, Expected)
+                                                : device::launch(team(), Code.Entry, Code.Description, Cut, Record,
+                                                                 Expected, Part.Groups, Sums ? &*Sums : nullptr);
   require(Taken.has_value(), CL_OUT_OF_RESOURCES, "the system has no room for the kernel's private memory");
   Family.recordThreadTime(Chosen, Part.Items, *Taken);
   if (Watch)
@@ -257,7 +287,9 @@ void LaunchCommand::runInStretches(VariantFamily::Choice Chosen, VariantFamily::
 
 void LaunchCommand::execute() {
   const uint64_t Items = device::volume(Range.Global), Expected = Family.expectedNanoseconds(Items);
-  const VariantFamily::Occasion Now{gatherFacts(), arguments(), Items, team().size(), Expected};
+  const LaunchFacts Facts = gatherFacts();
+  const std::vector<BufferContents> Steering = gatherContents(Facts);
+  const VariantFamily::Occasion Now{Facts, arguments(), Items, team().size(), Expected, /*MayCompile=*/true, Steering};
   const VariantFamily::Choice Chosen = ifFit(Family.choose(Now));
 
   const abi::KernelDescription &Declared = Family.kernel();

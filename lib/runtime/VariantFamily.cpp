@@ -99,12 +99,13 @@ VariantFamily::Choice VariantFamily::choose(const Occasion &Now) {
 
 VariantFamily::Choice VariantFamily::chooseByRace(const Occasion &Now) {
   const std::lock_guard Guard(Lock);
-  Habit &Launches = Kinds.of(Now.Facts, Now.Arguments);
+  Habit &Launches = Kinds.of(Now.Facts, Now.Arguments, Now.Steering);
   const uint64_t Spent = Launches.Nanoseconds.load(std::memory_order_relaxed);
   if (!Launches.Variants) {
     if (Spent < SearchNanoseconds && Now.Items < SearchItems)
       return {.Code = UsualLoaded.get(), .Next = Outlook::Open, .Tally = &Launches};
-    Contests.push_back(std::make_unique<Contest>(Module, Kernel, hotKey(Launches.Facts, Launches.SteadyIntegers),
+    Contests.push_back(std::make_unique<Contest>(Module, Kernel,
+                                                 hotKey(Launches.Facts, Launches.SteadyIntegers, Launches.SteadyWords),
                                                  UsualLoaded, Now.Workers));
     Launches.Variants = Contests.back().get();
   }
@@ -134,7 +135,7 @@ VariantFamily::Choice VariantFamily::chooseInRotation(const Occasion &Now, uint3
 }
 
 VariantFamily::Choice VariantFamily::chooseExact(const Occasion &Now, const abi::Schedule &Wanted) {
-  abi::VariantKey Hot = hotKey(Now.Facts, integersOf(Kernel, Now.Arguments));
+  abi::VariantKey Hot = hotKey(Now.Facts, integersOf(Kernel, Now.Arguments), wordsOf(Now.Steering));
   Hot.Wanted = Wanted;
   std::unique_lock Guard(Lock);
   auto Found = std::ranges::find(Exact, Hot, &decltype(Exact)::value_type::first);
@@ -157,10 +158,12 @@ VariantFamily::Choice VariantFamily::decline(const Choice &Unfit) {
   return {.Code = &usual(), .Next = Unfit.Next};
 }
 
-abi::VariantKey VariantFamily::hotKey(const LaunchFacts &Facts, const std::vector<abi::FixedArgument> &Integers) const {
+abi::VariantKey VariantFamily::hotKey(const LaunchFacts &Facts, const std::vector<abi::FixedArgument> &Integers,
+                                      std::vector<abi::FixedWord> Words) const {
   abi::VariantKey Hot = Key;
   Hot.FixedArguments.insert(Hot.FixedArguments.end(), Integers.begin(), Integers.end());
   std::ranges::sort(Hot.FixedArguments, {}, &abi::FixedArgument::Index);
+  Hot.Contents = std::move(Words);
   Hot.Effort = abi::Tier::Hot;
   Hot.Facts = Facts;
   return Hot;

@@ -3,7 +3,8 @@ add_library(
   Campaign.cpp Case.cpp CheckerTrial.cpp Configuration.cpp Device.cpp Planting.cpp Shrinker.cpp Subject.cpp
   generator/Buffers.cpp generator/Calls.cpp generator/Collectives.cpp generator/Control.cpp generator/Frame.cpp
   generator/Functions.cpp generator/Groups.cpp generator/Idioms.cpp generator/Indices.cpp generator/Plan.cpp
-  generator/Private.cpp generator/Slices.cpp generator/Values.cpp generator/Waiting.cpp generator/Writer.cpp
+  generator/Private.cpp generator/Shapes.cpp generator/Slices.cpp generator/Values.cpp generator/Waiting.cpp
+  generator/Writer.cpp
   reference/Instrumentation.cpp reference/Intrinsic.cpp reference/Machine.cpp reference/Memory.cpp
   reference/Reference.cpp reference/ScalarKernel.cpp)
 target_include_directories(weft-differential-parts PUBLIC .)
@@ -24,6 +25,7 @@ set(failures --failures=${CMAKE_CURRENT_BINARY_DIR}/failures)
 add_test(NAME differential.self-test COMMAND weft-differential-self-test)
 add_test(NAME differential.generated COMMAND weft-differential --count=120 ${failures})
 add_test(NAME differential.scheduled COMMAND weft-differential --random-schedules --seed=200 --count=100 ${failures})
+add_test(NAME differential.shapes COMMAND weft-differential --shapes --count=300 --every-construct ${failures})
 add_test(NAME differential.checked COMMAND weft-differential --check --count=20 --with=WEFT_SPECIALIZE=never ${failures})
 add_test(NAME differential.checked-saved
          COMMAND weft-differential --check --no-shrink --with=WEFT_SPECIALIZE=never ${failures}
@@ -38,5 +40,6 @@ add_test(NAME differential.widest
                  "--with=WEFT_SPECIALIZE=always WEFT_SCHEDULE=width=64,dimension=0"
                  ${CMAKE_CURRENT_SOURCE_DIR}/kernels/row-of-one-in-many-registers.cl)
 set_tests_properties(differential.self-test differential.generated differential.scheduled differential.checked
+                     differential.shapes
                      differential.planted differential.checked-saved differential.saved differential.widest
                      PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}")

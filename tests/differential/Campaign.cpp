@@ -3,6 +3,7 @@
 #include "Configuration.h"
 #include "Shrinker.h"
 #include "generator/Generator.h"
+#include "generator/Shapes.h"
 #include "reference/Reference.h"
 
 #include <algorithm>
@@ -15,6 +16,11 @@ namespace {
 
 using Outcome = Verdict::Outcome;
 
+/// With the value at which each changes nothing.
+constexpr std::pair<const char *, int> Restructurings[] = {
+    {"fix-contents", 0}, {"private-sums", 0}, {"split-ids", 0},    {"partition", 0}, {"register-rows", 1}, {"pack", 0},
+    {"refill", 0},       {"walk-rounds", 1},  {"narrow-lanes", 0}, {"repeats", 0},   {"bundles", 0}};
+
 const char *nameOf(Outcome Kind) {
   static constexpr const char *Names[] = {"agrees", "differs", "refused", "crashed", "hung"};
   return Names[static_cast<size_t>(Kind)];
@@ -26,6 +32,8 @@ std::vector<std::string> Campaign::Options::configurationsFor(uint64_t Seed) con
   if (!Configurations.empty())
     return Configurations;
   const uint64_t Turn = Seed / SeedsPerConfiguration;
+  if (Shapes)
+    return {drawForShapes(Turn)};
   return RandomSchedules ? std::vector{drawRandomSchedules(Turn)} : drawConfigurations(Turn);
 }
 
@@ -33,6 +41,11 @@ void Campaign::useConfigurations(const std::vector<std::string> &Wanted) {
   if (Wanted == Current)
     return;
   Current = Wanted;
+  for (Subject &Each : Subjects)
+    for (const std::string &Launch : Each.finish())
+      for (const auto &[Name, Off] : Restructurings)
+        if (const size_t At = Launch.find(',' + std::string(Name) + '='); At != std::string::npos)
+          Applied[Name] += std::stoi(Launch.substr(Launch.find('=', At) + 1)) != Off ? 1 : 0;
   Subjects.clear();
   for (const std::string &Settings : Wanted)
     Subjects.emplace_back(Settings, Chosen.TimeoutSeconds);
@@ -40,6 +53,8 @@ void Campaign::useConfigurations(const std::vector<std::string> &Wanted) {
 
 void Campaign::testSeed(uint64_t Seed) {
   useConfigurations(Chosen.configurationsFor(Seed));
+  if (Chosen.Shapes)
+    return test("shape-" + std::to_string(Seed), generateShape(Seed));
   auto [Test, Constructs] = generateCase(Seed, Signals::AtomicOrVolatile, Chosen.MostStatements);
   // Each launch would compile hot variants of its own.
   if (Chosen.RandomSchedules && Current.front().find("WEFT_SPECIALIZE=never") == std::string::npos)
@@ -104,9 +119,13 @@ void Campaign::report(const std::string &Name, Case C, Subject &Failing, Verdict
   std::cout << "  saved as " << File.string() << '\n' << std::flush;
 }
 
-bool Campaign::usedEveryConstruct() const { return std::ranges::count(Uses, 0) == 0; }
+bool Campaign::usedEveryConstruct() const {
+  const auto WasApplied = [&](const auto &Each) { return Applied.contains(Each.first) && Applied.at(Each.first) != 0; };
+  return Chosen.Shapes ? std::ranges::all_of(Restructurings, WasApplied) : std::ranges::count(Uses, 0) == 0;
+}
 
-bool Campaign::summarize() const {
+bool Campaign::summarize() {
+  useConfigurations({});
   constexpr int NameWidth = 40;
   constexpr int CountWidth = 9;
   const auto Row = [](std::string_view Name, const auto &...Counts) {
@@ -118,6 +137,9 @@ bool Campaign::summarize() const {
     for (size_t I = 0; I < Uses.size(); ++I)
       Row(ConstructNames[I], KernelsWith[I], Uses[I]);
   }
+  Row("Restructuring", "Launches");
+  for (const auto &Each : Restructurings)
+    Row(Each.first, Applied[Each.first]);
   Row("Setting", "Kernels");
   for (const auto &[Setting, Runs] : RunsWith)
     Row(Setting, Runs);

@@ -19,6 +19,7 @@ public:
     int TimeoutSeconds = 120;
     bool RandomSchedules = false; ///< Draws one configuration, with a seed for its schedules, and not two.
     int MostStatements = INT_MAX;
+    bool Shapes = false; ///< See generateShape.
 
     std::vector<std::string> configurationsFor(uint64_t Seed) const;
   };
@@ -29,7 +30,7 @@ public:
   void testFile(const std::filesystem::path &File);
 
   /// Prints the counts. Returns whether all cases were defined and agreed.
-  bool summarize() const;
+  bool summarize();
   bool usedEveryConstruct() const;
 
 private:
@@ -43,6 +44,7 @@ private:
   unsigned Cases = 0, Launches = 0, Failures = 0, Undefined = 0;
   ConstructCounts Uses{}, KernelsWith{};
   std::map<std::string, unsigned> RunsWith; ///< By setting, and by rule left out.
+  std::map<std::string, unsigned> Applied;  ///< The launches whose code had each restructuring.
 };
 
 } // namespace weft::differential

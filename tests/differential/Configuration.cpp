@@ -48,6 +48,14 @@ std::string drawRandomSchedules(uint64_t Seed) {
   return drawSettings(Dice, "WEFT_SPECIALIZE=hot" + Cpu, /*RandomSchedules=*/true);
 }
 
+std::string drawForShapes(uint64_t Seed) {
+  Random Dice(~Seed);
+  const std::string Cpu = drawCpu(Dice);
+  const bool TakesTurns = Dice.chance(15);
+  return drawSettings(Dice, (TakesTurns ? "WEFT_SPECIALIZE=hot" : "WEFT_SPECIALIZE=always") + Cpu,
+                      TakesTurns || Dice.chance(65));
+}
+
 abi::InstructionSet instructionSetOf(const std::string &Configuration) {
   const bool HasFma = __builtin_cpu_supports("avx2") && Configuration.find("WEFT_CPU=sse4.2") == std::string::npos;
   return HasFma ? abi::InstructionSet::Avx2 : abi::InstructionSet::Sse42;

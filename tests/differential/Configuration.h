@@ -19,6 +19,9 @@ std::vector<std::string> drawConfigurations(uint64_t Seed);
 /// several that take turns within a launch.
 std::string drawRandomSchedules(uint64_t Seed);
 
+/// One for hot code, which knows the sizes: with the planner's schedule, a random one, or several in turn.
+std::string drawForShapes(uint64_t Seed);
+
 /// As far as the builtin library can tell instruction sets apart, which is by FMA.
 abi::InstructionSet instructionSetOf(const std::string &Configuration);
 

@@ -1,6 +1,7 @@
 // Runs generated or saved kernels on Weft and on a scalar reference, and compares every byte.
 #include "CheckerTrial.h"
 #include "generator/Generator.h"
+#include "generator/Shapes.h"
 
 #include <llvm/Support/CommandLine.h>
 
@@ -20,13 +21,17 @@ int main(int Argc, char **Argv) try {
                              cl::value_desc("'NAME=VALUE ...'"), cl::cat(Own));
   cl::opt<bool> Schedules("random-schedules", cl::desc("Run each kernel under one configuration, of random schedules"),
                           cl::cat(Own));
+  cl::opt<bool> Shapes("shapes", cl::desc("Generate the shapes that restructurings look for"), cl::cat(Own));
   cl::opt<int> Statements("statements", cl::desc("Keep each kernel and function to about so many statements"),
                           cl::init(INT_MAX), cl::cat(Own));
   cl::opt<std::string> Folder("failures", cl::desc("Where to save failing cases"), cl::init("."), cl::cat(Own));
   cl::opt<bool> NoShrink("no-shrink", cl::desc("Save failing cases as they are"), cl::cat(Own));
   cl::opt<int> Timeout("timeout", cl::desc("Seconds after which a launch counts as hung"),
                        cl::init(Campaign::Options().TimeoutSeconds), cl::cat(Own));
-  cl::opt<bool> NeedsAll("every-construct", cl::desc("Fail if some construct was never generated"), cl::cat(Own));
+  cl::opt<bool> NeedsAll(
+      "every-construct",
+      cl::desc("Fail if some construct was never generated, or with --shapes, some restructuring never applied"),
+      cl::cat(Own));
   cl::opt<bool> Print("show", cl::desc("Print the case of the first seed, and run nothing"), cl::cat(Own));
   cl::opt<bool> Checks("check", cl::desc("Run with checks on, which must raise no false alarm"), cl::cat(Own));
   cl::opt<bool> Plants("plant", cl::desc("Plant a bug in each kernel, which the checks must find"), cl::cat(Own));
@@ -34,14 +39,15 @@ int main(int Argc, char **Argv) try {
   cl::ParseCommandLineOptions(Argc, Argv, "Compares kernels on Weft with a scalar reference\n");
 
   if (Print) {
-    std::cout << toText(generateCase(First, Signals::AtomicOrVolatile, Statements).Test);
+    std::cout << toText(Shapes ? generateShape(First)
+                               : generateCase(First, Signals::AtomicOrVolatile, Statements).Test);
     return 0;
   }
   // Each kernel is seen once, and would only push useful ones out of the cache.
   setenv("WEFT_CACHE_SIZE", "0", /*replace=*/0);
   setenv("WEFT_VERIFY", "1", /*replace=*/0);
   const Campaign::Options Chosen{
-      {With.begin(), With.end()}, Folder.getValue(), !NoShrink, Timeout, Schedules, Statements};
+      {With.begin(), With.end()}, Folder.getValue(), !NoShrink, Timeout, Schedules, Statements, Shapes};
   if (Checks || Plants) {
     CheckerTrial Trial(Chosen);
     const auto Test = Plants ? &CheckerTrial::testPlanted : &CheckerTrial::testCorrect;

@@ -9,6 +9,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <iostream>
 #include <system_error>
 
@@ -86,13 +87,17 @@ void serve(int Socket) {
 
 void Subject::start() {
   int Ends[2];
+  std::cout.flush();
   Child = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends) == 0 ? fork() : -1;
   if (Child < 0)
     throw std::system_error(errno, std::generic_category(), "cannot start a child");
   close(Ends[Child == 0 ? 0 : 1]);
   Socket = Ends[Child == 0 ? 1 : 0];
+  Trace =
+      std::filesystem::temp_directory_path() / ("weft-differential-" + std::to_string(Child != 0 ? Child : getpid()));
   if (Child != 0)
     return;
+  setenv("WEFT_TRACE", Trace.c_str(), /*replace=*/1);
 
   for (std::string &Setting : split(Settings, ' '))
     putenv(strdup(Setting.c_str()));
@@ -101,7 +106,7 @@ void Subject::start() {
   } catch (const std::exception &Error) {
     std::cerr << Error.what() << '\n';
   } catch (const PeerGone &) {
-    _exit(0);
+    std::exit(0); // The end of the trace is written at exit.
   }
   _exit(1);
 }
@@ -112,9 +117,25 @@ int Subject::stop() {
     kill(Child, SIGKILL);
     waitpid(Child, &Status, 0);
     close(Socket);
+    std::filesystem::remove(Trace);
   }
   Child = 0;
   return Status;
+}
+
+std::vector<std::string> Subject::finish() {
+  std::vector<std::string> Launches;
+  if (Child == 0)
+    return Launches;
+  shutdown(Socket, SHUT_RDWR);
+  siginfo_t Ended{};
+  waitid(P_PID, Child, &Ended, WEXITED | WNOWAIT);
+  std::ifstream File(Trace);
+  for (std::string Entry; std::getline(File, Entry);)
+    if (Entry.find(R"("cat":"kernel")") != std::string::npos)
+      Launches.push_back(Entry);
+  stop();
+  return Launches;
 }
 
 Verdict Subject::awaitVerdict() {

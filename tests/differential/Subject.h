@@ -26,6 +26,9 @@ public:
   const std::string &settings() const { return Settings; }
   Verdict run(const Case &C, const std::vector<Expectation> &Expected);
 
+  /// Ends the child, and gives the entries of its trace that describe launches.
+  std::vector<std::string> finish();
+
 private:
   void start();
   int stop();
@@ -35,6 +38,7 @@ private:
   int TimeoutSeconds;
   pid_t Child = 0;
   int Socket = -1;
+  std::filesystem::path Trace;
 };
 
 } // namespace weft::differential

@@ -49,6 +49,7 @@ Error list(const Module &M, std::string &Log) {
 Expected<BuiltEntry> buildDebugEntry(Function &Kernel, Job &Work, std::string &Log) {
   Module &M = *Kernel.getParent();
   Work.Wanted = {.Width = 1, .Inlining = Work.Wanted.Inlining, .Loops = {abi::LoopMode::Lanes}};
+  Work.MayRestructure = false;
   const std::vector<WatchedVariable> Variables = insertWatches(Kernel);
   Expected<BuiltEntry> Built = buildEntry(Kernel, Work, Log);
   if (Built)

@@ -16,16 +16,20 @@ WEFT_FIELDS(ProgramDescription, Kernels, VariableBytes, HasInitializer, HasArgum
             HasConstructors, HasDestructors, HasDebugInfo, Digests)
 WEFT_FIELDS(PortableModule, Kind, Bitcode, Description)
 
-WEFT_FIELDS(Schedule, Width, Dimension, OwnVectors, TileRows, Turns, SplitSums, Streams, Inlining, Loops, Rank, Seed)
+WEFT_FIELDS(Schedule, Width, Dimension, OwnVectors, TileRows, Turns, SplitSums, Streams, Inlining, Loops, FixesContents,
+            PrivateSums, SplitsIds, Partitions, RegisterRows, Packs, Refill, WalkRounds, NarrowsLanes, Repeats, Bundles,
+            Rank, Seed)
 WEFT_FIELDS(CodeOptions, Instructions, Tuning, Forced, DisabledRules, VerifyPasses)
 WEFT_FIELDS(FixedArgument, Index, Value)
+WEFT_FIELDS(FixedWord, Index, Offset, Value)
+WEFT_FIELDS(AtomicSum, Index, Operation, Bytes)
 WEFT_FIELDS(Semantics, Reference, Contract, Flush, Round, Math, Divide, Native, Only, Filter, Sum, Order, SubGroupSize,
             FreshByte)
-WEFT_FIELDS(LaunchFacts, LocalSize, ShortExtent, ZeroOffset, DisjointBuffers, ExceedsCache)
-WEFT_FIELDS(VariantKey, LargeIds, RaggedRows, FixedArguments, Effort, Facts, Wanted, Checks, Meaning)
+WEFT_FIELDS(LaunchFacts, LocalSize, ShortExtent, ZeroOffset, DisjointBuffers, ExceedsCache, SmallSums)
+WEFT_FIELDS(VariantKey, LargeIds, RaggedRows, FixedArguments, Contents, Effort, Facts, Wanted, Checks, Meaning)
 WEFT_FIELDS(VariantDescription, Width, Dimension, Flattened, NeedsWholeRows, Dissolved, Tile, FixedScratchBytes,
             ScratchBytesPerVector, StackBytes, FlushesDenormals, MayWait, WaitRecordOffset, GroupOrder, IsFinal,
-            FillsLocalMemory, FreshByte, LocalVariableBytes, Chosen, Rivals)
+            FillsLocalMemory, FreshByte, LocalVariableBytes, SteeringBuffers, Sums, Chosen, Rivals)
 
 WEFT_FIELDS(NamedSource, Name, Text)
 WEFT_FIELDS(SpecializationConstant, Id, Bytes)

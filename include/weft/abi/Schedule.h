@@ -29,6 +29,19 @@ struct Schedule {
   std::optional<uint32_t> Inlining;   ///< The instructions that copies of one function may add. Past it, calls stay.
   std::vector<LoopMode> Loops;        ///< Outer loops before their inner ones. Empty leaves all open.
 
+  // Restructuring. In a chosen schedule, those that have found nothing to change are left open.
+  std::optional<uint32_t> FixesContents; ///< 1 makes constants of what VariantKey::Contents holds.
+  std::optional<uint32_t> PrivateSums;   ///< 1 lets atomic sums go into a copy for each thread.
+  std::optional<uint32_t> SplitsIds;     ///< 1 makes two dimensions of `id % n` and `id / n`.
+  std::optional<uint32_t> Partitions;    ///< 1 gives the ids at which no edge is near their own code.
+  std::optional<uint32_t> RegisterRows;  ///< The rows that run together, and share what they have in common.
+  std::optional<uint32_t> Packs;         ///< 1 keeps what the rows or columns of a tile share in panels.
+  std::optional<uint32_t> Refill;        ///< With fewer eighths of its lanes at work, a vector is regrouped.
+  std::optional<uint32_t> WalkRounds;    ///< The rounds of a walk along rows that are loaded at once, and transposed.
+  std::optional<uint32_t> NarrowsLanes;  ///< 1 computes in 16 bits where that gives the same.
+  std::optional<uint32_t> Repeats;       ///< 1 uses addresses whose distances from lane 0's are constants.
+  std::optional<uint32_t> Bundles;       ///< 1 computes on neighbouring elements as they lie in memory.
+
   // These say how the open choices are made. The default is the candidate that costs least.
   std::optional<uint32_t> Rank; ///< The candidate at this place in the order of cost, or the last.
   std::optional<uint32_t> Seed; ///< At random, from this and the kernel.

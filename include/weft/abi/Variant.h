@@ -33,6 +33,26 @@ struct FixedArgument {
   bool operator==(const FixedArgument &) const = default;
 };
 
+/// Four bytes near the start of a buffer, which are the same in every launch of a variant.
+struct FixedWord {
+  static constexpr uint32_t Reach = 256; ///< In bytes.
+
+  uint32_t Index = 0; ///< Of the argument.
+  uint32_t Offset = 0;
+  uint32_t Value = 0;
+
+  bool operator==(const FixedWord &) const = default;
+};
+
+/// A buffer that the kernel only updates atomically, all in one way, and without a look at the results.
+struct AtomicSum {
+  enum class Kind : uint8_t { Add, AddFloat, Min, Max, UnsignedMin, UnsignedMax, And, Or, Xor };
+
+  uint32_t Index = 0; ///< Of the argument.
+  Kind Operation = Kind::Add;
+  uint32_t Bytes = 0; ///< Of an element: 4 or 8.
+};
+
 /// Global sizes below this are too short to fill vectors, so a hot variant is told of them.
 inline constexpr uint32_t ShortExtentLimit = 64;
 
@@ -47,6 +67,8 @@ struct LaunchFacts {
   bool ZeroOffset = false;
   bool DisjointBuffers = false; ///< No two pointer or image arguments overlap, and no other memory is reachable.
   bool ExceedsCache = false;    ///< The buffers together are larger than the last-level cache.
+  bool SmallSums = false;       ///< The usual variant's Sums are small enough to be copied for each thread.
+
   bool operator==(const LaunchFacts &) const = default;
 };
 
@@ -63,6 +85,8 @@ struct VariantKey {
   bool RaggedRows = false;
   /// Always the images and samplers; in a hot variant also the integers that have not changed between launches.
   std::vector<FixedArgument> FixedArguments;
+  /// In a hot variant, what has not changed between launches in the usual one's SteeringBuffers.
+  std::vector<FixedWord> Contents;
 
   Tier Effort = Tier::First;
   LaunchFacts Facts; ///< Only in the hot tier.
@@ -101,6 +125,11 @@ struct VariantDescription {
   bool FillsLocalMemory = false;
   uint8_t FreshByte = 0;
   uint64_t LocalVariableBytes = 0;
+
+  /// The arguments that are only read, alike by all work-items, for integers that decide addresses or branches.
+  std::vector<uint32_t> SteeringBuffers;
+  /// Where Chosen.PrivateSums is 1, the code takes no locks for these, and each thread must be given its own copies.
+  std::vector<AtomicSum> Sums;
 
   Schedule Chosen; ///< As VariantKey::Wanted, it gives this code again.
   /// In the hot tier, the other candidates that are worth timing, the most promising first.

@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <list>
+#include <span>
 
 namespace weft {
 
@@ -17,10 +18,19 @@ uint64_t fixedValue(const abi::ArgumentDescription &Argument, const std::byte *B
 
 std::vector<abi::FixedArgument> integersOf(const abi::KernelDescription &Kernel, const std::byte *Arguments);
 
+/// What one of a launch's SteeringBuffers holds.
+struct BufferContents {
+  uint32_t Index = 0; ///< Of the argument.
+  std::span<const std::byte> Bytes;
+};
+
+std::vector<abi::FixedWord> wordsOf(std::span<const BufferContents> Buffers);
+
 /// The launches that have the same facts.
 struct Habit {
   LaunchFacts Facts;
   std::vector<abi::FixedArgument> SteadyIntegers;
+  std::vector<abi::FixedWord> SteadyWords;
   std::atomic<uint64_t> Nanoseconds{0}; ///< Of thread time.
   uint32_t Launches = 0;
   uint32_t WastedContests = 0; ///< That had asked for code when the facts changed.
@@ -32,7 +42,7 @@ public:
   explicit Habits(const abi::KernelDescription &Description) : Kernel(Description) {}
 
   /// A habit that holds for this launch, if need be by claiming less from now on.
-  Habit &of(const LaunchFacts &Facts, const std::byte *Arguments);
+  Habit &of(const LaunchFacts &Facts, const std::byte *Arguments, std::span<const BufferContents> Steering);
 
 private:
   const abi::KernelDescription &Kernel;

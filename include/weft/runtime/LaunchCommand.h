@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weft/device/PrivateSums.h"
 #include "weft/device/Stretches.h"
 #include "weft/runtime/Kernel.h"
 #include "weft/runtime/Queue.h"
@@ -34,7 +35,11 @@ private:
   std::byte *arguments() { return reinterpret_cast<std::byte *>(this + 1); }
   std::span<MemoryObject *> memory();
   void dropMemory();
+  /// Empty unless the argument is a buffer object.
+  std::span<std::byte> bufferOf(uint32_t Argument);
+  std::vector<device::SummedBuffer> summedBuffers(const abi::VariantDescription &Variant);
   LaunchFacts gatherFacts();
+  std::vector<BufferContents> gatherContents(const LaunchFacts &Facts);
   VariantFamily::Choice ifFit(const VariantFamily::Choice &Chosen);
   device::Stretches makeCutter(uint64_t LeastGroups);
   void runPart(const VariantFamily::Choice &Chosen, const device::Stretch &Part, abi::Launch &Record,

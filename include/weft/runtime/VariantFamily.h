@@ -25,6 +25,7 @@ public:
     uint32_t Workers = 1;
     uint64_t ExpectedNanoseconds = device::UnknownDuration; ///< Of the whole launch, on one thread.
     bool MayCompile = true;                                 ///< Not where the kernel's work may be about to end.
+    std::span<const BufferContents> Steering;
   };
 
   /// How soon other code may be wanted, and so whether the launch is to run in stretches.
@@ -76,7 +77,8 @@ public:
 
 private:
   const build::Variant &loadUsual();
-  abi::VariantKey hotKey(const LaunchFacts &Facts, const std::vector<abi::FixedArgument> &Integers) const;
+  abi::VariantKey hotKey(const LaunchFacts &Facts, const std::vector<abi::FixedArgument> &Integers,
+                         std::vector<abi::FixedWord> Words) const;
   Choice chooseByRace(const Occasion &Now);
   Choice chooseInRotation(const Occasion &Now, uint32_t Seed);
   Choice chooseExact(const Occasion &Now, const abi::Schedule &Wanted);

@@ -1,7 +1,9 @@
 // The entry point, and the loop over a range of groups.
 #include "weft/compiler/entry/Entry.h"
 
+#include "Boxes.h"
 #include "ItemLoops.h"
+#include "Refill.h"
 #include "SegmentSwitch.h"
 #include "weft/abi/Launch.h"
 #include "weft/abi/Waiting.h"
@@ -71,6 +73,10 @@ public:
       Each.Body->eraseFromParent();
     for (const Segment &Each : Graph.Segments)
       Each.Body->eraseFromParent();
+    const Pieces &Parts = Chosen.Parts;
+    for (Function *Each : {Parts.Border, Parts.Bounds, Parts.ColumnPacker, Parts.RowPacker, Parts.Resumed})
+      if (Each)
+        Each->eraseFromParent();
     placeVariables();
     EliminateUnreachableBlocks(*Groups);
     return *Groups;
@@ -159,6 +165,8 @@ private:
   }
 
   void emitLoop() {
+    if (Chosen.Parts.Resumed)
+      startParking(B, Current);
     // One division finds the first group, and counting finds the others.
     std::array<Value *, 3> FirstId{};
     Value *Rest = Groups->getArg(FirstGroup);
@@ -179,7 +187,17 @@ private:
     const std::array Ids = {Counter(FirstId[0]), Counter(FirstId[1]), Counter(FirstId[2])};
     for (unsigned Dimension = 0; Dimension < 3; ++Dimension)
       enterGroup(Dimension, Ids[Dimension]);
-    emitRegions(Latch);
+    const Group Whole = Current;
+    emitBoxes(B, Whole, Chosen, Work, [&](const Group &Box) {
+      if (Chosen.Parts.RegisterRows > 1)
+        return emitTiles(B, Model, Box, Chosen, Work);
+      BasicBlock *After = newBlock("");
+      Current = Box;
+      emitRegions(After);
+      B.SetInsertPoint(After);
+    });
+    Current = Whole;
+    B.CreateBr(Latch);
 
     B.SetInsertPoint(Latch);
     Value *Carry = B.getTrue();
@@ -193,6 +211,8 @@ private:
     BasicBlock *Done = newBlock("done");
     B.CreateCondBr(B.CreateICmpULT(Next, Groups->getArg(EndGroup)), Header, Done);
     B.SetInsertPoint(Done);
+    if (Chosen.Parts.Resumed)
+      emitLastParkedVector(B, Current, Chosen, Work);
     // Only a fence makes streaming stores visible to the thread that learns that this one is done.
     if (any_of(instructions(*Groups), [](Instruction &I) { return I.hasMetadata(LLVMContext::MD_nontemporal); }))
       B.CreateFence(AtomicOrdering::SequentiallyConsistent);

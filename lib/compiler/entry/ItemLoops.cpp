@@ -1,11 +1,12 @@
 #include "ItemLoops.h"
 
+#include "BodyEmitter.h"
+#include "Refill.h"
 #include "SegmentSwitch.h"
 #include "weft/compiler/barriers/Regions.h"
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/plan/Plan.h"
-#include "weft/compiler/vectorizer/Widener.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/CFG.h>
@@ -81,36 +82,6 @@ std::optional<Guard> findGuard(Function &Region, const ShapeAnalysis &Shapes) {
   return Guard{Id, Right, Passes == CmpInst::ICMP_EQ ? CmpInst::ICMP_ULE : Passes};
 }
 
-/// What stands for a body's parameters, and for what it reads of the group's state.
-class BodyEmitter {
-public:
-  /// Reads the group's state here.
-  BodyEmitter(IRBuilder<> &B, Function &Body, const Group &Current, const Packing &Lanes, Job &Work)
-      : B(B), Body(Body), Wide(Body, Lanes, Work) {
-    for (auto [Parameter, Argument] : zip_first(Current.KernelArguments, Body.args()))
-      Known[&Argument] = Parameter;
-    for (Instruction &I : instructions(Body))
-      if (auto *Load = dyn_cast<LoadInst>(&I); Load && isGroupState(Load->getPointerOperand()))
-        Known[Load] = B.Insert(Load->clone());
-  }
-
-  /// Returns what Widener::emit does.
-  Value *emit(const Group &Items, Value *Active, Value *Wanted = nullptr) {
-    for (auto [Answer, Parameter] : zip_equal(Items.Answers, drop_begin(Body.args(), kernelArgumentCount(Body))))
-      Known[&Parameter] = Answer;
-    return Wide.emit(B, Known, Active, /*MayDuplicate=*/match(Active, m_AllOnes()), Wanted);
-  }
-
-  const ShapeAnalysis &shapes() const { return Wide.shapes(); }
-  Value *lastValueOf(Argument *Parameter) const { return Known.lookup(Parameter); }
-
-private:
-  IRBuilder<> &B;
-  Function &Body;
-  Widener Wide;
-  Widener::Bindings Known;
-};
-
 /// Starts the running result of each collective, and returns those that must be folded at the region's end.
 SmallVector<Instruction *> startCollectives(IRBuilder<> &B, Function &Body, unsigned Width) {
   SmallVector<Instruction *> Reductions;
@@ -135,18 +106,23 @@ void emitItemLoops(IRBuilder<> &B, Function &Body, const Group &Current, const P
       Work.allows(Rule::Narrow) && !Chosen.Dissolved ? findGuard(Body, Code.shapes()) : std::nullopt;
   const auto Vector = [&](const Group &Items, Value *Active) -> Value * {
     Value *Bound = Code.emit(Items, Active, Narrowing ? Narrowing->Bound : nullptr);
+    if (Chosen.Parts.Resumed)
+      emitWholeParkedVectors(B, Items, Chosen, Work);
     if (!Narrowing)
       return nullptr;
     Work.remark(*Body.getEntryBlock().getTerminator(), "only work-items that can pass this test are visited");
     Value *NextId = B.CreateAdd(Code.lastValueOf(Narrowing->Id), B.getInt32(Width), "", true, true);
     return B.CreateICmp(Narrowing->MayPass, B.CreateZExt(NextId, Bound->getType()), Bound);
   };
-  const bool IsSmall =
-      (Chosen.Dissolved || Work.Effort.Speculates) && Body.getInstructionCount() <= Work.Effort.LargestCopied;
+  const bool IsSmall = (Chosen.Dissolved || Work.Effort.Speculates) && !Chosen.Parts.Resumed &&
+                       Body.getInstructionCount() <= Work.Effort.LargestCopied;
+  // What is left of an interior's row belongs to the border.
+  const bool HasTail = !Chosen.Parts.Border;
   if (isSameForAll(Body))
-    Code.emit(Current, ConstantInt::getTrue(FixedVectorType::get(B.getInt1Ty(), Width)));
+    Code.emit(Current, allLanes(B, Width));
   else
-    emitVectorLoops(B, Current, {Chosen.Lanes, asks(Body, Query::LinearId), IsSmall && Work.allows(Rule::AllLanesOn)},
+    emitVectorLoops(B, Current,
+                    {Chosen.Lanes, asks(Body, Query::LinearId), IsSmall && Work.allows(Rule::AllLanesOn), HasTail},
                     Vector);
   for (Instruction *Call : Reductions) {
     Value *ByLane = B.CreateLoad(FixedVectorType::get(Call->getOperand(0)->getType(), Width), Call->getOperand(1));

@@ -11,11 +11,16 @@ using namespace llvm::PatternMatch;
 namespace weft::compiler {
 namespace {
 
+BasicBlock *newBlock(IRBuilder<> &B, const Twine &Name) {
+  return BasicBlock::Create(B.getContext(), Name, B.GetInsertBlock()->getParent());
+}
+
 class VectorLoops {
 public:
   VectorLoops(IRBuilder<> &B, const Group &Whole, const VectorLoopOptions &Options, VectorEmitter Body)
       : B(B), Current(Whole), Lanes(Options.Lanes), NeedsLinearId(Options.NeedsLinearId),
-        SplitsOffTail(Options.SplitsOffTail), Width(Lanes.Width), Along(Lanes.Dimension), Body(Body) {}
+        SplitsOffTail(Options.SplitsOffTail), MayHaveTail(Options.MayHaveTail), Width(Lanes.Width),
+        Along(Lanes.Dimension), Body(Body) {}
 
   void emitRows() {
     const auto Size = [&](unsigned Dimension) { return Current(Query::LocalSize, Dimension); };
@@ -24,7 +29,7 @@ public:
     const unsigned Middle = Along == 0 ? 1 : 0, Outer = Along == 2 ? 1 : 2;
     // One loop for all rows, as each loop more takes long to compile.
     Value *Rows = multiply(Size(Middle), Size(Outer));
-    emitLoop("row", Rows, 1, [&](Value *Number) -> Value * {
+    emitLoop(B, "row", Rows, 1, [&](Value *Number) -> Value * {
       const auto [Line, Plane] = splitRowNumber(Number, Size(Middle), Size(Outer));
       Group Row = Current;
       for (auto [Dimension, Id] : {std::pair(Middle, Line), std::pair(Outer, Plane)}) {
@@ -37,34 +42,12 @@ public:
   }
 
 private:
-  BasicBlock *newBlock(const Twine &Name) {
-    return BasicBlock::Create(B.getContext(), Name, B.GetInsertBlock()->getParent());
-  }
-
   Value *allLanes() { return ConstantInt::getTrue(FixedVectorType::get(B.getInt1Ty(), Width)); }
   Value *laneIds() { return B.CreateStepVector(FixedVectorType::get(B.getInt32Ty(), Width)); }
   Value *add(Value *Left, Value *Right) {
     return B.CreateAdd(Left, B.CreateZExt(Right, Left->getType()), "", true, true);
   }
   Value *multiply(Value *Left, Value *Right) { return B.CreateMul(Left, Right, "", true, true); }
-
-  /// Emits a loop from 0 that runs at least once. Body gives a further condition for going on, or null.
-  void emitLoop(const Twine &Name, Value *End, unsigned Step, function_ref<Value *(Value *)> LoopBody) {
-    if (auto *Fixed = dyn_cast<ConstantInt>(End); Fixed && Fixed->getZExtValue() <= Step) {
-      LoopBody(B.getInt32(0));
-      return;
-    }
-    BasicBlock *Before = B.GetInsertBlock(), *Header = newBlock(Name);
-    B.CreateBr(Header);
-    B.SetInsertPoint(Header);
-    PHINode *Index = B.CreatePHI(B.getInt32Ty(), 2);
-    Value *GoesOn = LoopBody(Index), *Next = add(Index, B.getInt32(Step)), *HasMore = B.CreateICmpULT(Next, End);
-    Index->addIncoming(B.getInt32(0), Before);
-    Index->addIncoming(Next, B.GetInsertBlock());
-    BasicBlock *After = newBlock("");
-    B.CreateCondBr(GoesOn ? B.CreateAnd(HasMore, GoesOn) : HasMore, Header, After);
-    B.SetInsertPoint(After);
-  }
 
   /// The line and the plane of a row, by counting along with the loop over rows, at whose start the builder stands.
   std::pair<Value *, Value *> splitRowNumber(Value *Number, Value *Lines, Value *Planes) {
@@ -89,7 +72,7 @@ private:
 
   void emitRow(const Group &Row, Value *Length, Value *RowNumber) {
     const auto *Fixed = dyn_cast<ConstantInt>(Length);
-    const bool HasTail = Width > 1 && (!Fixed || Fixed->getZExtValue() % Width != 0);
+    const bool HasTail = MayHaveTail && Width > 1 && (!Fixed || Fixed->getZExtValue() % Width != 0);
     Value *Before = multiply(RowNumber, B.CreateAnd(add(Length, B.getInt32(Width - 1)), -uint64_t{Width} & ~0U));
     const auto Vector = [&](Value *First, bool IsMasked) {
       Value *Active =
@@ -97,21 +80,12 @@ private:
       return Body(vectorAt(Row, First, add(Before, First)), Active);
     };
     if (!HasTail || !SplitsOffTail || (Fixed && Fixed->getZExtValue() < Width))
-      return emitLoop("vector", Length, Width, [&](Value *First) { return Vector(First, HasTail); });
+      return emitLoop(B, "vector", Length, Width, [&](Value *First) { return Vector(First, HasTail); });
 
     Value *Whole = B.CreateAnd(Length, -uint64_t{Width} & ~0U);
-    emitIf(B.CreateIsNotNull(Whole),
-           [&] { emitLoop("vector", Whole, Width, [&](Value *First) { return Vector(First, false); }); });
-    emitIf(B.CreateICmpNE(Whole, Length), [&] { Vector(Whole, true); });
-  }
-
-  void emitIf(Value *Condition, function_ref<void()> Then) {
-    BasicBlock *Block = newBlock(""), *After = newBlock("");
-    B.CreateCondBr(Condition, Block, After);
-    B.SetInsertPoint(Block);
-    Then();
-    B.CreateBr(After);
-    B.SetInsertPoint(After);
+    emitIf(B, B.CreateIsNotNull(Whole),
+           [&] { emitLoop(B, "vector", Whole, Width, [&](Value *First) { return Vector(First, false); }); });
+    emitIf(B, B.CreateICmpNE(Whole, Length), [&] { Vector(Whole, true); });
   }
 
   /// The answers for the vector that starts First work-items into the row, after LanesBefore lanes of the group.
@@ -152,12 +126,40 @@ private:
   const Packing &Lanes;
   bool NeedsLinearId;
   bool SplitsOffTail;
+  bool MayHaveTail;
   unsigned Width;
   unsigned Along;
   VectorEmitter Body;
 };
 
 } // namespace
+
+void emitLoop(IRBuilder<> &B, const Twine &Name, Value *End, unsigned Step, function_ref<Value *(Value *)> Body) {
+  if (auto *Fixed = dyn_cast<ConstantInt>(End); Fixed && Fixed->getZExtValue() <= Step) {
+    Body(B.getInt32(0));
+    return;
+  }
+  BasicBlock *Before = B.GetInsertBlock(), *Header = newBlock(B, Name);
+  B.CreateBr(Header);
+  B.SetInsertPoint(Header);
+  PHINode *Index = B.CreatePHI(B.getInt32Ty(), 2);
+  Value *GoesOn = Body(Index), *Next = B.CreateAdd(Index, B.getInt32(Step), "", true, true),
+        *HasMore = B.CreateICmpULT(Next, End);
+  Index->addIncoming(B.getInt32(0), Before);
+  Index->addIncoming(Next, B.GetInsertBlock());
+  BasicBlock *After = newBlock(B, "");
+  B.CreateCondBr(GoesOn ? B.CreateAnd(HasMore, GoesOn) : HasMore, Header, After);
+  B.SetInsertPoint(After);
+}
+
+void emitIf(IRBuilder<> &B, Value *Condition, function_ref<void()> Then) {
+  BasicBlock *Block = newBlock(B, ""), *After = newBlock(B, "");
+  B.CreateCondBr(Condition, Block, After);
+  B.SetInsertPoint(Block);
+  Then();
+  B.CreateBr(After);
+  B.SetInsertPoint(After);
+}
 
 void emitVectorLoops(IRBuilder<> &B, const Group &Whole, const VectorLoopOptions &Options, VectorEmitter Body) {
   VectorLoops(B, Whole, Options, Body).emitRows();

@@ -24,11 +24,18 @@ struct VectorLoopOptions {
   bool NeedsLinearId = true;
   /// Whole vectors get code without a mask, and one masked vector ends the row.
   bool SplitsOffTail = false;
+  bool MayHaveTail = true;
 };
 
 /// Emits the code of one vector, given its answers and its mask. Returns whether the next vector of the row has
 /// anything to do, or null where that is not known.
 using VectorEmitter = llvm::function_ref<llvm::Value *(const Group &Items, llvm::Value *Active)>;
+
+/// Emits a loop from 0 that runs at least once. Body gives a further condition for going on, or null.
+void emitLoop(llvm::IRBuilder<> &B, const llvm::Twine &Name, llvm::Value *End, unsigned Step,
+              llvm::function_ref<llvm::Value *(llvm::Value *)> Body);
+
+void emitIf(llvm::IRBuilder<> &B, llvm::Value *Condition, llvm::function_ref<void()> Then);
 
 /// Emits the loops over a group's rows, and over the vectors of each.
 void emitVectorLoops(llvm::IRBuilder<> &B, const Group &Whole, const VectorLoopOptions &Options, VectorEmitter Body);

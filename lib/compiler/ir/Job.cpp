@@ -24,6 +24,15 @@ abi::Schedule drawSchedule(uint64_t State) {
                       .SplitSums = Draw(2),
                       .Streams = Draw(2),
                       .Inlining = std::array{0U, 0U, 200U, budgetOf(abi::Tier::Hot).Inlining}[Draw(4)]};
+  // Few kernels have the shape for any one of these, so they are mostly on.
+  using abi::Schedule;
+  for (const auto Choice :
+       {&Schedule::FixesContents, &Schedule::PrivateSums, &Schedule::SplitsIds, &Schedule::Partitions, &Schedule::Packs,
+        &Schedule::NarrowsLanes, &Schedule::Repeats, &Schedule::Bundles})
+    Drawn.*Choice = Draw(4) != 0;
+  Drawn.RegisterRows = 1U << Draw(4);
+  Drawn.Refill = Draw(2) * (1 + Draw(8));
+  Drawn.WalkRounds = 1U << Draw(4);
   constexpr unsigned Loops = 64;
   for (unsigned Index = 0; Index < Loops; ++Index)
     Drawn.Loops.push_back(abi::LoopMode(Draw(2) * (1 + Draw(2))));
@@ -34,7 +43,8 @@ abi::Schedule drawSchedule(uint64_t State) {
 
 Job::Job(const abi::GenerateRequest &Request)
     : Request(Request), Key(Request.Key), Cpu(Target::get(Request.Options)), Costs(Cpu.costs()),
-      Effort(budgetOf(Key.Effort)), Wanted(abi::merged(Key.Wanted, Request.Options.Forced)) {
+      Effort(budgetOf(Key.Effort)), Wanted(abi::merged(Key.Wanted, Request.Options.Forced)),
+      MayRestructure(Key.Checks == 0 && !Key.Meaning.isRepeatable()) {
   for (StringRef Name : split(Request.Options.DisabledRules, ','))
     for (const RuleFacts &Each : Rules)
       if (Name.trim() == StringRef(Each.Name))

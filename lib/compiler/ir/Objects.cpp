@@ -36,6 +36,10 @@ bool isThreadOwned(Value *Pointer) {
   return Parameter && Parameter == parameter(*Parameter->getParent(), Query::Frame);
 }
 
+bool needsLock(const Instruction &Atomic) {
+  return !Atomic.hasMetadata(OnOwnCopy) && !isThreadOwned(Atomic.getOperand(0));
+}
+
 bool isPlainAccess(Instruction &Access) {
   return (!Access.isVolatile() && !Access.isAtomic()) || isThreadOwned(getLoadStorePointerOperand(&Access));
 }

@@ -1,5 +1,6 @@
 #include "PassTable.h"
 
+#include "Restructuring.h"
 #include "weft/abi/Launch.h"
 #include "weft/compiler/calls/Calls.h"
 #include "weft/compiler/checking/Checking.h"
@@ -32,22 +33,6 @@ bool hasLoops(const Function &F) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
   FindFunctionBackedges(F, BackEdges);
   return !BackEdges.empty();
-}
-
-void optimize(Compilation &C, Function &F) {
-  C.Run.simplify(F);
-  // Each round may reveal the trip counts of loops inside those that it unrolled.
-  constexpr unsigned MaxRounds = 3;
-  for (unsigned Round = 0; hasLoops(F); ++Round) {
-    C.Run.optimizeLoops(F);
-    if (Round == MaxRounds || !unrollConstantLoops(F, C.Work))
-      break;
-    C.Run.tidy(F);
-    C.Run.promote(F);
-    C.Run.simplify(F);
-  }
-  if (C.Work.Effort.Polishes)
-    C.Run.polish(F);
 }
 
 void promote(Compilation &C) {
@@ -112,7 +97,7 @@ void plan(Compilation &C) {
     C.Planned.OneLane = true;
     C.Planned.Unsplit.reset();
   }
-  chooseSchedule(*C.Kernel, C.HasOwnVectors, C.Planned, C.Work);
+  chooseSchedule(*C.Kernel, C.HasOwnVectors, C.Planned, C.Run, C.Work);
   const Packing &Lanes = C.Planned.Lanes;
   C.Work.remark("width " + Twine(Lanes.Width) + ", " +
                 (Lanes.Flattened ? "along the linear local id" : "dimension " + std::to_string(Lanes.Dimension)));
@@ -138,8 +123,10 @@ bool applyIf(std::optional<uint32_t> abi::Schedule::*Choice, Compilation &C, fun
 
 void restructure(Compilation &C) {
   Function &Kernel = *C.Kernel;
+  const Pieces &Parts = C.Planned.Parts;
+  const bool MayTakeTurns = Parts.RowLength == 0 && Parts.RegisterRows == 1 && !Parts.Resumed;
   if (C.Planned.Lanes.Width > 1 &&
-      (applyIf(&abi::Schedule::Turns, C, [&] { return interchangeLoop(Kernel, C.Planned, C.Work); }) ||
+      (applyIf(&abi::Schedule::Turns, C, [&] { return MayTakeTurns && interchangeLoop(Kernel, C.Planned, C.Work); }) ||
        applyIf(&abi::Schedule::SplitSums, C,
                [&] { return splitAccumulatingLoops(Kernel, C.Planned.Lanes, C.Work); }))) {
     C.Run.tidy(Kernel);
@@ -150,8 +137,18 @@ void restructure(Compilation &C) {
 void chooseStreams(Compilation &C) {
   const auto MayStream = [](Argument &Parameter) { return Parameter.getAttributes().hasAttribute(StreamedAttribute); };
   if (!applyIf(&abi::Schedule::Streams, C, [&] { return any_of(C.Kernel->args(), MayStream); }))
-    for (const Argument &Parameter : C.Kernel->args())
-      C.Kernel->removeParamAttr(Parameter.getArgNo(), StreamedAttribute);
+    forEachFunction(C, [](Function &F) {
+      for (const Argument &Parameter : F.args())
+        F.removeParamAttr(Parameter.getArgNo(), StreamedAttribute);
+    });
+}
+
+void layOutFrame(Compilation &C) {
+  const Pieces &Parts = C.Planned.Parts;
+  C.PrivateBytes = Parts.FrameBytes;
+  for (Function *F : {C.Kernel, Parts.Resumed})
+    if (F)
+      C.PrivateBytes = layOutPrivateMemory(*F, C.Planned.Lanes.Width, C.PrivateBytes, C.Work);
 }
 
 void describe(Compilation &C) {
@@ -163,6 +160,9 @@ void describe(Compilation &C) {
   Description.NeedsWholeRows = Planned.FixedLanes;
   Description.Dissolved = Planned.Dissolved;
   Description.Tile = Planned.Tile;
+  // To the runtime, the rows of a split id are one.
+  if (const uint32_t Length = Planned.Parts.RowLength)
+    Description.Tile = {Planned.Tile[1] > 1 ? Length * Planned.Tile[1] : 0, 1, 1};
   Description.FlushesDenormals = flushesDenormals(*C.Kernel);
   if (C.Order)
     C.Order->describe(Description);
@@ -224,6 +224,9 @@ constexpr Pass Table[] = {
     {"buffers", Kernel, [](Compilation &C) { describeBuffers(*C.Kernel, C.Work); }, "marks buffers that do not alias"},
     {"constrain", Kernel, findConstraints, "finds waits, and what every schedule must respect"},
     {"optimize", Kernel, [](Compilation &C) { optimize(C, *C.Kernel); }, "simplifies, hoists and unrolls"},
+    {"fix-contents", Kernel, fixContents, "makes constants of the integers in buffers that do not change"},
+    {"private-sums", Kernel, usePrivateSums, "lets atomic sums go into a copy for each thread"},
+    {"split-ids", Kernel, splitIds, "makes two dimensions of a flat id"},
     {"far-offsets", Kernel, [](Compilation &C) { widenFarOffsets(*C.Kernel, C.Work); },
      "finds offsets that need 64 bits"},
     {"keep-float-atomics", Kernel,
@@ -233,7 +236,9 @@ constexpr Pass Table[] = {
      },
      "leaves their arithmetic to the reference"},
     {"split-vectors", Kernel, splitVectors, "splits OpenCL's vectors into components"},
+    {"partition", Kernel, partitionIds, "takes the tests for edges out of the interior"},
     {"normalize", Kernel, normalize, "leaves two-way branches, one exit and reducible loops"},
+    {"count-rounds", Kernel, countRounds, "finds loops that are equally long for all"},
     {"plan", Kernel, plan, "prices the candidates, and chooses the schedule"},
     {"skip-atomics", Kernel,
      [](Compilation &C) {
@@ -242,6 +247,10 @@ constexpr Pass Table[] = {
      },
      "marks atomics that often change nothing"},
     {"loop-modes", Kernel, applyLoopModes, "takes out the loops that do not run in lanes"},
+    {"tile", Kernel, applyTile, "runs several rows at once, and packs what they share"},
+    {"refill", Kernel, applyRefill, "parks the work-items of vectors that have emptied"},
+    {"walks", Kernel, applyWalks, "unrolls the loops in which lanes walk along rows"},
+    {"narrow-lanes", Kernel, applyNarrowing, "computes in 16 bits where that gives the same"},
     {"restructure", Kernel, restructure, "interchanges or splits loops"},
     {"stream", Kernel, chooseStreams, "decides which stores bypass the cache"},
     {"connect-checks", Kernel,
@@ -251,9 +260,7 @@ constexpr Pass Table[] = {
      },
      "makes the checks call the runtime"},
     {"describe", Kernel, describe, "records what the runtime must know"},
-    {"private-memory", Kernel,
-     [](Compilation &C) { C.PrivateBytes = layOutPrivateMemory(*C.Kernel, C.Planned.Lanes.Width, C.Work); },
-     "moves private arrays into the frame"},
+    {"private-memory", Kernel, layOutFrame, "moves private arrays into the frame"},
     {"cut", Kernel, cut, "cuts the kernel at barriers and waits"},
     {"widen", Regions, widen, "emits the entry point, with each region in vectors"},
     {"float-atomics", Anything, expandAtomics, "makes loops of them"},
@@ -273,6 +280,22 @@ constexpr Pass Table[] = {
 };
 
 } // namespace
+
+void optimize(Compilation &C, Function &F) {
+  C.Run.simplify(F);
+  // Each round may reveal the trip counts of loops inside those that it unrolled.
+  constexpr unsigned MaxRounds = 3;
+  for (unsigned Round = 0; hasLoops(F); ++Round) {
+    C.Run.optimizeLoops(F);
+    if (Round == MaxRounds || !unrollConstantLoops(F, C.Work))
+      break;
+    C.Run.tidy(F);
+    C.Run.promote(F);
+    C.Run.simplify(F);
+  }
+  if (C.Work.Effort.Polishes)
+    C.Run.polish(F);
+}
 
 Compilation::Compilation(Function &Kernel, Job &Work) : Work(Work), M(*Kernel.getParent()), Run(Work), Kernel(&Kernel) {
   Work.Cpu.adopt(M);

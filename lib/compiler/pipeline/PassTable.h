@@ -25,6 +25,9 @@ struct Compilation {
   BuiltEntry Result;
 };
 
+/// Simplifies, hoists and unrolls.
+void optimize(Compilation &C, llvm::Function &F);
+
 struct Pass {
   /// What a pass works on. They follow each other in this order.
   enum class Needs : uint8_t { LoweredKernel, Kernel, Regions, Anything };

@@ -86,6 +86,8 @@ Expected<BuiltEntry> run(ArrayRef<const Pass *> Sequence, Function &Kernel, Job 
     if (C.Result.MustStartOver)
       break;
   }
+  if (!C.Result.MustStartOver)
+    offerWithoutRestructurings(C.Planned, Work);
   reportSchedules(C, Log);
   if (!C.Result.MustStartOver)
     Log += Work.explanation();

@@ -6,6 +6,7 @@
 #include "weft/compiler/ir/Queries.h"
 #include "weft/compiler/ir/Routines.h"
 #include "weft/compiler/plan/Plan.h"
+#include "weft/compiler/restructure/Restructure.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -25,6 +26,9 @@ constexpr double Coarseness = 0.02;
 constexpr double Crowding = 0.12;
 /// Where lanes touch a cache line each, the next rows use the rest of those lines.
 constexpr uint32_t UsualTileRows = 32, TileColumns = 64;
+/// Packing and the rows that are left over take time, and most loads that rows share would have hit the cache.
+constexpr double TileOverhead = 1.15;
+constexpr uint32_t UsualRefill = 5;
 
 unsigned registerWidth(const Job &Work) { return Work.Costs.RegisterBits / 32; }
 
@@ -44,7 +48,7 @@ auto kindOf(const Schedule &Choices) {
   std::vector<abi::LoopMode> Modes = Choices.Loops.empty() ? std::vector{abi::LoopMode::Lanes} : Choices.Loops;
   if (Choices.Width == 1)
     replace(Modes, abi::LoopMode::Lanes, abi::LoopMode::Alone);
-  return std::pair(Modes, Choices.OwnVectors);
+  return std::tuple(Modes, Choices.OwnVectors, Choices.RegisterRows > 1, Choices.Refill > 0);
 }
 
 bool allInLanes(ArrayRef<abi::LoopMode> Modes) { return count(Modes, abi::LoopMode::Lanes) == ssize_t(Modes.size()); }
@@ -61,7 +65,7 @@ public:
     return Only;
   }
 
-  void choose() {
+  void choose(Passes &Run) {
     for (const unsigned Dimension : dimensions())
       for (const unsigned Width : widths())
         if (Width > 1 || Wanted.Dimension || Dimension == 0)
@@ -69,6 +73,8 @@ public:
     orientScalarCode();
     if (Result.Unsplit)
       All.push_back({*Result.Unsplit, Result.Unsplit->Cycles});
+    addRefilled();
+    addTiled(Run);
     sort(All, [](const Entry &A, const Entry &B) { return A.Score < B.Score; });
     Result.Chosen = All.front().Is;
     orderOthers();
@@ -82,6 +88,9 @@ public:
     Result.Tile = {1, 1, 1};
     Result.Tile[acrossOf(*Chosen.Dimension)] = *Chosen.TileRows;
     Result.Tile[*Chosen.Dimension] = Chosen.TileRows > 1 ? TileColumns : 0;
+    Result.Parts.RegisterRows = Chosen.RegisterRows.value_or(1);
+    Result.Parts.Across = acrossOf(*Chosen.Dimension);
+    Result.RegroupsAt = Chosen.Refill > 0 ? Model.placeToRegroup() : nullptr;
   }
 
 private:
@@ -91,8 +100,9 @@ private:
   };
 
   bool isLegal(unsigned Dimension) const {
-    return Dimension == 0 || (!Result.FixedLanes && (Result.Dissolved || Result.LocalSize[0]) &&
-                              Work.allows(Rule::Dimension) && asksAbout(Kernel, Dimension) && !scansGroup(Kernel));
+    return Dimension == 0 ||
+           (!Result.FixedLanes && Result.Parts.RowLength == 0 && (Result.Dissolved || Result.LocalSize[0]) &&
+            Work.allows(Rule::Dimension) && asksAbout(Kernel, Dimension) && !scansGroup(Kernel));
   }
 
   SmallVector<unsigned> dimensions() const {
@@ -132,15 +142,17 @@ private:
     // A variant for one local size runs with that size, even if it cannot tell its groups apart.
     const uint32_t FixedRow = (Known[0] ? Known : Size)[Dimension];
     const bool RowsAreAligned = FixedRow ? FixedRow % Width == 0 : Result.Dissolved;
-    Lanes.AlignedGlobalIds = Work.Key.Facts.ZeroOffset && RowsAreAligned && !Lanes.Flattened;
+    Lanes.AlignedGlobalIds = Work.Key.Facts.ZeroOffset && RowsAreAligned && !Lanes.Flattened &&
+                             Result.Parts.RowLength % Width == 0 && !Result.Parts.BorderIsScalar;
     return Lanes;
   }
 
   /// The lengths that a row may have, each as likely as the others.
   SmallVector<uint32_t, 4> likelyRows(unsigned Dimension) const {
     const abi::LaunchFacts &Facts = Work.Key.Facts;
-    for (const uint32_t Known : {Result.LocalSize[Dimension], Facts.LocalSize[Dimension], Facts.ShortExtent[Dimension],
-                                 Result.Dissolved ? 0 : Work.Request.Kernel.RequiredLocalSize[Dimension]})
+    for (const uint32_t Known :
+         {Result.Parts.RowLength, Result.LocalSize[Dimension], Facts.LocalSize[Dimension], Facts.ShortExtent[Dimension],
+          Result.Dissolved ? 0 : Work.Request.Kernel.RequiredLocalSize[Dimension]})
       if (Known != 0)
         return {Known};
     if (Result.Dissolved && Work.Key.Effort == abi::Tier::Hot)
@@ -167,8 +179,12 @@ private:
   }
 
   Entry priced(unsigned Width, unsigned Dimension, bool OnlyLanes) {
+    return entryFor(Width, Dimension,
+                    Model.estimate(packingFor(Width, Dimension), filledShare(Width, Dimension), OnlyLanes));
+  }
+
+  Entry entryFor(unsigned Width, unsigned Dimension, const Estimate &Found) {
     const double Filled = filledShare(Width, Dimension);
-    const Estimate Found = Model.estimate(packingFor(Width, Dimension), Filled, OnlyLanes);
     const bool HasRows = Result.Dissolved && asksAbout(Kernel, acrossOf(Dimension));
     const Schedule Choices{.Width = Width,
                            .Dimension = Dimension,
@@ -191,6 +207,84 @@ private:
     const std::vector<abi::LoopMode> Modes = All.emplace_back(priced(Width, Dimension, false)).Is.Choices.Loops;
     if (Work.Effort.Rivals != 0 && Wanted.Loops.empty() && !allInLanes(Modes))
       All.push_back(priced(Width, Dimension, true));
+  }
+
+  /// Whether a choice whose default is left to the model may be other than Plain.
+  bool mayDepart(std::optional<uint32_t> Schedule::*Choice, uint32_t Plain, Rule R) const {
+    return Result.Dissolved && !Work.Key.LargeIds && Work.wants(Choice, R) && Wanted.*Choice != Plain;
+  }
+
+  /// The earlier candidates get the Plain value, and go if another one is asked for.
+  void addAlternatives(std::optional<uint32_t> Schedule::*Choice, uint32_t Plain, std::vector<Entry> Added) {
+    if (Added.empty())
+      return;
+    if (Wanted.*Choice)
+      All.clear();
+    for (Entry &Each : All)
+      Each.Is.Choices.*Choice = Plain;
+    for (Entry &Each : Added)
+      fill(All.emplace_back(std::move(Each)).Is.Choices.Loops, abi::LoopMode::Lanes);
+  }
+
+  /// Such a choice keeps all loops in lanes, so it gives way to other modes unless it is asked for too.
+  bool fitsWantedLoops(std::optional<uint32_t> Schedule::*Choice) const {
+    return Wanted.*Choice || allInLanes(Wanted.Loops);
+  }
+
+  void addRefilled() {
+    BasicBlock *Place = mayDepart(&Schedule::Refill, 0, Rule::Refill) && fitsWantedLoops(&Schedule::Refill)
+                            ? Model.placeToRegroup()
+                            : nullptr;
+    if (!Place || !mayRegroup(*Place))
+      return;
+    std::vector<Entry> Added;
+    for (const unsigned Width : widths())
+      if (const unsigned Dimension = dimensions().front(); Width > 1) {
+        const Estimate Found = Model.estimateRefilled(packingFor(Width, Dimension), filledShare(Width, Dimension));
+        Added.emplace_back(entryFor(Width, Dimension, Found)).Is.Choices.Refill = Wanted.Refill.value_or(UsualRefill);
+      }
+    addAlternatives(&Schedule::Refill, 0, std::move(Added));
+  }
+
+  void addTiled(Passes &Run) {
+    constexpr unsigned LargestTile = 3200;
+    if (!mayDepart(&Schedule::RegisterRows, 1, Rule::RegisterTiles) || !fitsWantedLoops(&Schedule::RegisterRows) ||
+        (!Wanted.RegisterRows && Wanted.Refill > 0))
+      return;
+    std::vector<Entry> Added;
+    for (const unsigned Dimension : dimensions())
+      for (const uint32_t Rows : {2, 4, 8}) {
+        const unsigned Across = acrossOf(Dimension);
+        const uint32_t Extent = Result.Parts.RowLength != 0 ? 0 : Work.Key.Facts.ShortExtent[Across];
+        if (Wanted.RegisterRows.value_or(Rows) == Rows && (Extent == 0 || Extent >= Rows) &&
+            Rows * Kernel.getInstructionCount() <= LargestTile && mayTile(Kernel, Across))
+          priceTile(Dimension, Rows, Run, Added);
+      }
+    addAlternatives(&Schedule::RegisterRows, 1, std::move(Added));
+  }
+
+  /// Tries the tile on a copy, as only that shows what its rows share.
+  void priceTile(unsigned Dimension, uint32_t Rows, Passes &Run, std::vector<Entry> &Into) {
+    Job Trial = Work;
+    Function &Tiled = copyOf(Kernel, "trial");
+    Pieces Parts{.RegisterRows = Rows, .Across = acrossOf(Dimension)};
+    tile(Tiled, packingFor(registerWidth(Work), Dimension), Work.wants(&Schedule::Packs, Rule::Pack), Parts, Run,
+         Trial);
+    const auto LoadsOf = [](Function &F) { return size_t(count_if(instructions(F), IsaPred<LoadInst>)); };
+    if (Wanted.RegisterRows || LoadsOf(Tiled) < Rows * LoadsOf(Kernel)) {
+      CostModel Prices(Tiled, /*KeepsStep=*/false, Work);
+      for (const unsigned Width : widths()) {
+        if (!Wanted.Width && (Width < registerWidth(Work) || Width > 4 * registerWidth(Work)))
+          continue;
+        Estimate Found =
+            Prices.estimate(packingFor(Width, Dimension), filledShare(Width, Dimension), /*OnlyLanes=*/true);
+        Found.Cycles *= TileOverhead / Rows;
+        Into.emplace_back(entryFor(Width, Dimension, Found)).Is.Choices.RegisterRows = Rows;
+      }
+    }
+    for (Function *Each : {&Tiled, Parts.ColumnPacker, Parts.RowPacker})
+      if (Each)
+        Each->eraseFromParent();
   }
 
   /// The model does not see the caches, but the order that suits vectors suits them too.
@@ -229,7 +323,7 @@ private:
 
   void offerUnpriced() {
     Candidate Other = Result.Chosen;
-    if (!Wanted.TileRows && Other.Choices.TileRows > 1) {
+    if (!Wanted.TileRows && Other.Choices.TileRows > 1 && Other.Choices.RegisterRows.value_or(1) == 1) {
       Other.Choices.TileRows = 1;
       Result.Others.insert(Result.Others.begin() + Result.Rivals++, Other);
     }
@@ -270,12 +364,12 @@ bool keepsOwnVectors(Function &Kernel, Plan &Result, Passes &Run, const Job &Wor
   return false;
 }
 
-void chooseSchedule(Function &Kernel, bool HasOwnVectors, Plan &Result, const Job &Work) {
+void chooseSchedule(Function &Kernel, bool HasOwnVectors, Plan &Result, Passes &Run, const Job &Work) {
   Planner Choices(Kernel, Result, Work);
   if (HasOwnVectors)
     Result.Chosen = Choices.unsplit();
   else
-    Choices.choose();
+    Choices.choose(Run);
   Choices.settle();
 }
 
@@ -285,6 +379,26 @@ void offerWithout(std::optional<uint32_t> Schedule::*Choice, Plan &Result, const
   Candidate Other = Result.Chosen;
   Other.Choices.*Choice = 0;
   Result.Others.insert(Result.Others.begin() + std::min<size_t>(Result.Rivals++, 1), Other);
+}
+
+void offerWithoutRestructurings(Plan &Result, const Job &Work) {
+  constexpr size_t Soon = 2;
+  Schedule &Chosen = Result.Chosen.Choices;
+  const Schedule Planned = Chosen;
+  const auto Offer = [&](std::optional<uint32_t> Schedule::*Choice, uint32_t Off, Schedule Rival, size_t Place) {
+    Chosen.*Choice = Work.Wanted.*Choice == Off ? Off : Work.Applied.*Choice;
+    if (!(Work.Applied.*Choice) || Work.Wanted.*Choice)
+      return;
+    Rival.*Choice = Off;
+    Result.Others.insert(Result.Others.begin() + std::min(Result.Rivals++, Place), {Rival, Result.Chosen.Cycles});
+  };
+  // These came before the plan, which is made anew without them.
+  for (const auto Choice : {&Schedule::Partitions, &Schedule::SplitsIds, &Schedule::PrivateSums})
+    Offer(Choice, 0, {}, Soon);
+  Offer(&Schedule::WalkRounds, 1, Planned, Soon);
+  for (const auto Choice : {&Schedule::Packs, &Schedule::Bundles, &Schedule::NarrowsLanes, &Schedule::Repeats})
+    Offer(Choice, 0, Planned, SIZE_MAX);
+  Offer(&Schedule::FixesContents, 0, {}, SIZE_MAX);
 }
 
 } // namespace weft::compiler

@@ -23,6 +23,8 @@ namespace {
 constexpr double MispredictedShare = 0.2;
 /// A vector stays in a ragged loop until its last lane leaves: this much longer for each doubling of the width.
 constexpr double Raggedness = 0.3;
+/// The same where its lanes are refilled, and the cycles that this takes for each work-item.
+constexpr double RefilledIdleness = 1.35, Parking = 20;
 
 /// A lookup in a buffer by a work-item's own data often misses the first cache: it takes so many more loads' time.
 constexpr double LookupDelay = 2;
@@ -133,11 +135,19 @@ private:
     return HasEdges ? std::min(ForVector * (1 + shareAtEdges()), 1.0) : ForVector;
   }
 
+  /// Whether the kernel computes this once for a row of vectors.
+  bool leavesRow(const Instruction &I) const {
+    return &Code == &Model.Kernel && (Model.Ids(&I) >> Model.Dimension & 1) == 0 && Shapes(&I).isUniform() &&
+           isa<BinaryOperator, CastInst>(I);
+  }
+
   double shareAtEdges() const { return std::min(Width / ItemsBetweenEdges, 1.0); }
 
   double idlenessOf(const Loop *L) const {
     if (!L || !Code.factsOf(L).IsRagged || !Shapes.isDivergent(L))
       return 1;
+    if (L->getHeader() == Model.RefilledAt)
+      return RefilledIdleness;
     return 1 + (Code.factsOf(L).HasCommonEnd ? Raggedness / 4 : Raggedness) * Log2_32(Width);
   }
 
@@ -220,7 +230,7 @@ private:
     for (BasicBlock *Block : Facts.OwnBlocks) {
       const double Frequency = frequencyOf(Block, First);
       for (Instruction &I : *Block)
-        addInstruction(Sum, I, Frequency, Live[Place++] + Kept);
+        addInstruction(Sum, I, !L && leavesRow(I) ? 0 : Frequency, Live[Place++] + Kept);
       if (succ_size(Block) == 2 && Code.scatters(*Block) && !(L && L->isLoopExiting(Block)))
         Sum.Stalls += Frequency * mispredictionsAfter(*Block, First) * Cpu.Misprediction;
       if (const BasicBlock *Next = Block->getSingleSuccessor();
@@ -272,7 +282,7 @@ private:
 };
 
 CostModel::CostModel(Function &F, bool KeepsStep, const Job &Work)
-    : Work(Work), KeepsStep(KeepsStep), Kernel(F, {}), Scalar(Kernel.Graph, Packing()),
+    : Work(Work), KeepsStep(KeepsStep), Kernel(F, {}), Scalar(Kernel.Graph, Packing()), Ids(F),
       Alone(std::make_unique<Pricer>(*this, Kernel, Scalar, 1, 1)) {}
 
 CostModel::~CostModel() = default;
@@ -306,6 +316,7 @@ const CostModel::Price &CostModel::priceOfCall(CallInst &Call, const Behaviour &
 
 Estimate CostModel::estimate(const Packing &Lanes, double Filled, bool OnlyLanes) {
   const ShapeAnalysis Shapes(Kernel.Graph, Lanes);
+  Dimension = Lanes.Dimension;
   Pricer Prices(*this, Kernel, Shapes, Lanes.Width, OnlyLanes ? 0 : Filled);
   const Price Whole = Prices.priceOf(nullptr);
   Estimate Result{.Cycles = Whole.Cycles + Work.Costs.Branch, .Size = Whole.Size, .Scatters = Prices.Scatters};
@@ -318,6 +329,44 @@ Estimate CostModel::estimate(const Packing &Lanes, double Filled, bool OnlyLanes
     Result.Loops.push_back(Prices.Modes.lookup(L));
   Result.Loops = legalModes(Result.Loops, Lanes.Width);
   return Result;
+}
+
+Estimate CostModel::estimateRefilled(const Packing &Lanes, double Filled) {
+  RefilledAt = placeToRegroup();
+  Estimate Result = estimate(Lanes, Filled, /*OnlyLanes=*/true);
+  RefilledAt = nullptr;
+  Result.Cycles += Parking * Lanes.Width;
+  // The code that goes on has a copy with a mask, and one without.
+  Result.Size *= 3;
+  return Result;
+}
+
+BasicBlock *CostModel::placeToRegroup() const {
+  constexpr size_t LoopWeight = 32, LeastWork = 80;
+  const Structure &Graph = Kernel.Graph;
+  DenseMap<const BasicBlock *, size_t> Dominated, Looped;
+  for (const BasicBlock *Block : reverse(Graph.Order)) {
+    const Loop *L = Graph.Loops.getLoopFor(Block);
+    const size_t Own = Block->size() * (L ? LoopWeight : 1), Total = Dominated[Block] += Own;
+    if (L)
+      Looped[L->getOutermostLoop()->getHeader()] += Own;
+    if (!Block->isEntryBlock())
+      Dominated[Graph.Dominators[Block]->getIDom()->getBlock()] += Total;
+  }
+  BasicBlock *Best = nullptr;
+  size_t Most = LeastWork;
+  for (BasicBlock *Block : Graph.Order) {
+    const Loop *L = Graph.Loops.getLoopFor(Block);
+    const BasicBlock *From = Block->getSinglePredecessor();
+    const bool IsBranch = !L && From && Kernel.scatters(*From) && !Graph.Loops.getLoopFor(From);
+    // A ragged loop counts for more than the branch that guards it.
+    const size_t Idle = IsBranch ? Dominated[Block] : L && Kernel.factsOf(L).IsRagged ? 2 * Looped[Block] : 0;
+    if (Idle > Most) {
+      Best = Block;
+      Most = Idle;
+    }
+  }
+  return Best;
 }
 
 std::vector<LoopMode> CostModel::legalModes(ArrayRef<LoopMode> Wanted, unsigned Width) const {

@@ -3,6 +3,7 @@
 
 #include "Behaviour.h"
 #include "weft/abi/Schedule.h"
+#include "weft/compiler/ir/Dependence.h"
 
 #include <map>
 #include <memory>
@@ -27,6 +28,12 @@ public:
   /// Gives each loop its cheapest mode, or with OnlyLanes none but that. Filled is the share of the lanes that rows
   /// fill.
   Estimate estimate(const Packing &Lanes, double Filled, bool OnlyLanes);
+  /// With all loops in lanes, which are refilled at the place for that.
+  Estimate estimateRefilled(const Packing &Lanes, double Filled);
+
+  /// Where lanes are most likely to idle for long: the header of a ragged loop, or a long way that few take. May be
+  /// null.
+  llvm::BasicBlock *placeToRegroup() const;
 
   /// These modes, with one for each loop, and Lanes where no other is legal.
   std::vector<abi::LoopMode> legalModes(llvm::ArrayRef<abi::LoopMode> Wanted, unsigned Width) const;
@@ -40,8 +47,11 @@ private:
 
   const Job &Work;
   bool KeepsStep;
+  const llvm::BasicBlock *RefilledAt = nullptr; ///< In the estimate at hand.
   Behaviour Kernel;
   ShapeAnalysis Scalar;
+  Dependence Ids;
+  unsigned Dimension = 0; ///< In the estimate at hand.
   std::unique_ptr<Pricer> Alone;
   std::map<const llvm::Function *, Behaviour> Routines;
   std::map<std::tuple<const llvm::Function *, unsigned, std::string>, Price> Calls;

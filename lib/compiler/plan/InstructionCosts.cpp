@@ -98,6 +98,12 @@ Cost InstructionCosts::ofGroup(const AccessGroup &Group, bool IsRagged) const {
                                              : times(Registers, Cpu.Load, Cpu.LoadLatency);
   if (Group.Is == Form::Dense)
     return Dense;
+  if (Bundles::maySpan(Group) && Accesses.bundles().exactly(Group.values()))
+    return Group.fillsStride() || !Group.Distances.empty()
+               ? Cost{Members * Dense.Cycles, Dense.Latency, Members * Dense.Operations}
+               : times(Width, Cpu.LaneLoad + Cpu.LaneIndex, Cpu.GatherLatency);
+  if (!Group.Distances.empty() && !IsRagged && Members == 1)
+    return Dense + times(2 * Registers, Cpu.Shuffle, 3);
   if (Group.Is == Form::Reversed)
     return Dense + times(Registers, Cpu.Shuffle, 3);
   const auto Interleaved = [&](double Factor) {
@@ -112,7 +118,7 @@ Cost InstructionCosts::ofGroup(const AccessGroup &Group, bool IsRagged) const {
     const uint64_t Bytes = Group.Members.size() * Group.Bytes;
     const double Pieces = Group.Bytes < 4 ? Bytes / 4 + popcount(Bytes % 4) : divideCeil(Bytes, 16);
     // Each lane's index must first leave its register, unless there is a stride.
-    const double Indexing = Group.First.Stride && !IsRagged ? 0 : Cpu.LaneIndex;
+    const double Indexing = (Group.First.Stride || !Group.Distances.empty()) && !IsRagged ? 0 : Cpu.LaneIndex;
     Apart = times(Width * Pieces, Group.IsStore ? Cpu.LaneStore : Cpu.LaneLoad, Cpu.GatherLatency) +
             times(Indexing != 0 ? 2 * Width : 0, Indexing / 2, 0) +
             times(Members > 1 ? 2 * Members * Registers : 0, Cpu.Shuffle, 0);
@@ -141,7 +147,7 @@ Cost InstructionCosts::ofAccess(Instruction &I, bool IsRagged) const {
 }
 
 Cost InstructionCosts::ofAtomic(Instruction &I) const {
-  const double Once = isThreadOwned(I.getOperand(0)) ? Cpu.Load + Cpu.Store : Cpu.Atomic;
+  const double Once = needsLock(I) ? Cpu.Atomic : Cpu.Load + Cpu.Store;
   if (!Shapes(I.getOperand(0)).isUniform())
     return forEachLane(Once);
   return Cost{Once, Once, 1} + times(Width - 1, I.getType()->isIntegerTy() ? Cpu.Integer : Cpu.FloatLatency, 0);

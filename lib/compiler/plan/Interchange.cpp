@@ -7,7 +7,6 @@
 #include "weft/compiler/plan/Plan.h"
 #include "weft/compiler/vectorizer/Address.h"
 
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -21,21 +20,6 @@ constexpr int64_t FarBytes = 1024;
 constexpr unsigned FewestRounds = 24;
 /// The streams that the CPU's prefetcher follows with ease.
 constexpr unsigned MostStreams = 8;
-
-bool stridesFar(const Address &Place, const Loop &L, ScalarEvolution &Evolution) {
-  Type *Word = Type::getInt32Ty(Place.Root->getContext());
-  const SCEV *Index = Evolution.getZero(Word);
-  for (const auto [Leaf, Factor] : Place.Terms)
-    Index = Evolution.getAddExpr(Index, Evolution.getMulExpr(Evolution.getTruncateOrNoop(Evolution.getSCEV(Leaf), Word),
-                                                             Evolution.getConstant(Word, Factor)));
-  const auto *Walk = dyn_cast<SCEVAddRecExpr>(Index);
-  while (Walk && Walk->getLoop() != &L)
-    Walk = dyn_cast<SCEVAddRecExpr>(Walk->getStart());
-  if (!Walk)
-    return false;
-  const auto *Step = dyn_cast<SCEVConstant>(Walk->getStepRecurrence(Evolution));
-  return !Step || std::abs(Step->getAPInt().getSExtValue()) * Place.Unit >= FarBytes;
-}
 
 /// How many rounds a work-item should take in one turn, or 0 if the loop is best left whole.
 unsigned roundsInTurn(const Loop &L, const ShapeAnalysis &Shapes, unsigned Width, ScalarEvolution &Evolution) {
@@ -54,7 +38,8 @@ unsigned roundsInTurn(const Loop &L, const ShapeAnalysis &Shapes, unsigned Width
         return Other.isNeighbourOf(Place) && std::abs(Other.Offset - Place.Offset) < FarBytes;
       };
       if (Place.IsShort && Place.Stride && *Place.Stride != 0 && std::abs(*Place.Stride) <= 16 &&
-          Streams.size() < MostStreams && none_of(Streams, IsSameStream) && stridesFar(Place, L, Evolution))
+          Streams.size() < MostStreams && none_of(Streams, IsSameStream) &&
+          std::abs(Place.stepIn(L, Evolution).value_or(FarBytes)) >= FarBytes)
         Streams.push_back(Place);
     }
   if (Streams.empty())

@@ -55,6 +55,8 @@ void describeBuffers(Function &Kernel, const Job &Work) {
       Parameter.removeAttr(Attribute::NoAlias);
     else if (StayApart && (Work.Key.Facts.DisjointBuffers || !IsBuffer))
       Parameter.addAttr(Attribute::NoAlias);
+    if (IsBuffer && StayApart && Work.Key.Facts.DisjointBuffers)
+      Parameter.addAttr(Attribute::get(Kernel.getContext(), ApartAttribute));
     if (IsBuffer && Streams && isOnlyWritten(&Parameter))
       Parameter.addAttr(Attribute::get(Kernel.getContext(), StreamedAttribute));
   }

@@ -109,8 +109,7 @@ void dropVolatileOfIndices(Function &Kernel) {
   }
 }
 
-uint64_t layOutPrivateMemory(Function &Kernel, unsigned Width, Job &Work) {
-  uint64_t FrameBytes = 0;
+uint64_t layOutPrivateMemory(Function &Kernel, unsigned Width, uint64_t FrameBytes, Job &Work) {
   SmallPtrSet<const Function *, 8> Done;
   const auto Visit = [&](const auto &Self, Function &F) -> void {
     for (Instruction &I : instructions(F)) {

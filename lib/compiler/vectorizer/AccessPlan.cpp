@@ -68,6 +68,8 @@ std::string describe(const AccessGroup &Group) {
     return "interleaved " + Verb + ", stride " + std::to_string(*Group.First.Stride / Group.Bytes);
   default: break;
   }
+  if (!Group.Distances.empty())
+    return Verb + " in a pattern that repeats";
   std::string Text = Group.First.Stride ? "strided " + Verb : Group.IsStore ? "scatter" : "gather";
   if (Group.Members.size() > 1)
     Text += " of " + std::to_string(Group.Members.size()) + " neighbours, transposed";
@@ -78,9 +80,21 @@ std::string describe(const AccessGroup &Group) {
 
 AccessPlan::AccessPlan(const Structure &Graph, const ShapeAnalysis &Shapes, unsigned Width, const Job &Work)
     : Shapes(Shapes), Width(Width), Work(Work) {
-  if (Width > 1)
-    for (BasicBlock *Block : Graph.Order)
-      planBlock(*Block);
+  if (Width == 1)
+    return;
+  if (Work.wants(&abi::Schedule::Repeats, Rule::Repeats))
+    Patterns.emplace(Graph, Shapes, Width, Work.Key.Facts.LocalSize);
+  for (BasicBlock *Block : Graph.Order)
+    planBlock(*Block);
+  if (Work.wants(&abi::Schedule::Bundles, Rule::Bundles))
+    Bundled = Bundles(Graph, Shapes, Groups);
+}
+
+SmallVector<Value *, 4> AccessGroup::values() const {
+  SmallVector<Value *, 4> Result;
+  for (const Member &Each : Members)
+    Result.push_back(IsStore ? Each.Access->getOperand(0) : Each.Access);
+  return Result;
 }
 
 /// Loads move up to the first of their run and stores down to the last, so a run ends at whatever may conflict.
@@ -100,34 +114,50 @@ void AccessPlan::planBlock(BasicBlock &Block) {
       return New->Place.Offset < Other.Place.Offset + Other.Bytes &&
              Other.Place.Offset < New->Place.Offset + New->Bytes;
     };
+    // Within a stride, no other lane's elements meet either.
+    const auto Meets = [&](const Candidate &Store) {
+      return Overlaps(Store) || std::abs(New->Place.Offset - Store.Place.Offset) + std::max(New->Bytes, Store.Bytes) >
+                                    std::abs(New->Place.Stride.value_or(0));
+    };
     Run *Own = nullptr;
     for (Run &Each : Open) {
-      const Candidate &Head = Each.front();
+      const Candidate &Head = Each.Members.front();
       const bool IsNeighbour = New && New->Place.isNeighbourOf(Head.Place);
       const bool IsSameKind = I.getOpcode() == Head.Access->getOpcode();
-      if (IsNeighbour && IsSameKind && New->Bytes == Head.Bytes && none_of(Each, Overlaps) &&
-          Each.size() < LongestRun) {
+      if (IsNeighbour && IsSameKind && New->Bytes == Head.Bytes && none_of(Each.Members, Overlaps) &&
+          Each.Members.size() < LongestRun && none_of(Each.Passed, Meets)) {
         Own = &Each;
         continue;
       }
-      // A store would be passed by loads that join the run later, whatever their offset.
-      const bool Conflicts = isa<StoreInst>(Head.Access) ? !IsNeighbour || any_of(Each, Overlaps) : isa<StoreInst>(I);
+      if (IsNeighbour && isa<StoreInst>(I) && !IsSameKind && Each.Passed.size() < LongestRun * LongestRun / 4) {
+        Each.Passed.push_back(*New);
+        // Earlier stores may move down to this one.
+        for (const Run &Other : Open)
+          if (!Other.Members.empty() && isa<StoreInst>(Other.Members.front().Access) &&
+              Other.Members.front().Place.isNeighbourOf(Head.Place))
+            Each.Passed.append(Other.Members);
+        continue;
+      }
+      // Any other store would be passed by loads that join the run later, whatever their offset.
+      const bool Conflicts = isa<StoreInst>(Head.Access) ? !IsNeighbour || any_of(Each.Members, Overlaps)
+                                                         : isa<StoreInst>(I) || (IsNeighbour && !Each.Passed.empty());
       if (!IsPlain || (Conflicts && mayMeet(Pointer, Head.Place.Root)))
         close(Each);
     }
     if (Own)
-      Own->push_back(*New);
+      Own->Members.push_back(*New);
     else if (New)
-      Open.push_back({*New});
+      Open.push_back({{*New}});
     if (Open.size() > MaxOpenRuns)
       close(Open.front());
-    std::erase_if(Open, [](const Run &Each) { return Each.empty(); });
+    std::erase_if(Open, [](const Run &Each) { return Each.Members.empty(); });
   }
   for (Run &Each : Open)
     close(Each);
 }
 
-void AccessPlan::close(Run &Neighbours) {
+void AccessPlan::close(Run &Whole) {
+  SmallVectorImpl<Candidate> &Neighbours = Whole.Members;
   if (Neighbours.empty())
     return;
   sort(Neighbours, [](const Candidate &A, const Candidate &B) { return A.Place.Offset < B.Place.Offset; });
@@ -169,10 +199,15 @@ void AccessPlan::addGroup(ArrayRef<Candidate> Members) {
 }
 
 void AccessPlan::explain(Job &To) const {
+  if (!Bundled.empty())
+    To.Applied.Bundles = 1;
+  if (any_of(Groups, [](const AccessGroup &Group) { return !Group.Distances.empty(); }))
+    To.Applied.Repeats = 1;
   if (To.Request.Explain)
     for (const AccessGroup &Group : Groups)
       for (const AccessGroup::Member &Each : Group.Members)
-        To.remark(*Each.Access, describe(Group));
+        To.remark(*Each.Access,
+                  Bundled.exactly(Group.values()) ? "neighbours are used as they lie in memory" : describe(Group));
 }
 
 void AccessPlan::chooseForm(AccessGroup &Group) {
@@ -196,6 +231,10 @@ void AccessPlan::chooseForm(AccessGroup &Group) {
     Group.Is = Form::Interleaved;
     return;
   }
+  if (Patterns && !Place.Stride && Place.IsShort)
+    Group.Distances = Patterns->distancesOf(Place);
+  if (!Group.Distances.empty())
+    return;
   // A word or more for each neighbour is transposed as quickly from anywhere.
   const bool IsPixel = Count <= 4 && Group.Bytes < 4 && Group.Members.back().Index == Count - 1;
   if (Place.Stride || (Count > 1 && !IsPixel))

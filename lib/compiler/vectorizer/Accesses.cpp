@@ -4,6 +4,7 @@
 #include "weft/compiler/ir/Parts.h"
 #include "weft/compiler/vectorizer/AccessPlan.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 
 using namespace llvm;
@@ -52,8 +53,62 @@ public:
         L.setFromLanes(Member.Access, B.CreateBitCast(Loaded, L.wide(Member.Access->getType())));
   }
 
+  /// Loads into Wide, or stores it.
+  void emitBundled(Value *&All) {
+    const unsigned Count = Group.Members.size();
+    if (Group.fillsStride())
+      return accessDense(firstPointer(L, Group.First), All,
+                         B.CreateShuffleVector(Active.Bits, createReplicatedMask(Count, L.Width)));
+    if (const std::optional<Runs> Known = runsOf(0, Count))
+      return accessRuns(*Known, All);
+    Values Pieces;
+    for (const auto [Lane, Pointer] : enumerate(pointers(Active)))
+      if (Group.IsStore)
+        B.CreateAlignedStore(B.CreateShuffleVector(All, createSequentialMask(Lane * Count, Count, 0)), Pointer,
+                             Alignment);
+      else
+        Pieces.push_back(B.CreateAlignedLoad(FixedVectorType::get(Group.Element, Count), Pointer, Alignment));
+    if (!Group.IsStore)
+      All = concatenateVectors(B, Pieces);
+  }
+
 private:
+  /// Of some members, lane after lane; nothing unless they are known, and few.
+  std::optional<Runs> runsOf(unsigned First, unsigned Count) const {
+    if (Group.Distances.empty() || !Active.isFull())
+      return std::nullopt;
+    SmallVector<int64_t, 32> Places;
+    for (const int64_t Distance : Group.Distances)
+      for (const AccessGroup::Member &Each : ArrayRef(Group.Members).slice(First, Count))
+        Places.push_back(Distance + Each.Index * Group.Bytes);
+    const Runs Found(Places, Group.Element);
+    return 2 * Found.size() <= L.Width && (!Group.IsStore || !Found.hasRepeats()) ? std::optional(Found) : std::nullopt;
+  }
+
+  void accessRuns(const Runs &Known, Value *&Vector) {
+    if (Group.IsStore)
+      Known.store(B, laneZero(), Vector);
+    else
+      Vector = Known.load(B, laneZero());
+  }
+
+  Value *laneZero() { return lanePointers(L, Group.First, L.full(), Group.IsStore).front(); }
+
+  SmallVector<Value *, 16> pointers(Mask Takers) {
+    if (Group.Distances.empty() || !Takers.isFull())
+      return lanePointers(L, Group.First, Takers, Group.IsStore);
+    Value *First = laneZero();
+    return map_to_vector<16>(Group.Distances,
+                             [&](int64_t Distance) { return B.CreatePtrAdd(First, B.getInt64(Distance)); });
+  }
+
   void emitPlannedForm() {
+    // Stores to neighbours would have to keep their order, where one lane's meet another's.
+    if (runsOf(0, 1) && (!Group.IsStore || Data.size() == 1)) {
+      for (unsigned Member = 0; Member < Data.size(); ++Member)
+        accessRuns(*runsOf(Member, 1), Data[Member]);
+      return;
+    }
     switch (Group.Is) {
     case AccessGroup::Form::Dense: return accessDense(firstPointer(L, Group.First), Data[0], Active.Bits);
     case AccessGroup::Form::Reversed: return emitReversed();
@@ -254,7 +309,7 @@ private:
     const std::optional<int64_t> Stride = Group.First.Stride;
     const bool IgnoresMask = !Group.IsStore && Group.IsOwned && Stride &&
                              std::abs(*Stride) * L.Width + abi::AllocationMargin <= abi::ScratchMargin;
-    const SmallVector<Value *, 16> Rows = lanePointers(L, Group.First, IgnoresMask ? L.full() : Active, Group.IsStore);
+    const SmallVector<Value *, 16> Rows = pointers(IgnoresMask ? L.full() : Active);
     for (size_t Start = 0; Start < Group.Members.size();) {
       const unsigned Length = pieceLength(Start);
       const int64_t First = Group.Members[Start].Index;
@@ -345,6 +400,13 @@ private:
 
 } // namespace
 
-void emitAccessGroup(Lanes &L, const AccessGroup &Group, Mask Active) { GroupEmitter(L, Group, Active).emit(); }
+void emitAccessGroup(Lanes &L, const Bundles &Known, const AccessGroup &Group, Mask Active) {
+  GroupEmitter Emitter(L, Group, Active);
+  const Bundle *Own = Bundles::maySpan(Group) ? Known.exactly(Group.values()) : nullptr;
+  if (!Own || !Group.IsStore)
+    Emitter.emit();
+  if (Own)
+    Emitter.emitBundled(L.Bundled[Own]);
+}
 
 } // namespace weft::compiler

@@ -3,6 +3,7 @@
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/ShapeAnalysis.h"
 
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
@@ -21,13 +22,17 @@ void addTerm(Address &Result, Value *V, uint32_t Factor, const ShapeAnalysis &Sh
   const auto Low = [](const APInt *Number) { return static_cast<uint32_t>(Number->getLoBits(32).getZExtValue()); };
   Value *Left = nullptr, *Right = nullptr;
   const APInt *Number = nullptr, *Amount = nullptr;
-  // Splitting a sum of two vectors would only compute it twice.
-  const auto Splits = [&] { return Shapes(Left).hasStride() || Shapes(Right).hasStride(); };
+  // Splitting a sum of two vectors would only compute it twice, unless that finds a neighbour.
+  const auto Splits = [&] {
+    return any_of(std::array{Left, Right}, [&](Value *Part) {
+      return Shapes(Part).hasStride() || match(Part, m_AddLike(m_Value(), m_ConstantInt()));
+    });
+  };
   if (match(V, m_APInt(Number))) {
     Result.Bias += Low(Number) * Factor;
     return;
   }
-  if (constexpr unsigned MaxDepth = 8; Depth < MaxDepth) {
+  if (constexpr unsigned MaxDepth = 12; Depth < MaxDepth) {
     if (match(V, m_CombineOr(m_ZExtOrSExt(m_Value(Left)), m_Trunc(m_Value(Left)))) &&
         Left->getType()->getScalarSizeInBits() >= 32)
       return Add(Left, Factor);
@@ -96,6 +101,21 @@ Address::Address(Value *Pointer, const ShapeAnalysis &Shapes, unsigned Width, co
   }
   if (const int64_t Bytes = int32_t(IndexStride) * Unit; std::abs(Bytes) * Width <= SpreadLimit)
     Stride = Bytes;
+}
+
+std::optional<int64_t> Address::stepIn(const Loop &L, ScalarEvolution &Evolution) const {
+  Type *Word = Type::getInt32Ty(Root->getContext());
+  const SCEV *Index = Evolution.getZero(Word);
+  for (const auto [Leaf, Factor] : Terms)
+    Index = Evolution.getAddExpr(Index, Evolution.getMulExpr(Evolution.getTruncateOrNoop(Evolution.getSCEV(Leaf), Word),
+                                                             Evolution.getConstant(Word, Factor)));
+  const auto *Walk = dyn_cast<SCEVAddRecExpr>(Index);
+  while (Walk && Walk->getLoop() != &L)
+    Walk = dyn_cast<SCEVAddRecExpr>(Walk->getStart());
+  if (!Walk)
+    return 0;
+  const auto *Step = dyn_cast<SCEVConstant>(Walk->getStepRecurrence(Evolution));
+  return Step ? std::optional(Step->getAPInt().getSExtValue() * Unit) : std::nullopt;
 }
 
 } // namespace weft::compiler

@@ -76,7 +76,7 @@ Value *emitLocked(Lanes &L, Instruction &Atomic, ArrayRef<Value *> Operands) {
 
 /// One thread runs a whole group, so in its own memory the operation needs no lock.
 Value *emitOnce(Lanes &L, Instruction &Atomic, ArrayRef<Value *> Operands) {
-  if (!isThreadOwned(Atomic.getOperand(0)))
+  if (needsLock(Atomic))
     return emitLocked(L, Atomic, Operands);
   IRBuilder<> &B = L.B;
   Value *Old = B.CreateLoad(Operands[1]->getType(), Operands[0]);
@@ -130,7 +130,7 @@ void emitOnCopy(Lanes &L, Instruction &Atomic, Mask Active) {
     });
     return published(B, Atomic, Copy);
   };
-  if (isThreadOwned(Atomic.getOperand(0)))
+  if (!needsLock(Atomic))
     B.CreateStore(TakeTurns(B.CreateLoad(Ty, Pointer)), Pointer);
   else
     updateAtomically(L, Pointer, Ty, TakeTurns);
@@ -152,7 +152,7 @@ void emitAtomic(Lanes &L, Instruction &Atomic, Mask Active) {
   if (L.Width > 1)
     L.Work.remark(Atomic, "lane by lane: an atomic operation");
   SmallVector<Value *, 16> Pointers;
-  if (Active.isFull() && isThreadOwned(Pointer) && L.Width > 1)
+  if (Active.isFull() && !needsLock(Atomic) && L.Width > 1)
     Pointers = lanePointers(L, Address(Pointer, L.Shapes, L.Width, Atomic.getDataLayout()), Active, true);
   const auto InLane = [&](Value *Lane) {
     SmallVector<Value *, 3> Operands = {Pointers.empty() ? L.inLane(Pointer, Lane)

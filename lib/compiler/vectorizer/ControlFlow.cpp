@@ -7,6 +7,7 @@
 #include "weft/compiler/vectorizer/AccessPlan.h"
 #include "weft/compiler/vectorizer/Widener.h"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/ProfDataUtils.h>
 
@@ -113,6 +114,11 @@ private:
 
   Value *load(AllocaInst *Variable) { return B.CreateLoad(Variable->getAllocatedType(), Variable); }
 
+  const Bundle *bundleEndingWith(const PHINode &Phi) const {
+    const Bundle *Own = Plan.bundles().of(&Phi);
+    return Own && Own->Last == &Phi ? Own : nullptr;
+  }
+
   void resetVariables(BasicBlock *Block) {
     for (PHINode &Phi : Block->phis()) {
       const Shape S = L.Shapes(&Phi);
@@ -123,6 +129,8 @@ private:
       };
       Phis[&Phi] = {S.hasStride() ? Fresh(Phi.getType()) : nullptr,
                     S.isScalar() ? nullptr : Fresh(L.wide(Phi.getType()))};
+      if (const Bundle *Own = bundleEndingWith(Phi))
+        BundledPhis[Own] = Fresh(FixedVectorType::get(Phi.getType(), L.Width * Own->Members.size()));
     }
     if (isDirectChild(Block) || Graph.Loops.isLoopHeader(Block))
       return;
@@ -241,7 +249,7 @@ private:
       for (Instruction &I : *Block) {
         const AccessGroup *Group = Plan.groupOf(&I);
         ++Body.Instructions;
-        Body.Accesses += Group && Group->First.Stride;
+        Body.Accesses += Group && (Group->First.Stride || !Group->Distances.empty());
       }
     const auto Emit = [&](Mask Active) { emitTree(Whole.getHeader(), Active, 0, /*AsLoopBody=*/true); };
     if (Whole.isInnermost() && isWorthCopying(Body, Copies))
@@ -257,6 +265,8 @@ private:
           L.setScalar(Phi, load(Variable));
         if (AllocaInst *Variable = Phis[Phi].Vector)
           L.setVector(Phi, load(Variable));
+        if (const Bundle *Own = bundleEndingWith(*Phi))
+          setBundled(L, *Own, load(BundledPhis[Own]));
       } else if (!Known.contains(&I)) {
         emitInstruction(L, Plan, I, Active);
       }
@@ -348,6 +358,11 @@ private:
             Blends ? B.CreateSelect(L.any(Active.Bits), L.scalar(Incoming), load(Scalar)) : L.scalar(Incoming), Scalar);
       if (Vector)
         B.CreateStore(Blends ? L.blend(Active.Bits, L.vector(Incoming), load(Vector)) : L.vector(Incoming), Vector);
+      if (const Bundle *Own = bundleEndingWith(Phi)) {
+        Value *All = bundled(L, Plan.bundles(), Own->incomingFrom(&From));
+        Value *Bits = B.CreateShuffleVector(Active.Bits, createReplicatedMask(Own->Members.size(), L.Width));
+        B.CreateStore(Blends ? B.CreateSelect(Bits, All, load(BundledPhis[Own])) : All, BundledPhis[Own]);
+      }
     }
   }
 
@@ -411,6 +426,7 @@ private:
   DenseMap<const BasicBlock *, Subtree> Subtrees;
   DenseMap<const BasicBlock *, Arrival> Arrivals;
   DenseMap<const PHINode *, PhiVariables> Phis;
+  DenseMap<const Bundle *, AllocaInst *> BundledPhis;
   DenseMap<const Loop *, OpenLoop> Open;
   /// The edges that have been emitted to blocks that have not.
   SmallVector<Edge> Pending;

@@ -9,6 +9,7 @@ namespace weft::compiler {
 struct AccessGroup;
 class AccessPlan;
 struct Address;
+class Bundles;
 
 /// Any instruction but a phi or a terminator. What has no better form runs lane by lane.
 void emitInstruction(Lanes &L, const AccessPlan &Plan, llvm::Instruction &I, Mask Active);
@@ -16,11 +17,38 @@ void emitInstruction(Lanes &L, const AccessPlan &Plan, llvm::Instruction &I, Mas
 /// What an instruction costs under a mask that may be empty, or nothing where it must not run under one.
 std::optional<unsigned> costWithoutGuard(const Lanes &L, const AccessPlan &Plan, llvm::Instruction &I);
 
-void emitAccessGroup(Lanes &L, const AccessGroup &Group, Mask Active);
+void emitAccessGroup(Lanes &L, const Bundles &Known, const AccessGroup &Group, Mask Active);
 void emitAtomic(Lanes &L, llvm::Instruction &Atomic, Mask Active);
 void emitCollective(Lanes &L, llvm::Instruction &Call, Collective What, Mask Active);
 void emitRoutineCall(Lanes &L, llvm::CallInst &Call, Mask Active);
 void emitHostCall(Lanes &L, llvm::CallInst &Call, Mask Active);
+
+/// The values side by side, lane after lane.
+llvm::Value *bundled(Lanes &L, const Bundles &Known, llvm::ArrayRef<llvm::Value *> Values);
+/// Follows the bundle's last member.
+void emitBundle(Lanes &L, const Bundles &Known, const Bundle &Members);
+/// From now on, whatever needs a member by itself takes it out of Wide.
+void setBundled(Lanes &L, const Bundle &Members, llvm::Value *Wide);
+
+/// Elements at constant places from a pointer, of which those that follow each other are moved together.
+class Runs {
+public:
+  /// For each element of a vector, its distance in bytes.
+  Runs(llvm::ArrayRef<int64_t> Places, llvm::Type *Element);
+
+  size_t size() const { return Starts.size(); }
+  bool hasRepeats() const { return Distinct != Places.size(); }
+  llvm::Value *load(llvm::IRBuilder<> &B, llvm::Value *Pointer) const;
+  /// Requires: no repeats.
+  void store(llvm::IRBuilder<> &B, llvm::Value *Pointer, llvm::Value *Vector) const;
+
+private:
+  llvm::SmallVector<int64_t, 32> Places;
+  llvm::Type *Element;
+  int64_t Bytes;
+  size_t Distinct = 0;
+  llvm::SmallVector<std::pair<int64_t, unsigned>> Starts; ///< With the elements of each run.
+};
 
 /// Holds only if all active lanes take that successor, and nearly always then. Without a vector, where it can.
 llvm::Value *allLanesTake(Lanes &L, llvm::BranchInst &Branch, unsigned Way, Mask Active);

@@ -186,7 +186,7 @@ void emitInstruction(Lanes &L, const AccessPlan &Plan, Instruction &I, Mask Acti
   L.B.SetCurrentDebugLocation(I.getDebugLoc());
   if (const AccessGroup *Group = Plan.groupOf(&I)) {
     if (Group->EmitAt == &I)
-      emitAccessGroup(L, *Group, Active);
+      emitAccessGroup(L, Plan.bundles(), *Group, Active);
     return;
   }
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
@@ -216,6 +216,8 @@ void emitInstruction(Lanes &L, const AccessPlan &Plan, Instruction &I, Mask Acti
     L.setVector(&I, widenDirectly(L, I, Active));
   else
     emitLaneByLane(L, I, Active);
+  if (const Bundle *Own = Plan.bundles().of(&I); Own && Own->Last == &I)
+    emitBundle(L, Plan.bundles(), *Own);
 }
 
 std::optional<unsigned> costWithoutGuard(const Lanes &L, const AccessPlan &Plan, Instruction &I) {

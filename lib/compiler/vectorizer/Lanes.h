@@ -7,6 +7,8 @@
 
 namespace weft::compiler {
 
+struct Bundle;
+
 /// The lanes that run a piece of code.
 struct Mask {
   llvm::Value *Bits;
@@ -35,6 +37,8 @@ public:
   void setVector(llvm::Value *V, llvm::Value *Form) { Vectors[V] = Form; }
   /// Sets the form that the value's shape calls for, from all its lanes.
   void setFromLanes(llvm::Value *V, llvm::Value *AllLanes);
+  llvm::DenseMap<const Bundle *, llvm::Value *> Bundled;
+
   llvm::Value *scalar(llvm::Value *V) const { return Scalars.lookup_or(V, V); }
   llvm::Value *vector(llvm::Value *V);
   llvm::Value *inLane(llvm::Value *V, llvm::Value *Lane);

@@ -28,8 +28,14 @@ public:
   const Budget &Effort;
   /// What the key and the settings ask for. A seed has been turned into choices, and Inlining is never open.
   abi::Schedule Wanted;
+  abi::Schedule Applied; ///< The restructurings that have changed the code.
+  bool MayRestructure;   ///< Not where checks, a debugger or the reference follow each work-item.
 
   bool allows(Rule R) const { return !Disabled[static_cast<size_t>(R)]; }
+  /// Whether to try a restructuring, which is a choice of the schedule and a rule at once.
+  bool wants(std::optional<uint32_t> abi::Schedule::*Choice, Rule R) const {
+    return MayRestructure && allows(R) && (Wanted.*Choice).value_or(Effort.Restructures) != 0;
+  }
   /// Forbids the rules that would reorder work-items.
   void keepItemOrder();
 

@@ -16,6 +16,12 @@ inline constexpr char SmallObjectAttribute[] = "weft.small";
 /// Marks a large buffer that the kernel only writes, so that its stores may bypass the cache.
 inline constexpr char StreamedAttribute[] = "weft.streamed";
 
+/// Marks a buffer that no other pointer of the launch reaches.
+inline constexpr char ApartAttribute[] = "weft.apart";
+
+/// Metadata on an atomic operation whose buffer is the thread's own copy. See abi::AtomicSum.
+inline constexpr char OnOwnCopy[] = "weft.own.copy";
+
 /// Metadata on an atomic operation that need not write where it would change nothing.
 inline constexpr char MaySkipWrite[] = "weft.may.skip";
 
@@ -28,6 +34,9 @@ bool isSmallObject(const llvm::Value *Root);
 
 /// Whether only the running thread uses this memory. It has abi::ScratchMargin around it.
 bool isThreadOwned(llvm::Value *Pointer);
+
+/// Whether another thread may touch the object of this atomic update.
+bool needsLock(const llvm::Instruction &Atomic);
 
 /// Whether a load or store may be merged with those of other lanes. Volatile and atomic ones may, where no other
 /// thread can watch.

@@ -4,6 +4,7 @@
 
 #include "weft/abi/Schedule.h"
 #include "weft/compiler/ir/ShapeAnalysis.h"
+#include "weft/compiler/restructure/Pieces.h"
 
 #include <array>
 
@@ -35,6 +36,9 @@ struct Plan {
   // These follow from Chosen.
   Packing Lanes;
   std::array<uint32_t, 3> Tile{};
+  llvm::BasicBlock *RegroupsAt = nullptr; ///< If Chosen refills its lanes.
+
+  Pieces Parts;
 };
 
 /// Decides what follows from the queries and collectives that a kernel uses, and makes constants of the queries whose
@@ -50,10 +54,13 @@ bool keepsOwnVectors(llvm::Function &Kernel, Plan &Result, Passes &Run, const Jo
 /// Enumerates and prices the candidates that agree with Job::Wanted, and takes the cheapest.
 ///
 /// Requires: a normalised kernel and routines, with OpenCL vectors only if they are to stay.
-void chooseSchedule(llvm::Function &Kernel, bool HasOwnVectors, Plan &Result, const Job &Work);
+void chooseSchedule(llvm::Function &Kernel, bool HasOwnVectors, Plan &Result, Passes &Run, const Job &Work);
 
 /// Records that a choice between 0 and 1 has been applied as 1 and made a difference, so that 0 is a rival.
 void offerWithout(std::optional<uint32_t> abi::Schedule::*Choice, Plan &Result, const Job &Work);
+
+/// Writes the restructurings that have been applied into the chosen schedule, and makes rivals that do without each.
+void offerWithoutRestructurings(Plan &Result, const Job &Work);
 
 /// Puts a barrier into a loop that walks down columns, so that the work-items of a tile walk along rows together.
 /// Returns whether it did.

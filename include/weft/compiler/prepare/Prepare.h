@@ -65,7 +65,7 @@ void dropVolatileOfIndices(llvm::Function &Kernel);
 
 /// Moves private arrays into the frame: interleaved by lane where all accesses have one size, so that a uniform index
 /// is one dense access, and else a slab for each lane. Those of routines get places of their own.
-/// Returns the bytes of a vector's frame that they take.
-uint64_t layOutPrivateMemory(llvm::Function &Kernel, unsigned Width, Job &Work);
+/// They follow the first FrameBytes of a vector's frame, whose new size is returned.
+uint64_t layOutPrivateMemory(llvm::Function &Kernel, unsigned Width, uint64_t FrameBytes, Job &Work);
 
 } // namespace weft::compiler

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "weft/compiler/vectorizer/Address.h"
+#include "weft/compiler/vectorizer/Bundles.h"
 #include "weft/compiler/vectorizer/IdCopies.h"
+#include "weft/compiler/vectorizer/LanePatterns.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -43,6 +45,13 @@ struct AccessGroup {
   bool MayBeDense = false;          ///< Worth a test at run time.
   llvm::Value *Subscript = nullptr; ///< Unless null, the root is a uniform array's element of this number.
   bool Streams = false;             ///< Nothing reads this buffer soon, so the stores may bypass the cache.
+  /// Unless empty, the distance in bytes of each lane from lane 0, although there is no stride.
+  llvm::SmallVector<int64_t, 0> Distances;
+
+  bool hasNoGaps() const { return Members.back().Index + 1 == std::ssize(Members); }
+  bool fillsStride() const { return hasNoGaps() && First.Stride == std::ssize(Members) * Bytes; }
+  /// What the members load or store.
+  llvm::SmallVector<llvm::Value *, 4> values() const;
 };
 
 /// The form of each load and store whose address differs among lanes. Those left out run lane by lane.
@@ -51,6 +60,7 @@ public:
   AccessPlan(const Structure &Graph, const ShapeAnalysis &Shapes, unsigned Width, const Job &Work);
 
   const AccessGroup *groupOf(const llvm::Instruction *Access) const { return GroupOf.lookup(Access); }
+  const Bundles &bundles() const { return Bundled; }
   void explain(Job &To) const;
 
 private:
@@ -59,10 +69,13 @@ private:
     Address Place;
     int64_t Bytes;
   };
-  using Run = llvm::SmallVector<Candidate, 4>;
+  struct Run {
+    llvm::SmallVector<Candidate, 4> Members;
+    llvm::SmallVector<Candidate, 0> Passed; ///< The stores to its own row that a later load would move ahead of.
+  };
 
   void planBlock(llvm::BasicBlock &Block);
-  void close(Run &Neighbours);
+  void close(Run &Whole);
   void addGroup(llvm::ArrayRef<Candidate> Members);
   void chooseForm(AccessGroup &Group);
 
@@ -70,6 +83,8 @@ private:
   unsigned Width;
   const Job &Work;
   IdCopies Ids;
+  std::optional<LanePatterns> Patterns;
+  Bundles Bundled;
   std::deque<AccessGroup> Groups;
   llvm::DenseMap<const llvm::Instruction *, const AccessGroup *> GroupOf;
 };

@@ -7,6 +7,8 @@
 
 namespace llvm {
 class DataLayout;
+class Loop;
+class ScalarEvolution;
 class Value;
 } // namespace llvm
 
@@ -34,6 +36,10 @@ struct Address {
   int64_t Unit = 1;
   int64_t Offset = 0;
   std::optional<int64_t> Stride; ///< In bytes, from lane to lane.
+
+  /// The bytes that a short address moves by in each round: 0 if it follows no counter of the loop, and nothing if that
+  /// is no constant.
+  std::optional<int64_t> stepIn(const llvm::Loop &L, llvm::ScalarEvolution &Evolution) const;
 
   /// Whether the two differ only in their Offset.
   bool isNeighbourOf(const Address &Other) const {
