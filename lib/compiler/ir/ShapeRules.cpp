@@ -168,7 +168,9 @@ Shape ShapeAnalysis::transferWithinBlock(Instruction &I) const {
   case Instruction::And:
     if (RightIsMultiple)
       return Shape::uniform(Right.AlignBits);
-    return RightEndsInOnes ? Left : Shape::varying();
+    // The bits below the stride are zero anyway.
+    return Number && (Number->getValue() | (MinAlign(Left.Stride, 0) - 1)).countr_one() >= Block ? Left
+                                                                                                 : Shape::varying();
   case Instruction::ICmp: {
     const CmpInst::Predicate Test = cast<ICmpInst>(I).getPredicate();
     if (ICmpInst::isEquality(Test))

@@ -88,6 +88,7 @@ void normalize(Compilation &C) {
   forEachFunction(C, [&](Function &F) {
     C.Run.normalize(F);
     sinkNanMarks(F);
+    exposeQuotients(F);
   });
 }
 

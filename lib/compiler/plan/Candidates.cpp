@@ -28,7 +28,7 @@ constexpr double Crowding = 0.12;
 constexpr uint32_t UsualTileRows = 32, TileColumns = 64;
 /// Packing and the rows that are left over take time, and most loads that rows share would have hit the cache.
 constexpr double TileOverhead = 1.15;
-constexpr uint32_t UsualRefill = 5;
+constexpr uint32_t UsualRefill = 6;
 
 unsigned registerWidth(const Job &Work) { return Work.Costs.RegisterBits / 32; }
 

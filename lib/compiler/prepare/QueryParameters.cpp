@@ -174,6 +174,22 @@ void recognizeGlobalIds(Function &Kernel, const Job &Work) {
   }
 }
 
+void exposeQuotients(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    Value *Id = nullptr;
+    const APInt *Amount = nullptr, *Kept = nullptr;
+    if (!match(&I, m_And(m_LShr(m_Value(Id), m_APInt(Amount)), m_APInt(Kept))) ||
+        !isa<Argument>(withoutWideCasts(Id)) || !I.getType()->isIntegerTy())
+      continue;
+    const unsigned Zeros = Kept->countr_zero();
+    if (Zeros == 0 || Amount->getLimitedValue(64) + Zeros >= Kept->getBitWidth())
+      continue;
+    IRBuilder<> B(&I);
+    I.replaceAllUsesWith(B.CreateShl(B.CreateAnd(B.CreateLShr(Id, *Amount + Zeros), Kept->lshr(Zeros)), Zeros));
+    I.eraseFromParent();
+  }
+}
+
 void lowerAddressSpaceTests(Function &Kernel) {
   for (CallInst *Call : callsOf("weft.address.space", Kernel)) {
     IRBuilder<> B(Call);

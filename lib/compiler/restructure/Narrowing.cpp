@@ -194,7 +194,7 @@ private:
     DenseMap<Instruction *, int> Gains;
     for (Instruction *I : Chosen) {
       const auto NeedsWide = [&](User *U) { return !isa<TruncInst>(U) && !Chosen.contains(cast<Instruction>(U)); };
-      Gains[Webs.getLeaderValue(I)] += (isa<PHINode>(I) ? 0 : 1) - (any_of(I->users(), NeedsWide) ? 1 : 0);
+      Gains[Webs.getLeaderValue(I)] += (isa<PHINode>(I) ? 0 : 1) - (any_of(I->users(), NeedsWide) ? 2 : 0);
     }
     Chosen.remove_if([&](Instruction *I) { return Gains[Webs.getLeaderValue(I)] <= 0; });
   }

@@ -99,7 +99,8 @@ SmallVector<Value *, 4> AccessGroup::values() const {
 
 /// Loads move up to the first of their run and stores down to the last, so a run ends at whatever may conflict.
 void AccessPlan::planBlock(BasicBlock &Block) {
-  constexpr size_t MaxOpenRuns = 16, LongestRun = 64;
+  constexpr size_t MaxOpenRuns = 16, MostPassed = 1024;
+  const size_t LongestRun = Work.Effort.Speculates ? 512 : 64;
   std::vector<Run> Open;
   for (Instruction &I : Block) {
     if (!I.mayReadOrWriteMemory())
@@ -129,7 +130,7 @@ void AccessPlan::planBlock(BasicBlock &Block) {
         Own = &Each;
         continue;
       }
-      if (IsNeighbour && isa<StoreInst>(I) && !IsSameKind && Each.Passed.size() < LongestRun * LongestRun / 4) {
+      if (IsNeighbour && isa<StoreInst>(I) && !IsSameKind && Each.Passed.size() < MostPassed) {
         Each.Passed.push_back(*New);
         // Earlier stores may move down to this one.
         for (const Run &Other : Open)
@@ -166,6 +167,9 @@ void AccessPlan::close(Run &Whole) {
   int64_t Window = abi::AllocationMargin;
   if (const std::optional<int64_t> Stride = Neighbours.front().Place.Stride)
     Window = std::min(Window, std::abs(*Stride));
+  else if (Patterns && Neighbours.front().Place.IsShort)
+    for (const int64_t Distance : Patterns->distancesOf(Neighbours.front().Place))
+      Window = Distance != 0 ? std::min(Window, std::abs(Distance)) : Window;
   if (!Work.allows(Rule::GroupAccesses))
     Window = 0;
   const auto IsPointer = [](const Candidate &Each) { return getLoadStoreType(Each.Access)->isPointerTy(); };

@@ -18,21 +18,6 @@ constexpr unsigned WordBytes = 4;
 
 unsigned lengthOf(Value *Vector) { return cast<FixedVectorType>(Vector->getType())->getNumElements(); }
 
-/// Transposes each square block of the rows, which are a power of two in number, by rounds of x86's unpack shuffles.
-void transposeBlocks(IRBuilder<> &B, Values &Rows) {
-  const unsigned Count = Rows.size(), Length = lengthOf(Rows.front());
-  for (unsigned Round = 1; Round < Count; Round *= 2) {
-    Values Zipped;
-    for (unsigned Row = 0; Row < Count; ++Row) {
-      SmallVector<int> Order;
-      for (unsigned Index = 0; Index < Length; ++Index)
-        Order.push_back(Index % 2 * Length + Index / Count * Count + Row % 2 * (Count / 2) + Index % Count / 2);
-      Zipped.push_back(B.CreateShuffleVector(Rows[Row / 2], Rows[Row / 2 + Count / 2], Order));
-    }
-    Rows = Zipped;
-  }
-}
-
 class GroupEmitter {
 public:
   GroupEmitter(Lanes &L, const AccessGroup &Group, Mask Active)

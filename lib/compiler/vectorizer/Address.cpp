@@ -23,9 +23,12 @@ void addTerm(Address &Result, Value *V, uint32_t Factor, const ShapeAnalysis &Sh
   Value *Left = nullptr, *Right = nullptr;
   const APInt *Number = nullptr, *Amount = nullptr;
   // Splitting a sum of two vectors would only compute it twice, unless that finds a neighbour.
+  const auto IsStep = [](Value *Each) { return match(Each, m_AddLike(m_Value(), m_ConstantInt())); };
   const auto Splits = [&] {
+    constexpr unsigned ManyUses = 32;
     return any_of(std::array{Left, Right}, [&](Value *Part) {
-      return Shapes(Part).hasStride() || match(Part, m_AddLike(m_Value(), m_ConstantInt()));
+      return Shapes(Part).hasStride() || IsStep(Part) ||
+             (!Part->hasNUsesOrMore(ManyUses) && any_of(Part->users(), IsStep));
     });
   };
   if (match(V, m_APInt(Number))) {

@@ -36,7 +36,30 @@ void takeOver(Value *Old, Value *New) {
   Former->replaceAllUsesWith(New);
 }
 
+/// LLVM does not find a transposition in the shuffles that say what it does.
+bool isSquare(const Lanes &L, ArrayRef<Value *> Members) {
+  return Members.size() == 4 && L.Width >= 4 && Members[0]->getType()->getScalarSizeInBits() == 32 &&
+         !L.Work.Costs.HasMaskRegisters;
+}
+
+/// Row N holds the members of the lanes N, N + 4 and so on.
+int placeInSquare(unsigned Row, unsigned Index) { return static_cast<int>(Index / 4 * 16 + Row * 4 + Index % 4); }
+
 } // namespace
+
+void transposeBlocks(IRBuilder<> &B, SmallVector<Value *, 4> &Rows) {
+  const unsigned Count = Rows.size(), Length = partCount(Rows.front()->getType());
+  for (unsigned Round = 1; Round < Count; Round *= 2) {
+    SmallVector<Value *, 4> Zipped;
+    for (unsigned Row = 0; Row < Count; ++Row) {
+      SmallVector<int> Order;
+      for (unsigned Index = 0; Index < Length; ++Index)
+        Order.push_back(Index % 2 * Length + Index / Count * Count + Row % 2 * (Count / 2) + Index % Count / 2);
+      Zipped.push_back(B.CreateShuffleVector(Rows[Row / 2], Rows[Row / 2 + Count / 2], Order));
+    }
+    Rows = Zipped;
+  }
+}
 
 Value *bundled(Lanes &L, const Bundles &Known, ArrayRef<Value *> Values) {
   IRBuilder<> &B = L.B;
@@ -60,14 +83,26 @@ Value *bundled(Lanes &L, const Bundles &Known, ArrayRef<Value *> Values) {
   }
   if (all_equal(Values))
     return Arrange(L.vector(Values[0]), [](unsigned Lane, unsigned) { return Lane; });
-  return Arrange(concatenateVectors(B, map_to_vector(Values, [&](Value *V) { return L.vector(V); })),
-                 [&](unsigned Lane, unsigned Member) { return Member * L.Width + Lane; });
+  auto Columns = map_to_vector<4>(Values, [&](Value *V) { return L.vector(V); });
+  if (!isSquare(L, Values))
+    return Arrange(concatenateVectors(B, Columns),
+                   [&](unsigned Lane, unsigned Member) { return Member * L.Width + Lane; });
+  transposeBlocks(B, Columns);
+  return Arrange(concatenateVectors(B, Columns),
+                 [&](unsigned Lane, unsigned Member) { return Lane % 4 * L.Width + Lane / 4 * 4 + Member; });
 }
 
 void setBundled(Lanes &L, const Bundle &Own, Value *Wide) {
   L.Bundled[&Own] = Wide;
-  for (const auto [Index, Member] : enumerate(Own.Members)) {
-    Value *Alone = L.B.CreateShuffleVector(Wide, createStrideMask(Index, Own.Members.size(), L.Width));
+  const bool Transposes = isSquare(L, Own.Members);
+  SmallVector<Value *, 4> Columns;
+  for (unsigned Member = 0; Member < Own.Members.size(); ++Member)
+    Columns.push_back(L.B.CreateShuffleVector(
+        Wide, Transposes ? map_to_vector<16>(seq(L.Width), [&](unsigned Index) { return placeInSquare(Member, Index); })
+                         : createStrideMask(Member, Own.Members.size(), L.Width)));
+  if (Transposes)
+    transposeBlocks(L.B, Columns);
+  for (const auto [Member, Alone] : zip_equal(Own.Members, Columns)) {
     takeOver(L.vector(Member), Alone);
     L.setVector(Member, Alone);
   }

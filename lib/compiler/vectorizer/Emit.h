@@ -23,6 +23,9 @@ void emitCollective(Lanes &L, llvm::Instruction &Call, Collective What, Mask Act
 void emitRoutineCall(Lanes &L, llvm::CallInst &Call, Mask Active);
 void emitHostCall(Lanes &L, llvm::CallInst &Call, Mask Active);
 
+/// Transposes each square block of the rows, which are a power of two in number, by rounds of x86's unpack shuffles.
+void transposeBlocks(llvm::IRBuilder<> &B, llvm::SmallVector<llvm::Value *, 4> &Rows);
+
 /// The values side by side, lane after lane.
 llvm::Value *bundled(Lanes &L, const Bundles &Known, llvm::ArrayRef<llvm::Value *> Values);
 /// Follows the bundle's last member.

@@ -20,6 +20,9 @@ llvm::Function &passQueriesAsParameters(llvm::Function &Kernel, const Job &Work)
 /// Rewrites `group id * local size + local id` as the global id, so that the kernel may no longer depend on its group.
 void recognizeGlobalIds(llvm::Function &Kernel, const Job &Work);
 
+/// LLVM spells `id / 16 * 4` as a shift and a mask, and the shift alone differs among lanes. This spells it as it was.
+void exposeQuotients(llvm::Function &F);
+
 /// Replaces tests of a generic pointer's address space by constants or comparisons.
 void lowerAddressSpaceTests(llvm::Function &Kernel);
 
