@@ -150,10 +150,13 @@ std::vector<device::SummedBuffer> LaunchCommand::summedBuffers(const abi::Varian
 }
 
 std::vector<BufferContents> LaunchCommand::gatherContents(const LaunchFacts &Facts) {
+  // A larger one holds data, which another process would not find again.
+  constexpr size_t LargestBytes = 16 << 10;
   std::vector<BufferContents> Buffers;
   if (Facts.DisjointBuffers)
     for (const uint32_t Index : Family.usual().Description.SteeringBuffers)
-      Buffers.push_back({Index, bufferOf(Index)});
+      if (const std::span<std::byte> Bytes = bufferOf(Index); Bytes.size() <= LargestBytes)
+        Buffers.push_back({Index, Bytes});
   return Buffers;
 }
 

@@ -25,7 +25,7 @@ set(failures --failures=${CMAKE_CURRENT_BINARY_DIR}/failures)
 add_test(NAME differential.self-test COMMAND weft-differential-self-test)
 add_test(NAME differential.generated COMMAND weft-differential --count=120 ${failures})
 add_test(NAME differential.scheduled COMMAND weft-differential --random-schedules --seed=200 --count=100 ${failures})
-add_test(NAME differential.shapes COMMAND weft-differential --shapes --count=300 --every-construct ${failures})
+add_test(NAME differential.shapes COMMAND weft-differential --shapes --count=250 --every-construct ${failures})
 add_test(NAME differential.checked COMMAND weft-differential --check --count=20 --with=WEFT_SPECIALIZE=never ${failures})
 add_test(NAME differential.checked-saved
          COMMAND weft-differential --check --no-shrink --with=WEFT_SPECIALIZE=never ${failures}

@@ -83,6 +83,14 @@ void splitVectors(Compilation &C) {
   });
 }
 
+void mergeStores(Compilation &C) {
+  if (C.Work.Effort.Polishes && C.Work.MayRestructure && C.Work.allows(Rule::MergeStores))
+    forEachFunction(C, [&](Function &F) {
+      if (mergeCommonStores(F, C.Work))
+        C.Run.tidy(F);
+    });
+}
+
 void normalize(Compilation &C) {
   eraseUnusedRoutines(C.M);
   forEachFunction(C, [&](Function &F) {
@@ -238,6 +246,7 @@ constexpr Pass Table[] = {
      "leaves their arithmetic to the reference"},
     {"split-vectors", Kernel, splitVectors, "splits OpenCL's vectors into components"},
     {"partition", Kernel, partitionIds, "takes the tests for edges out of the interior"},
+    {"merge-stores", Kernel, mergeStores, "leaves one store where several ways end with the same"},
     {"normalize", Kernel, normalize, "leaves two-way branches, one exit and reducible loops"},
     {"count-rounds", Kernel, countRounds, "finds loops that are equally long for all"},
     {"plan", Kernel, plan, "prices the candidates, and chooses the schedule"},

@@ -62,6 +62,10 @@ void carryOffsetsNotPointers(llvm::Function &Kernel);
 /// Requires: a normalised kernel.
 bool splitAccumulatingLoops(llvm::Function &Kernel, const Packing &Lanes, Job &Work);
 
+/// Where several ways to a block end by storing at one address, leaves one store after them. Lanes run each way in
+/// turn, so that saves a masked store or a scatter for each. Returns whether it changed anything.
+bool mergeCommonStores(llvm::Function &F, Job &Work);
+
 /// Frees the private `volatile` integers that are computed once and then only read. Code for GPUs declares ids so to
 /// save registers, which would hide their strides here. Counters of delay loops stay as they are.
 void dropVolatileOfIndices(llvm::Function &Kernel);
