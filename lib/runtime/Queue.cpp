@@ -19,6 +19,13 @@ std::optional<device::Team> halfOf(const device::Team &Whole) {
   return device::Team({Whole.members().begin(), Whole.members().begin() + Whole.size() / 2});
 }
 
+/// Another core has written the commands of a backlog, so each is fetched while the one before it runs.
+void claimLines(const void *Start, size_t Bytes) {
+  constexpr size_t CacheLine = 64;
+  for (size_t Offset = 0; Offset < Bytes; Offset += CacheLine)
+    __builtin_prefetch(static_cast<const char *>(Start) + Offset, /*rw=*/1);
+}
+
 } // namespace
 
 Queue::Queue(Context &Owner, Device &Target, cl_command_queue_properties Bits, Hints Wished,
@@ -87,6 +94,8 @@ void Queue::retire(Command &Ended, ReadyCommands &Ready) {
       Barrier = nullptr;
     if (!Ended.Older && Ended.Newer && Ended.Newer->FollowsAllOlder)
       NowOldest = Ended.Newer;
+    if (NowOldest && NowOldest->Newer)
+      claimLines(NowOldest->Newer, NowOldest->BlockBytes);
     (Ended.Older ? Ended.Older->Newer : Oldest) = Ended.Newer;
     (Ended.Newer ? Ended.Newer->Older : Newest) = Ended.Older;
   }

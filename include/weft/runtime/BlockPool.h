@@ -30,7 +30,7 @@ private:
   };
 
   static constexpr std::array<size_t, 3> ClassBytes{512, 1024, 2048};
-  static constexpr size_t MaxKeptBytes = size_t{2} << 20; ///< In each class.
+  static constexpr size_t MaxKeptBytes = size_t{16} << 20; ///< In each class.
 
   static size_t classOf(size_t Bytes);
 

@@ -243,6 +243,11 @@ private:
         const Estimate Found = Model.estimateRefilled(packingFor(Width, Dimension), filledShare(Width, Dimension));
         Added.emplace_back(entryFor(Width, Dimension, Found)).Is.Choices.Refill = Wanted.Refill.value_or(UsualRefill);
       }
+    // Only the data can show that refilling pays, so it is at best the first rival.
+    const auto Least = [](ArrayRef<Entry> Some) { return std::ranges::min(Some, {}, &Entry::Score).Score; };
+    const double Doubt = Added.empty() ? 1 : std::max(Least(All) / Least(Added) * (1 + Coarseness), 1.0);
+    for (Entry &Each : Added)
+      Each.Score *= Doubt;
     addAlternatives(&Schedule::Refill, 0, std::move(Added));
   }
 
@@ -384,6 +389,10 @@ void offerWithout(std::optional<uint32_t> Schedule::*Choice, Plan &Result, const
 void offerWithoutRestructurings(Plan &Result, const Job &Work) {
   constexpr size_t Soon = 2;
   Schedule &Chosen = Result.Chosen.Choices;
+  if (Work.Wanted.RegisterRows == 1)
+    Chosen.RegisterRows = 1;
+  if (Work.Wanted.Refill == 0)
+    Chosen.Refill = 0;
   const Schedule Planned = Chosen;
   const auto Offer = [&](std::optional<uint32_t> Schedule::*Choice, uint32_t Off, Schedule Rival, size_t Place) {
     Chosen.*Choice = Work.Wanted.*Choice == Off ? Off : Work.Applied.*Choice;

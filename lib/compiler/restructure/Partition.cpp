@@ -64,6 +64,15 @@ public:
     return Settled;
   }
 
+  /// Whether the ends of a row, at a vector each, would be much of it.
+  bool hasShortRows() const {
+    constexpr int64_t LongRow = 400;
+    const auto *Known = dyn_cast<ConstantInt>(Last[0]);
+    return Known && Known->getSExtValue() < LongRow;
+  }
+
+  bool hasLoops() const { return !Graph.Loops.empty(); }
+
   unsigned Dimensions = 0;
 
 private:
@@ -287,10 +296,13 @@ bool partition(Function &Kernel, Pieces &Parts, Job &Work) {
                                        Function::ExternalLinkage, "bounds", Kernel.getParent());
   Solver Interior(Kernel, Bounds, Work);
   const MapVector<Instruction *, Value *> Settled = Interior.solve();
-  // The vectorizer is good at one guard for each dimension, but rows that may part cannot be tiled.
-  const bool OnlyGuards =
-      Settled.size() <= size_t(popcount(Interior.Dimensions)) && all_of(make_first_range(Settled), IsaPred<ICmpInst>);
-  if (Settled.empty() || (OnlyGuards && (Interior.Dimensions == 1 || Size > LargestForTiles))) {
+  // Masks serve as well for a guard in each dimension and for short rows, but rows that may part cannot be tiled.
+  const bool OnlyGuards = Settled.size() <= size_t(popcount(Interior.Dimensions));
+  const bool MasksServe =
+      all_of(make_first_range(Settled), IsaPred<ICmpInst>) && (OnlyGuards || Interior.hasShortRows());
+  const bool MayPack =
+      Interior.hasLoops() && Size <= LargestForTiles && (Interior.Dimensions != 1 || asks(Kernel, Query::GlobalId, 1));
+  if (Settled.empty() || (MasksServe && !MayPack && Work.Wanted.Partitions != 1)) {
     Bounds.eraseFromParent();
     return false;
   }
