@@ -25,7 +25,8 @@ std::string renderJson(const Results &All) {
     Json Entry = {{"field", Compared.Group->Name},
                   {"operations", Compared.Operations},
                   {"bytes", Compared.Bytes},
-                  {"lead", orNull(Compared.lead())}};
+                  {"lead", orNull(Compared.lead())},
+                  {"times_native", orNull(Compared.timesNative())}};
     for (size_t I = 0; I < All.Drivers.size(); ++I) {
       const Outcome &Got = Compared.Outcomes[I];
       Entry["drivers"][All.Drivers[I].Name] =

@@ -1,5 +1,9 @@
 #pragma once
 
+#include "Native.h"
+
+#include <functional>
+#include <optional>
 #include <string>
 
 namespace weft::bench {
@@ -14,5 +18,9 @@ struct Machine {
 
 /// Gives each measurement about that long.
 Machine measureMachine(double Seconds);
+
+/// The shortest time, within about so many seconds, in which all threads do their parts. Nothing if this CPU cannot run
+/// the native code.
+std::optional<double> timeNative(double Seconds, const std::function<void(native::Part)> &Work);
 
 } // namespace weft::bench

@@ -113,6 +113,14 @@ double measureArithmetic(unsigned Threads, double Seconds) {
 
 } // namespace
 
+std::optional<double> timeNative(double Seconds, const std::function<void(native::Part)> &Work) {
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
+    return std::nullopt;
+  const int Threads = static_cast<int>(std::thread::hardware_concurrency());
+  std::atomic<int> Started = 0;
+  return bestTime(Threads, Seconds, [&] { return [&, Own = native::Part{Started++, Threads}] { Work(Own); }; });
+}
+
 Machine measureMachine(double Seconds) {
   const unsigned Threads = std::thread::hardware_concurrency();
   const double Bandwidth =

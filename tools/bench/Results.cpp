@@ -17,6 +17,11 @@ std::optional<double> Comparison::lead() const {
   return Own && Rival ? std::optional(*Rival / *Own) : std::nullopt;
 }
 
+std::optional<double> Comparison::timesNative() const {
+  const auto Own = Outcomes.front().seconds();
+  return Own && !NativeRounds.empty() ? std::optional(*Own / median(NativeRounds)) : std::nullopt;
+}
+
 std::optional<double>
 Results::geometricMean(bool OfLatency, const std::function<std::optional<double>(const Comparison &)> &RatioOf) const {
   double Logarithms = 0;

@@ -24,11 +24,14 @@ struct Comparison {
   std::vector<Outcome> Outcomes;
   double Operations = 0;
   double Bytes = 0;
+  std::vector<double> NativeRounds; ///< Empty where there is no baseline.
 
   /// The time of the fastest driver from First on, if any of them succeeded.
   std::optional<double> bestSeconds(size_t First = 0) const;
   /// How many times as fast as the best of the others Weft is.
   std::optional<double> lead() const;
+  /// How many times as long as the native baseline Weft takes.
+  std::optional<double> timesNative() const;
 };
 
 struct Results {

@@ -46,9 +46,12 @@ void compare(Comparison &Compared, Results &All, const Schedule &Plan, const std
           Workers[I]->run(0, true);
         const double WarmUpSeconds = Plan.WarmUpSeconds + All.Drivers[I].ExtraWarmUpSeconds;
         const Reply Answer =
-            Workers[I]->run(Round == 0 ? WarmUpSeconds : Plan.RoundSeconds, Round == Plan.Rounds || Measured.FromStart);
+            Workers[I]->run(Round == 0 ? WarmUpSeconds : Plan.RoundSeconds, Round == Plan.Rounds || Measured.FromStart,
+                            /*AlsoNative=*/I == 0 && Round > 0);
         if (Round > 0)
           Got.Rounds.push_back(Answer.Seconds);
+        if (Answer.NativeSeconds != 0)
+          Compared.NativeRounds.push_back(Answer.NativeSeconds);
         Compared.Operations = Answer.Operations;
         Compared.Bytes = Answer.Bytes;
         All.Devices[I] = Answer.Text;

@@ -46,7 +46,7 @@ std::string renderTable(const Results &All) {
     Text += fmt::format("- {}: {}\n", All.Drivers[I].Name, All.Devices[I].empty() ? "no device" : All.Devices[I]);
     Rows.front().push_back(All.Drivers[I].Name);
   }
-  Rows.front().insert(Rows.front().end(), {"Weft's lead", "Weft's rate"});
+  Rows.front().insert(Rows.front().end(), {"Weft's lead", "Times native", "Weft's rate"});
 
   std::string Notes;
   for (const Comparison &Compared : All.Comparisons) {
@@ -58,6 +58,7 @@ std::string renderTable(const Results &All) {
         Notes += fmt::format("- {} on {}: {}\n", Compared.Measured->Name, All.Drivers[I].Name, Got.Failure);
     }
     Cells.push_back(Compared.lead() ? fmt::format("{:.2f}", *Compared.lead()) : "");
+    Cells.push_back(Compared.timesNative() ? fmt::format("{:.2f}", *Compared.timesNative()) : "");
     Cells.push_back(shareOfPeak(Compared, All.Host));
   }
   for (const bool OfLatency : {false, true})

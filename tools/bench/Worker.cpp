@@ -1,5 +1,6 @@
 #include "Worker.h"
 
+#include "Machine.h"
 #include "Timing.h"
 
 #include <csignal>
@@ -23,6 +24,7 @@ constexpr int WorkerSocket = STDIN_FILENO;
 struct Request {
   double Seconds;
   bool Check;
+  bool AlsoNative;
 };
 
 class Session {
@@ -41,6 +43,10 @@ public:
     if (Asked.Check)
       Prepared.Check();
     Reply Answer{false, median(Times), Prepared.Operations, Prepared.Bytes};
+    if (Asked.AlsoNative && Prepared.Native.Run)
+      Answer.NativeSeconds = timeNative(Asked.Seconds, Prepared.Native.Run).value_or(0);
+    if (Answer.NativeSeconds != 0)
+      Prepared.Native.Check();
     Used.describe().copy(Answer.Text, sizeof Answer.Text - 1);
     return Answer;
   }
@@ -121,8 +127,8 @@ std::string WorkerProcess::stop() {
   return WIFSIGNALED(Status) ? strsignal(WTERMSIG(Status)) : "exit status " + std::to_string(WEXITSTATUS(Status));
 }
 
-Reply WorkerProcess::run(double Seconds, bool Check) {
-  const Request Asked{Seconds, Check};
+Reply WorkerProcess::run(double Seconds, bool Check, bool AlsoNative) {
+  const Request Asked{Seconds, Check, AlsoNative};
   send(Socket, &Asked, sizeof Asked, MSG_NOSIGNAL);
   Reply Answer;
   const ssize_t Received = recv(Socket, &Answer, sizeof Answer, 0);

@@ -14,7 +14,8 @@ struct Reply {
   double Seconds = 0;
   double Operations = 0;
   double Bytes = 0;
-  char Text[2048] = {}; ///< The device's description, or why the request failed.
+  double NativeSeconds = 0; ///< Zero unless it was asked for, and there is a baseline.
+  char Text[2048] = {};     ///< The device's description, or why the request failed.
 };
 
 /// The hidden option with which this program starts itself as a worker.
@@ -32,7 +33,7 @@ public:
 
   /// Runs the workload at least once, and for about that long, and gives the median time of a run. The first request
   /// prepares it. With Check, the result is checked afterwards. Throws if anything fails.
-  Reply run(double Seconds, bool Check);
+  Reply run(double Seconds, bool Check, bool AlsoNative = false);
 
 private:
   std::string stop();

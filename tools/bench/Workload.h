@@ -2,12 +2,20 @@
 #pragma once
 
 #include "Device.h"
+#include "Native.h"
 
 #include <cmath>
 #include <functional>
+#include <memory>
 #include <stdexcept>
 
 namespace weft::bench {
+
+/// The same work in hand-written code for the host.
+struct Baseline {
+  std::function<void(native::Part)> Run;
+  std::function<void()> Check;
+};
 
 /// A workload whose inputs are on the device.
 struct Job {
@@ -17,6 +25,7 @@ struct Job {
   std::function<void()> Check;
   double Operations = 0; ///< Floating-point ones in a run, where they can be counted.
   double Bytes = 0;      ///< That a run must read and write, where that is what bounds it.
+  Baseline Native;       ///< Most workloads have none.
 };
 
 struct Workload {
@@ -67,18 +76,28 @@ private:
   uint64_t State = 0;
 };
 
-/// A check that each element is within Tolerance * (1 + |expected|).
+/// Throws unless each element is within Tolerance * (1 + |expected|).
+template <typename T> void checkValues(const std::vector<T> &Actual, const std::vector<T> &Expected, double Tolerance) {
+  for (size_t I = 0; I < Expected.size(); ++I) {
+    const double Wanted = Expected[I];
+    if (!(std::abs(Actual[I] - Wanted) <= Tolerance * (1 + std::abs(Wanted))))
+      throw std::runtime_error("wrong result: element " + std::to_string(I) + " is " + std::to_string(Actual[I]) +
+                               ", not " + std::to_string(Expected[I]));
+  }
+}
+
 template <typename T>
 std::function<void()> expectValues(const Device &D, Memory Result, std::vector<T> Expected, double Tolerance = 0) {
   return [&D, Result = std::move(Result), Expected = std::move(Expected), Tolerance] {
-    const std::vector<T> Actual = D.download<T>(Result, Expected.size());
-    for (size_t I = 0; I < Expected.size(); ++I) {
-      const double Wanted = Expected[I];
-      if (!(std::abs(Actual[I] - Wanted) <= Tolerance * (1 + std::abs(Wanted))))
-        throw std::runtime_error("wrong result: element " + std::to_string(I) + " is " + std::to_string(Actual[I]) +
-                                 ", not " + std::to_string(Expected[I]));
-    }
+    checkValues(D.download<T>(Result, Expected.size()), Expected, Tolerance);
   };
+}
+
+/// Fill takes a part of the work, and the start of the results.
+template <typename T, typename Function>
+Baseline baselineFor(const std::vector<T> &Expected, double Tolerance, Function Fill) {
+  const auto Actual = std::make_shared<std::vector<T>>(Expected.size());
+  return {[=](native::Part Own) { Fill(Own, Actual->data()); }, [=] { checkValues(*Actual, Expected, Tolerance); }};
 }
 
 } // namespace weft::bench

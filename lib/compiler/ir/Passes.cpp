@@ -3,6 +3,7 @@
 #include "Dispatch.h"
 #include "PointerVectors.h"
 #include "Reducible.h"
+#include "weft/compiler/ir/ByteSums.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Switches.h"
@@ -26,6 +27,7 @@
 #include <llvm/Transforms/Scalar/SimpleLoopUnswitch.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/LowerSwitch.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
@@ -172,8 +174,9 @@ struct Passes::Managers {
   CGSCCAnalysisManager Components;
   ModuleAnalysisManager Modules;
   PassBuilder Builder;
+  unsigned RegisterBits;
 
-  explicit Managers(TargetMachine &Machine) : Builder(&Machine) {
+  explicit Managers(const Job &Work) : Builder(&Work.Cpu.machine()), RegisterBits(Work.Costs.RegisterBits) {
     Functions.registerPass([] { return AddressSpaceAnalysis(); });
     Functions.registerPass([] {
       AAManager Aliasing;
@@ -195,8 +198,7 @@ struct Passes::Managers {
   }
 };
 
-Passes::Passes(const Job &Work)
-    : State(std::make_unique<Managers>(Work.Cpu.machine())), Polishes(Work.Effort.Polishes) {}
+Passes::Passes(const Job &Work) : State(std::make_unique<Managers>(Work)), Polishes(Work.Effort.Polishes) {}
 
 Passes::~Passes() = default;
 
@@ -249,6 +251,14 @@ void Passes::finish(Function &F) {
   State->run(F, SimplifyCFGPass());
 }
 
-void Passes::vectorizeLoops(Function &F) { State->run(F, LoopVectorizePass(), combineOnce(), SimplifyCFGPass()); }
+void Passes::vectorizeLoops(Function &F) {
+  // LLVM's vectorizer would go by the width of the sum.
+  for (const LoopInfo Loops{DominatorTree(F)}; Loop *L : Loops.getLoopsInPreorder())
+    if (const unsigned Bits = summedElementBits(*L)) {
+      addStringMetadataToLoop(L, "llvm.loop.vectorize.width", State->RegisterBits / Bits);
+      addStringMetadataToLoop(L, "llvm.loop.interleave.count", 1);
+    }
+  State->run(F, LoopVectorizePass(), combineOnce(), SimplifyCFGPass());
+}
 
 } // namespace weft::compiler

@@ -14,12 +14,27 @@ using namespace llvm::PatternMatch;
 namespace weft::compiler {
 namespace {
 
-/// The CPU has one instruction for this.
-bool isExtremum(SelectInst &Select) {
-  auto *Test = dyn_cast<FCmpInst>(Select.getCondition());
+/// The CPU has one instruction for such a choice.
+bool comparesChoices(Value *Condition, Value *IfTrue, Value *IfFalse) {
+  auto *Test = dyn_cast<FCmpInst>(Condition);
   return Test && Test->isRelational() && !is_contained({CmpInst::FCMP_ORD, CmpInst::FCMP_UNO}, Test->getPredicate()) &&
-         is_contained(Test->operands(), Select.getTrueValue()) &&
-         is_contained(Test->operands(), Select.getFalseValue());
+         is_contained(Test->operands(), IfTrue) && is_contained(Test->operands(), IfFalse);
+}
+
+/// LLVM joins the two tests of `fmin` and `fmax`. Apart, the one that is no test for a NaN takes one instruction.
+void splitExtrema(Function &F) {
+  for (Instruction &I : instructions(F)) {
+    Value *Test = nullptr, *IsNan = nullptr, *X = nullptr, *Y = nullptr;
+    if (!match(&I, m_Select(m_LogicalOr(m_Value(IsNan), m_Value(Test)), m_Value(X), m_Value(Y))))
+      continue;
+    const auto TestsForNan = [](Value *V) { return match(V, m_SpecificFCmp(CmpInst::FCMP_UNO, m_Value(), m_Value())); };
+    if (TestsForNan(Test))
+      std::swap(Test, IsNan);
+    if (!TestsForNan(IsNan) || !comparesChoices(Test, X, Y))
+      continue;
+    I.setOperand(0, IsNan);
+    I.setOperand(2, IRBuilder<>(&I).CreateSelect(Test, X, Y));
+  }
 }
 
 /// Moves a choice between two floats into the first lane of vectors.
@@ -60,6 +75,9 @@ private:
 } // namespace
 
 void keepSelectsBranchless(Function &F, const Target &Cpu) {
+  // The CPU's own minimum would flush a denormal.
+  if (F.getDenormalMode(APFloat::IEEEsingle()) == DenormalMode::getIEEE())
+    splitExtrema(F);
   MDNode *Unpredictable = MDBuilder(F.getContext()).createUnpredictable();
   SmallVector<WeakTrackingVH> Replaced;
   for (Instruction &I : instructions(F)) {
@@ -67,7 +85,8 @@ void keepSelectsBranchless(Function &F, const Target &Cpu) {
     if (!Select || hasBranchWeightMD(I) || I.getType()->isVectorTy())
       continue;
     I.setMetadata(LLVMContext::MD_unpredictable, Unpredictable);
-    if ((!I.getType()->isFloatTy() && !I.getType()->isDoubleTy()) || isExtremum(*Select))
+    if ((!I.getType()->isFloatTy() && !I.getType()->isDoubleTy()) ||
+        comparesChoices(I.getOperand(0), I.getOperand(1), I.getOperand(2)))
       continue;
     FirstLane Lane(*Select);
     Value *Mask = Lane.maskOf(Select->getCondition());

@@ -3,6 +3,7 @@
 #include "CostModel.h"
 
 #include "InstructionCosts.h"
+#include "weft/compiler/ir/ByteSums.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Routines.h"
@@ -255,7 +256,10 @@ private:
     const Behaviour::LoopFacts &Facts = Code.factsOf(&L);
     if (!Facts.HasDenseRounds)
       return Scalar;
-    const double Lanes = Cpu.RegisterBits / 32.0, Share = 2.5 / Lanes + Lanes / 2 / Facts.Rounds;
+    const unsigned SummedBits = summedElementBits(L);
+    const double Lanes = double(Cpu.RegisterBits) / (SummedBits != 0 ? SummedBits : 32);
+    const double Share = SummedBits != 0 ? 1 / Lanes + std::fmod(Facts.Rounds, Lanes) / Facts.Rounds
+                                         : 2.5 / Lanes + Lanes / 2 / Facts.Rounds;
     return {Scalar.Cycles * Share + 3 * Cpu.Call, 6 * Scalar.Size, true};
   }
 

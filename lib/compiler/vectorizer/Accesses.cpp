@@ -42,8 +42,8 @@ public:
   void emitBundled(Value *&All) {
     const unsigned Count = Group.Members.size();
     if (Group.fillsStride())
-      return accessDense(firstPointer(L, Group.First), All,
-                         B.CreateShuffleVector(Active.Bits, createReplicatedMask(Count, L.Width)));
+      return accessForEachLane(firstPointer(L, Group.First), All,
+                               SmallVector<Constant *>(Count * L.Width, B.getTrue()));
     if (const std::optional<Runs> Known = runsOf(0, Count))
       return accessRuns(*Known, All);
     Values Pieces;
@@ -171,7 +171,6 @@ private:
       const bool IsBetween = Active.isFull() && Index <= Length - Factor + Group.Members.back().Index;
       Wanted.push_back(B.getInt1(IsMember || (!Group.IsStore && IsBetween)));
     }
-    Value *Bits = B.CreateShuffleVector(Active.Bits, createReplicatedMask(Factor, L.Width));
     Value *All = nullptr;
     if (Group.IsStore) {
       Values Columns(Factor, Constant::getNullValue(Wide));
@@ -179,10 +178,30 @@ private:
         Columns[Member.Index] = Column;
       All = B.CreateShuffleVector(concatenateVectors(B, Columns), createInterleaveMask(L.Width, Factor));
     }
-    accessDense(Start, All, B.CreateAnd(Bits, ConstantVector::get(Wanted)));
+    accessForEachLane(Start, All, Wanted);
     if (!Group.IsStore)
       for (auto [Member, Column] : zip_equal(Group.Members, Data))
         Column = B.CreateShuffleVector(All, createStrideMask(Member.Index, Factor, L.Width));
+  }
+
+  /// Several elements for each lane, of which only those that are Wanted may be touched.
+  void accessForEachLane(Value *Start, Value *&All, ArrayRef<Constant *> Wanted) {
+    const unsigned Factor = Wanted.size() / L.Width;
+    const SmallVector<int, 16> Owners = createReplicatedMask(Factor, L.Width);
+    const auto MaskOf = [&](unsigned First, unsigned Count) {
+      return B.CreateAnd(B.CreateShuffleVector(Active.Bits, ArrayRef(Owners).slice(First, Count)),
+                         ConstantVector::get(Wanted.slice(First, Count)));
+    };
+    if (Active.isFull() || isPowerOf2_32(Factor) || !L.Work.Costs.HasMaskRegisters || Group.IsOwned)
+      return accessDense(Start, All, MaskOf(0, Wanted.size()));
+    // LLVM would put a mask of another length together bit by bit.
+    Values Parts;
+    for (unsigned First = 0; First < Wanted.size(); First += L.Width) {
+      Parts.push_back(Group.IsStore ? B.CreateShuffleVector(All, createSequentialMask(First, L.Width, 0)) : nullptr);
+      accessDense(B.CreatePtrAdd(Start, B.getInt64(First * Group.Bytes)), Parts.back(), MaskOf(First, L.Width));
+    }
+    if (!Group.IsStore)
+      All = concatenateVectors(B, Parts);
   }
 
   /// Loads into Vector, or stores it. The mask gives its length.

@@ -72,7 +72,8 @@ Job int8Gemm(const Device &D) {
   const Memory Result = D.zeros<int>(C.size());
   return {
       D.launch("int8-gemm", "multiply", {Size, Size}, {16, 16}).arguments(D.upload(A), D.upload(B), Result, Size / 4),
-      expectValues(D, Result, C)};
+      expectValues(D, Result, C), 0, 0,
+      baselineFor(C, 0, [=](native::Part Own, int *Into) { native::multiply(Own, A.data(), B.data(), Into, Size); })};
 }
 
 Job int4Gemv(const Device &D) {

@@ -53,7 +53,10 @@ Job fir(const Device &D) {
   return {D.launch("fir", "filter", {Count}, {Group})
               .arguments(D.upload(Samples), D.upload(Taps), Result, TapCount,
                          LocalBytes{(Group + TapCount - 1) * sizeof(float)}),
-          expectValues(D, Result, Filtered, 1e-4), 2.0 * TapCount * Count};
+          expectValues(D, Result, Filtered, 1e-4), 2.0 * TapCount * Count, 0,
+          baselineFor(Filtered, 1e-4, [=](native::Part Own, float *Into) {
+            native::filter(Own, Samples.data(), Taps.data(), TapCount, Into, Count);
+          })};
 }
 
 Job biquads(const Device &D) {
@@ -99,7 +102,9 @@ Job median(const Device &D) {
   const Memory Result = D.createImage(Format, Width, Height, nullptr);
   return {D.launch("median", "median", {Width, Height}, {16, 16})
               .arguments(D.createImage(Format, Width, Height, Noisy.data()), Result),
-          expectValues(D, Result, Clean)};
+          expectValues(D, Result, Clean), 0, 0, baselineFor(Clean, 0, [=](native::Part Own, uint8_t *Into) {
+            native::median(Own, Noisy.data(), Into, Width, Height);
+          })};
 }
 
 Job backprojection(const Device &D) {
