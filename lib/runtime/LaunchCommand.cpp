@@ -200,6 +200,11 @@ VariantFamily::Choice LaunchCommand::ifFit(const VariantFamily::Choice &Chosen) 
     if (device::hasRaggedRows(Hot, Range))
       return Family.decline(Chosen);
   }
+  // A hot variant may have found more sums than the usual one, by whose sizes it was picked.
+  if (const abi::VariantDescription &Hot = Chosen.Code->Description;
+      Hot.Chosen.PrivateSums == 1 &&
+      !device::PrivateSums::areWorthIt(summedBuffers(Hot), device::volume(Range.Global), team().size()))
+    return Family.decline(Chosen);
   return Chosen;
 }
 

@@ -24,6 +24,7 @@ weft_api_test(api
   PlatformTest.cpp
   ProgramTest.cpp
   RacingTest.cpp
+  RestructuringTest.cpp
   SettingsTest.cpp
   SharedMemoryTest.cpp
   SmallStackTest.cpp)

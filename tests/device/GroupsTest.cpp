@@ -51,6 +51,13 @@ TEST(GroupsTest, DissolvedGroupsFollowTheTile) {
   EXPECT_EQ(dissolvedLocalSize({.Tile{64, 16, 1}}, {1000, 10, 3}, 2, UnknownDuration), (Sizes{64, 10, 1}));
 }
 
+TEST(GroupsTest, LargeTilesShrinkUntilAllWorkersHaveSome) {
+  const abi::VariantDescription Packed{.Width = 16, .Tile{512, 128, 1}};
+  EXPECT_EQ(dissolvedLocalSize(Packed, {2048, 2048, 1}, 2, UnknownDuration), (Sizes{512, 128, 1}));
+  EXPECT_EQ(dissolvedLocalSize(Packed, {256, 256, 1}, 2, UnknownDuration), (Sizes{64, 128, 1}));
+  EXPECT_EQ(dissolvedLocalSize(Packed, {256, 256, 1}, 64, UnknownDuration), (Sizes{64, 8, 1}));
+}
+
 TEST(GroupsTest, RowsAreRaggedIfAnyGroupsAre) {
   const abi::VariantDescription Variant{.Width = 8};
   EXPECT_FALSE(hasRaggedRows(Variant, {.Global{30, 4, 1}, .Local{30, 1, 1}}));

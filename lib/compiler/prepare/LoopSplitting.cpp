@@ -121,8 +121,12 @@ bool splitAccumulatingLoops(Function &Kernel, const Packing &Lanes, Job &Work) {
     const unsigned Parts = partsFor(Body, Recurrences, *Shapes, Work.Costs.Registers);
     if (Parts < 2)
       continue;
-    Work.remark(*Body.getTerminator(), "loop split in " + Twine(Parts) + ", so that its sums stay in registers");
-    Splits.push_back({&Body, L->getLoopPreheader(), Recurrences, divideCeil(Recurrences.size(), Parts)});
+    // The sums of a patch's row stay together, as they may be one bundle.
+    const size_t Even = divideCeil(Recurrences.size(), Parts);
+    const size_t Share = Even > 8 && Recurrences.size() % 8 == 0 ? alignDown(Even, 4) : Even;
+    Work.remark(*Body.getTerminator(), "loop split in " + Twine(divideCeil(Recurrences.size(), Share)) +
+                                           ", so that its sums stay in registers");
+    Splits.push_back({&Body, L->getLoopPreheader(), Recurrences, Share});
   }
   for (Split &Each : Splits)
     for (ArrayRef<Recurrence> Rest = Each.Recurrences; Rest.size() > Each.Share; Rest = Rest.drop_front(Each.Share))

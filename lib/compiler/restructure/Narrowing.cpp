@@ -14,6 +14,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include <cmath>
+
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
@@ -191,10 +193,12 @@ private:
         if (auto *Source = dyn_cast<Instruction>(Input); Chosen.contains(Source))
           Webs.unionSets(I, Source);
     }
-    DenseMap<Instruction *, int> Gains;
+    DenseMap<Instruction *, double> Gains;
     for (Instruction *I : Chosen) {
       const auto NeedsWide = [&](User *U) { return !isa<TruncInst>(U) && !Chosen.contains(cast<Instruction>(U)); };
-      Gains[Webs.getLeaderValue(I)] += (isa<PHINode>(I) ? 0 : 1) - (any_of(I->users(), NeedsWide) ? 2 : 0);
+      // To widen takes an extraction and an extension for each register.
+      const int Gain = (isa<PHINode>(I) ? 0 : 1) - (any_of(I->users(), NeedsWide) ? 2 : 0);
+      Gains[Webs.getLeaderValue(I)] += std::ldexp(Gain, 3 * static_cast<int>(Graph.Loops.getLoopDepth(I->getParent())));
     }
     Chosen.remove_if([&](Instruction *I) { return Gains[Webs.getLeaderValue(I)] <= 0; });
   }

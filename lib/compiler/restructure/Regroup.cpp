@@ -164,7 +164,10 @@ void park(BasicBlock &Place, const State &Saved, Value *LeastLanes) {
 
 } // namespace
 
-bool mayRegroup(BasicBlock &Place) { return State(Place).IsMovable; }
+bool mayRegroup(BasicBlock &Place) {
+  const auto Escapes = [](Instruction &I) { return isa<AllocaInst>(I) && !elementOf(I); };
+  return none_of(instructions(Place.getParent()), Escapes) && State(Place).IsMovable;
+}
 
 void regroup(BasicBlock &Place, unsigned Width, Pieces &Parts, Job &Work) {
   Function &Kernel = *Place.getParent(), &Resumed = copyOf(Kernel, "resumed");

@@ -61,15 +61,21 @@ std::optional<Retry> asRetry(AtomicCmpXchgInst &Exchange) {
     return std::nullopt;
   const unsigned Side = Sum->isCommutative() && withoutCasts(Sum->getOperand(1)) == Old ? 1 : 0;
   Value *Amount = Sum->getOperand(1 - Side);
-  const auto IsInside = [&](const Value *V) {
-    return isa<Instruction>(V) && cast<Instruction>(V)->getParent() == &Block;
+  // What may differ from one try to the next.
+  SmallPtrSet<const Value *, 16> Tried;
+  for (Instruction &I : Block) {
+    const bool Looks = isa<LoadInst>(I) && I.getOperand(0) == Pointer;
+    if (I.isUsedOutsideOfBlock(&Block) || (I.mayHaveSideEffects() && &I != &Exchange && !Looks))
+      return std::nullopt;
+    if (Looks || isa<PHINode>(I) || any_of(I.operand_values(), [&](Value *V) { return Tried.contains(V); }))
+      Tried.insert(&I);
+  }
+  const auto TakesResult = [&](PHINode &Phi) {
+    const auto *Result = dyn_cast<Instruction>(Phi.getIncomingValueForBlock(&Block));
+    return Result && Result->getParent() == &Block;
   };
-  const auto DoesMore = [&](Instruction &I) {
-    return I.isUsedOutsideOfBlock(&Block) ||
-           (&I != &Exchange && I.mayReadOrWriteMemory() && !(isa<LoadInst>(I) && I.getOperand(0) == Pointer));
-  };
-  if (withoutCasts(Sum->getOperand(Side)) != Old || IsInside(Amount) || IsInside(Pointer) || any_of(Block, DoesMore) ||
-      any_of(After->phis(), [&](PHINode &Phi) { return IsInside(Phi.getIncomingValueForBlock(&Block)); }))
+  if (withoutCasts(Sum->getOperand(Side)) != Old || Tried.contains(Amount) || Tried.contains(Pointer) ||
+      any_of(After->phis(), TakesResult))
     return std::nullopt;
   return Retry{&Exchange, Sum->isCommutative() ? AtomicRMWInst::FAdd : AtomicRMWInst::FSub, Amount, After};
 }
@@ -154,12 +160,19 @@ private:
     });
   }
 
+  const Retry *retryAround(const Instruction &I) const {
+    const auto *Found =
+        find_if(Retries, [&](const Retry &Each) { return Each.Exchange->getParent() == I.getParent(); });
+    return Found != Retries.end() ? Found : nullptr;
+  }
+
+  /// Whether this only says what an exchange is to expect.
   bool onlyFeedsRetries(Instruction &Look) const {
+    if (const Retry *Loop = retryAround(Look))
+      return Look.getOperand(0) == Loop->Exchange->getPointerOperand();
     return all_of(Look.users(), [&](User *U) {
-      auto *I = cast<Instruction>(U);
-      const auto *Loop =
-          find_if(Retries, [&](const Retry &Each) { return Each.Exchange->getParent() == I->getParent(); });
-      return Loop != Retries.end() ? Loop->Amount != &Look : isa<BitCastInst>(I) && onlyFeedsRetries(*I);
+      auto &I = *cast<Instruction>(U);
+      return retryAround(I) ? isa<PHINode>(I) : isa<BitCastInst>(I) && onlyFeedsRetries(I);
     });
   }
 

@@ -38,12 +38,18 @@ void takeOver(Value *Old, Value *New) {
 
 /// LLVM does not find a transposition in the shuffles that say what it does.
 bool isSquare(const Lanes &L, ArrayRef<Value *> Members) {
-  return Members.size() == 4 && L.Width >= 4 && Members[0]->getType()->getScalarSizeInBits() == 32 &&
+  return Members.size() % 4 == 0 && L.Width >= 4 && Members[0]->getType()->getScalarSizeInBits() == 32 &&
          !L.Work.Costs.HasMaskRegisters;
 }
 
-/// Row N holds the members of the lanes N, N + 4 and so on.
-int placeInSquare(unsigned Row, unsigned Index) { return static_cast<int>(Index / 4 * 16 + Row * 4 + Index % 4); }
+/// Each four columns make a square.
+void transposeSquares(IRBuilder<> &B, MutableArrayRef<Value *> Columns) {
+  for (size_t First = 0; First < Columns.size(); First += 4) {
+    SmallVector<Value *, 4> Square(Columns.slice(First, 4));
+    transposeBlocks(B, Square);
+    copy(Square, Columns.begin() + First);
+  }
+}
 
 } // namespace
 
@@ -87,21 +93,27 @@ Value *bundled(Lanes &L, const Bundles &Known, ArrayRef<Value *> Values) {
   if (!isSquare(L, Values))
     return Arrange(concatenateVectors(B, Columns),
                    [&](unsigned Lane, unsigned Member) { return Member * L.Width + Lane; });
-  transposeBlocks(B, Columns);
-  return Arrange(concatenateVectors(B, Columns),
-                 [&](unsigned Lane, unsigned Member) { return Lane % 4 * L.Width + Lane / 4 * 4 + Member; });
+  transposeSquares(B, Columns);
+  return Arrange(concatenateVectors(B, Columns), [&](unsigned Lane, unsigned Member) {
+    return (Member / 4 * 4 + Lane % 4) * L.Width + Lane / 4 * 4 + Member % 4;
+  });
 }
 
 void setBundled(Lanes &L, const Bundle &Own, Value *Wide) {
   L.Bundled[&Own] = Wide;
+  const unsigned Count = Own.Members.size();
   const bool Transposes = isSquare(L, Own.Members);
   SmallVector<Value *, 4> Columns;
-  for (unsigned Member = 0; Member < Own.Members.size(); ++Member)
-    Columns.push_back(L.B.CreateShuffleVector(
-        Wide, Transposes ? map_to_vector<16>(seq(L.Width), [&](unsigned Index) { return placeInSquare(Member, Index); })
-                         : createStrideMask(Member, Own.Members.size(), L.Width)));
+  for (unsigned Member = 0; Member < Count; ++Member) {
+    // Row N of a square holds four members of the lanes N, N + 4 and so on.
+    const auto InSquare = [&](unsigned Index) {
+      return int((Index / 4 * 4 + Member % 4) * Count + Member / 4 * 4 + Index % 4);
+    };
+    Columns.push_back(L.B.CreateShuffleVector(Wide, Transposes ? map_to_vector<16>(seq(L.Width), InSquare)
+                                                               : createStrideMask(Member, Count, L.Width)));
+  }
   if (Transposes)
-    transposeBlocks(L.B, Columns);
+    transposeSquares(L.B, Columns);
   for (const auto [Member, Alone] : zip_equal(Own.Members, Columns)) {
     takeOver(L.vector(Member), Alone);
     L.setVector(Member, Alone);

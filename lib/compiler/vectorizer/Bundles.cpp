@@ -197,8 +197,8 @@ Bundles::Bundles(const Structure &Graph, const ShapeAnalysis &Shapes, const std:
 bool Bundles::maySpan(const AccessGroup &Group) {
   const size_t Count = Group.Members.size();
   const auto IsElement = [&](const Value *V) { return V->getType() == Group.Element && isNumber(V); };
-  return Count > 1 && Count <= 4 && Group.hasNoGaps() && !Group.MayBeDense && all_of(Group.values(), IsElement) &&
-         (Group.fillsStride() || (Count != 3 && (Count * Group.Bytes >= 16 || !Group.Distances.empty())));
+  return Count > 1 && Count <= 8 && Group.hasNoGaps() && !Group.MayBeDense && all_of(Group.values(), IsElement) &&
+         (Group.fillsStride() || (isPowerOf2_64(Count) && (Count * Group.Bytes >= 16 || !Group.Distances.empty())));
 }
 
 const Bundle *Bundles::sourceOf(ArrayRef<Value *> Given) const {

@@ -94,6 +94,10 @@ std::optional<LanePatterns::Pattern> LanePatterns::patternAfter(Instruction &I, 
   const unsigned Aligned = Left->AlignBits;
   if (*max_element(Own) >> Aligned != 0)
     return std::nullopt;
+  // A shift of 64 bits brings in the high half, of which only an exact stride tells.
+  const Shape Exact = Shapes(I.getOperand(0));
+  if (I.isShift() && I.getType()->isIntegerTy(64) && (!Exact.isScalar() || !isUInt<Shape::MaxAlignBits>(Exact.Stride)))
+    return std::nullopt;
   switch (I.getOpcode()) {
   case Instruction::LShr:
   case Instruction::AShr:

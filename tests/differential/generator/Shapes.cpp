@@ -10,7 +10,7 @@ namespace {
 using Text = std::string;
 
 /// In a pattern, `{{` is an opening brace.
-template <class... Parts> Text text(const char *Pattern, Parts... Each) {
+template <class... Parts> Text text(const char *Pattern, const Parts &...Each) {
   return llvm::formatv(false, Pattern, Each...);
 }
 
@@ -34,7 +34,7 @@ public:
   }
 
 private:
-  template <class... Parts> void line(const char *Pattern, Parts... Each) {
+  template <class... Parts> void line(const char *Pattern, const Parts &...Each) {
     Body += "  " + text(Pattern, Each...) + "\n";
   }
 
@@ -199,6 +199,12 @@ private:
     if (Dice.chance(50))
       return;
     // No two work-items share a float, so there is one right result.
+    if (Dice.chance(40)) {
+      line("union {{ uint u; float f; } was, now; volatile global float *at = own + x;");
+      line("do {{ was.f = *at; now.f = was.f + {0}; }",
+           Dice.pick({"(float)a[x]", "(float)a[x]", "was.f", "own[x + 4096]"}));
+      return line("while (atomic_cmpxchg((volatile global uint *)at, was.u, now.u) != was.u);");
+    }
     Functions =
         text("void add(volatile global float *at, float amount) {{\n  uint seen = as_uint(*at), old;\n  do {{\n    old "
              "= seen;\n"
@@ -234,9 +240,10 @@ private:
     line("int s0 = 0, s1 = 1, s2 = 0, s3 = 0;");
     line("for (int i = 0; i < {0}; i++) {{", size("n", Dice.pick({1, 3, 5, 40, 130, 300})));
     line("  I at = {0} * (y * W + {1});", Channels, Dice.pick({"x + i", "x + i", "min((int)x + i, W - 1)"}));
-    const char *Term = Dice.pick({"{0}", "{0} * 3", "{0} * (i & 7)", "abs({0} - b[i])", "({0} * (b[at] & 127) >> 7)",
-                                  "max({0}, b[i])", "({0} + 5) / 3", "({0} > 9 ? {0} : -3)", "({0} & 15) - 8",
-                                  "min({0} * 2, 300)", "(({0} & 255) << 3 ^ 77)"});
+    const char *Term =
+        Dice.pick({"{0}", "{0} * 3", "{0} * (i & 7)", "abs({0} - b[i])", "{0} * b[i]", "({0} * (b[at] & 127) >> 7)",
+                   "max({0}, b[i])", "({0} + 5) / 3", "({0} > 9 ? {0} : -3)", "({0} & 15) - 8", "min({0} * 2, 300)",
+                   "(({0} & 255) << 3 ^ 77)"});
     for (int Channel = 0; Channel < Channels; ++Channel)
       line("  s{0} += {1};", Channel, text(Term, text("a[at + {0}]", Dice.chance(5) ? 0 : Channel)));
     line("}");
@@ -249,16 +256,16 @@ private:
   Text pattern() {
     const int Period = Dice.pick({2, 4, 4, 8, 16});
     return text(Dice.pick({"t % {0}", "t / {0}", "t % {0} + t / {0} * 40", "(t ^ {0})", "(t | {0})", "(t + 2) / {0}",
-                           "t", "t / {0} * 3 + (t & 1)"}),
+                           "(((ulong)t << 32 | t % {0}) >> 31)", "t", "t / {0} * 3 + (t & 1)"}),
                 Period);
   }
 
   /// Flat local ids, and neighbouring elements for each.
   void patches() {
-    const int Group = Dice.pick({16, 32, 32, 64, 40}), Patch = Dice.between(1, 4);
+    const int Group = Dice.pick({16, 32, 32, 64, 40}), Patch = Dice.pick({1, 2, 3, 4, 4, 8});
     launch({Group * Dice.between(1, 4)}, {Group});
     line("I t = get_local_id(0), g = get_group_id(0);");
-    line("T s0 = 0, s1 = 1, s2 = 2, s3 = 3;");
+    line("T s0 = 0, s1 = 1, s2 = 2, s3 = 3, s4 = 4, s5 = 5, s6 = 6, s7 = 7;");
     const bool IsUniform = Dice.chance(65);
     line("for (I i = {0}; i < {1}; i += {2}) {{", IsUniform ? "0" : "t / 4", size("n", Dice.between(1, 50)),
          Dice.pick({1, 8}));
@@ -271,7 +278,7 @@ private:
     if (IsUniform && Dice.chance(30))
       line("  barrier(CLK_LOCAL_MEM_FENCE);");
     line("}");
-    line("I to = g * 1024 + ({0}) * {1};", Dice.pick({"t", "t", "(t ^ 3)", "t % 4 + t / 4 * 8", "t / 2 + t % 2 * 64"}),
+    line("I to = g * 2048 + ({0}) * {1};", Dice.pick({"t", "t", "(t ^ 3)", "t % 4 + t / 4 * 8", "t / 2 + t % 2 * 64"}),
          Patch);
     const Text Test = Dice.pick({"1", "1", "t % 3"});
     line("if ({0}) {{", Test);
