@@ -19,7 +19,8 @@ std::vector<std::string> drawConfigurations(uint64_t Seed);
 /// several that take turns within a launch.
 std::string drawRandomSchedules(uint64_t Seed);
 
-/// One for hot code, which knows the sizes: with the planner's schedule, a random one, or several in turn.
+/// One for hot code, which knows the sizes: with all restructurings forced on, the planner's schedule, a random one,
+/// or several in turn.
 std::string drawForShapes(uint64_t Seed);
 
 /// As far as the builtin library can tell instruction sets apart, which is by FMA.

@@ -95,7 +95,7 @@ std::function<void()> expectValues(const Device &D, Memory Result, std::vector<T
 
 /// Fill takes a part of the work, and the start of the results.
 template <typename T, typename Function>
-Baseline baselineFor(const std::vector<T> &Expected, double Tolerance, Function Fill) {
+Baseline baselineFor(const std::vector<T> &Expected, double Tolerance, const Function &Fill) {
   const auto Actual = std::make_shared<std::vector<T>>(Expected.size());
   return {[=](native::Part Own) { Fill(Own, Actual->data()); }, [=] { checkValues(*Actual, Expected, Tolerance); }};
 }

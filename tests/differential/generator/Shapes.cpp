@@ -240,10 +240,10 @@ private:
     line("int s0 = 0, s1 = 1, s2 = 0, s3 = 0;");
     line("for (int i = 0; i < {0}; i++) {{", size("n", Dice.pick({1, 3, 5, 40, 130, 300})));
     line("  I at = {0} * (y * W + {1});", Channels, Dice.pick({"x + i", "x + i", "min((int)x + i, W - 1)"}));
-    const char *Term =
-        Dice.pick({"{0}", "{0} * 3", "{0} * (i & 7)", "abs({0} - b[i])", "{0} * b[i]", "({0} * (b[at] & 127) >> 7)",
-                   "max({0}, b[i])", "({0} + 5) / 3", "({0} > 9 ? {0} : -3)", "({0} & 15) - 8", "min({0} * 2, 300)",
-                   "(({0} & 255) << 3 ^ 77)"});
+    const char *Term = Dice.pick({"{0}", "{0} * 3", "{0} * (i & 7)", "abs({0} - b[i])",
+                                  Element.ends_with("char") ? "{0} * b[i]" : "{0}", "({0} * (b[at] & 127) >> 7)",
+                                  "max({0}, b[i])", "({0} + 5) / 3", "({0} > 9 ? {0} : -3)", "({0} & 15) - 8",
+                                  "min({0} * 2, 300)", "(({0} & 255) << 3 ^ 77)"});
     for (int Channel = 0; Channel < Channels; ++Channel)
       line("  s{0} += {1};", Channel, text(Term, text("a[at + {0}]", Dice.chance(5) ? 0 : Channel)));
     line("}");
