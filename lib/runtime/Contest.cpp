@@ -78,22 +78,39 @@ void Contest::advance(uint64_t KernelNanoseconds, bool MayCompile) {
     request(KernelNanoseconds);
 }
 
-bool Contest::canAffordRival(uint64_t KernelNanoseconds) const {
-  return RivalNanoseconds + Record.CompileNanoseconds <= kernelAllowance(KernelNanoseconds) &&
-         AllRivalNanoseconds.load(std::memory_order_relaxed) + Record.CompileNanoseconds <=
-             processAllowance(AllKernelNanoseconds.load(std::memory_order_relaxed)) &&
-         !build::generatorActivity().IsBusy;
+/// What a rival leaves open will be about as in the code that is running.
+uint64_t Contest::effortOf(size_t Entrant) const {
+  const abi::Schedule &Own = Code[Entrant] ? Code[Entrant]->Description.Chosen : Record.Entrants[Entrant].Wanted;
+  return compileEffortOf(abi::merged(Own, Code[champion()]->Description.Chosen));
+}
+
+bool Contest::canAffordRival(size_t Entrant, uint64_t KernelNanoseconds) const {
+  const uint64_t Expected = Record.CompileNanoseconds * effortOf(Entrant);
+  return RivalNanoseconds + Expected <= kernelAllowance(KernelNanoseconds) &&
+         AllRivalNanoseconds.load(std::memory_order_relaxed) + Expected <=
+             processAllowance(AllKernelNanoseconds.load(std::memory_order_relaxed));
+}
+
+/// One that would take too long for now gives way to those after it.
+std::optional<size_t> Contest::affordableFrom(size_t Entrant, uint64_t KernelNanoseconds) const {
+  if (!isRival(Entrant) || Code[Entrant])
+    return Entrant;
+  for (; Entrant < Standings.entrants().size() && !build::generatorActivity().IsBusy; ++Entrant)
+    if (Standings.entrants()[Entrant].Progress == Race::State::Unbuilt && canAffordRival(Entrant, KernelNanoseconds))
+      return Entrant;
+  return std::nullopt;
 }
 
 void Contest::request(uint64_t KernelNanoseconds) {
   const bool LacksFavourite = Favourite && Standings.entrants()[*Favourite].Progress == Race::State::Unbuilt;
-  const std::optional<size_t> Wanted = LacksFavourite ? Favourite : Standings.wanted();
+  const std::optional<size_t> Next = LacksFavourite ? Favourite : Standings.wanted();
+  const std::optional<size_t> Wanted = Next ? affordableFrom(*Next, KernelNanoseconds) : std::nullopt;
   if (!Wanted)
     return;
   if (Code[*Wanted]) {
     Standings.arrive(*Wanted);
     publish();
-  } else if (!isRival(*Wanted) || canAffordRival(KernelNanoseconds)) {
+  } else {
     Coming = build::startVariant(Module, Kernel, keyOf(*Wanted),
                                  isRival(*Wanted) ? build::Urgency::Idle : build::Urgency::Background);
     ComingEntrant = *Wanted;
@@ -121,7 +138,7 @@ void Contest::receive(std::shared_ptr<const build::Variant> Loaded) {
 void Contest::charge(size_t Entrant, const build::Generation &Work) {
   if (Work.Started == 0)
     return;
-  Record.CompileNanoseconds = Work.Nanoseconds;
+  Record.CompileNanoseconds = Work.Nanoseconds / effortOf(Entrant);
   if (isRival(Entrant)) {
     RivalNanoseconds += Work.Nanoseconds;
     AllRivalNanoseconds.fetch_add(Work.Nanoseconds, std::memory_order_relaxed);

@@ -38,7 +38,9 @@ private:
   void recall();
   abi::VariantKey keyOf(size_t Entrant) const;
   bool isRival(size_t Entrant) const { return Entrant != Race::FirstGuess && Entrant != Favourite; }
-  bool canAffordRival(uint64_t KernelNanoseconds) const;
+  uint64_t effortOf(size_t Entrant) const;
+  bool canAffordRival(size_t Entrant, uint64_t KernelNanoseconds) const;
+  std::optional<size_t> affordableFrom(size_t Entrant, uint64_t KernelNanoseconds) const;
   void request(uint64_t KernelNanoseconds);
   void receive(std::shared_ptr<const build::Variant> Loaded);
   void charge(size_t Entrant, const build::Generation &Work);

@@ -159,6 +159,12 @@ void Race::watchChampion(const Lap &Latest) {
   }
 }
 
+uint64_t compileEffortOf(const abi::Schedule &Choices) {
+  constexpr uint32_t UsualInlining = 4000, MostGrowth = 8;
+  const uint64_t Registers = std::max(Choices.Width.value_or(1) / 8, 1U);
+  return (Registers + 1) * (Registers + 4) * std::clamp(Choices.Inlining.value_or(0) / UsualInlining, 1U, MostGrowth);
+}
+
 uint64_t kernelAllowance(uint64_t KernelNanoseconds) {
   constexpr uint64_t Youth = 400'000'000;
   return 2 * std::min(KernelNanoseconds, Youth) + KernelNanoseconds / LastingShare;

@@ -2,6 +2,8 @@
 
 #include "Duel.h"
 
+#include "weft/abi/Schedule.h"
+
 #include <cstddef>
 
 namespace weft {
@@ -78,6 +80,10 @@ private:
   uint64_t OddLaps = 0; ///< Of the champion, in a row.
   uint32_t SecondLooks = 0;
 };
+
+/// How the time to compile grows from one schedule of a kernel to another: faster than the width, and with what may be
+/// inlined.
+uint64_t compileEffortOf(const abi::Schedule &Choices);
 
 /// The thread time that may go into compiling rivals, after one kernel has had this much: much at first, when there is
 /// most to gain, and a few per cent in the long run.

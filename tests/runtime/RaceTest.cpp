@@ -227,6 +227,12 @@ TEST(RaceTest, AWithdrawnChallengerRunsNoMore) {
   EXPECT_FALSE(Unfit.Standings.isOpen());
 }
 
+TEST(RaceTest, WideRivalsAreExpectedToCompileFarLonger) {
+  EXPECT_EQ(compileEffortOf({.Width = 1}), compileEffortOf({.Width = 8}));
+  EXPECT_GT(compileEffortOf({.Width = 64}), 4 * compileEffortOf({.Width = 16}));
+  EXPECT_GT(compileEffortOf({.Width = 8, .Inlining = 32000}), 4 * compileEffortOf({.Width = 8, .Inlining = 4000}));
+}
+
 TEST(RaceTest, TheShareForCompilingFallsToAFewPerCent) {
   constexpr uint64_t Hour = 3'600'000 * Millisecond;
   EXPECT_LT(kernelAllowance(10 * Millisecond), 30 * Millisecond);

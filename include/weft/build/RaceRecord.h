@@ -20,7 +20,7 @@ struct RecordedEntrant {
 struct RaceRecord {
   std::vector<RecordedEntrant> Entrants; ///< The usual variant, the first guess, and its rivals.
   uint32_t Winner = 0;                   ///< So far.
-  uint64_t CompileNanoseconds = 0;       ///< What one of them takes.
+  uint64_t CompileNanoseconds = 0;       ///< Of the last entrant, for each unit of its effort.
   bool operator==(const RaceRecord &) const = default;
 };
 

@@ -243,6 +243,9 @@ private:
         const Estimate Found = Model.estimateRefilled(packingFor(Width, Dimension), filledShare(Width, Dimension));
         Added.emplace_back(entryFor(Width, Dimension, Found)).Is.Choices.Refill = Wanted.Refill.value_or(UsualRefill);
       }
+    constexpr size_t MostWidths = 2;
+    sort(Added, [](const Entry &A, const Entry &B) { return A.Score < B.Score; });
+    Added.resize(std::min(Added.size(), MostWidths));
     // Only the data can show that refilling pays, so it is at best the first rival.
     const auto Least = [](ArrayRef<Entry> Some) { return std::ranges::min(Some, {}, &Entry::Score).Score; };
     const double Doubt = Added.empty() ? 1 : std::max(Least(All) / Least(Added) * (1 + Coarseness), 1.0);
