@@ -42,6 +42,8 @@ uint64_t RecentLaps::worstPace() const { return std::ranges::max(Paces); }
 
 bool Duel::awaitsQuiet() const { return std::ranges::count(Pairs, true, &Pair::IsDisturbed) >= MaxDisturbedPairs; }
 
+bool Duel::isClose() const { return std::ranges::count(Pairs, false, &Pair::IsDisturbed) >= 2 && !isPromising(); }
+
 bool Duel::isPromising() const {
   return bestPace(true) != 0 && ratioOf(bestPace(false), bestPace(true)) > ClearInBests;
 }

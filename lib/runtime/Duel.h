@@ -57,7 +57,7 @@ public:
   uint64_t trialPace() const;
 
   /// Whether it has gone on for longer than a clear difference would have needed.
-  bool isClose() const { return Pairs.size() >= 2 && !isPromising(); }
+  bool isClose() const;
   /// Whether the challenger has been well ahead once, so that the duel is worth more than a new rival is.
   bool isPromising() const;
   /// Zero before its first lap.

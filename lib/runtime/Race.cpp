@@ -13,7 +13,7 @@ constexpr uint64_t LeastLapNanoseconds = 250'000;
 constexpr uint64_t LongestCycleNanoseconds = 64'000'000, LongestCycle = 64;
 
 /// The quiet spell before a rival is compiled. A duel that is under way gets the chance to end in it.
-constexpr uint64_t LeastQuietLaps = 2, QuietSpell = 8'000'000, QuietSpellInDuel = 25'000'000;
+constexpr uint64_t LeastQuietLaps = 2, QuietLapsInDuel = 4, QuietSpell = 8'000'000, QuietSpellInDuel = 25'000'000;
 
 /// A champion whose time has changed this much for so many laps meets the runner-up again: the data or the load of the
 /// machine is not what it was in their duel. Each further time takes twice the laps.
@@ -45,7 +45,8 @@ std::optional<size_t> Race::wanted() const {
   if (!Next || *Next <= FirstGuess)
     return Next;
   const bool IsQueued = std::ranges::count(Entrants, State::Waiting, &Entrant::Progress) > 1;
-  const bool HadQuiet = QuietLaps >= LeastQuietLaps && QuietNanoseconds >= (Current ? QuietSpellInDuel : QuietSpell);
+  const bool HadQuiet = Current ? QuietLaps >= QuietLapsInDuel && QuietNanoseconds >= QuietSpellInDuel
+                                : QuietLaps >= LeastQuietLaps && QuietNanoseconds >= QuietSpell;
   return HadQuiet && !IsQueued && !(Current && Current->isPromising()) ? Next : std::nullopt;
 }
 

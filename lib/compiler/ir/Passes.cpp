@@ -107,8 +107,7 @@ void foldTwinEdges(Function &F) {
   }
 }
 
-/// Past this, what costs something for each exit of a loop in each of its blocks is not worth having. Gathering the
-/// exits can make the loop's counters varying, so it must not come sooner.
+/// Past this, what costs something for each exit of a loop in each of its blocks is not worth having.
 constexpr size_t ManyExits = 32;
 
 /// An inner loop needs an exit block of its own. An edge back, which is never taken, puts that within the outer loop.

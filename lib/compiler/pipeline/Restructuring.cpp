@@ -75,8 +75,10 @@ void partitionIds(Compilation &C) {
 }
 
 void countRounds(Compilation &C) {
-  if (C.Work.wants(&Schedule::WalkRounds, Rule::Walks) && countRoundsAlike(*C.Kernel))
-    C.Run.prune(*C.Kernel), C.Run.normalize(*C.Kernel);
+  if (C.Work.wants(&Schedule::WalkRounds, Rule::Walks) && countRoundsAlike(*C.Kernel)) {
+    C.Run.prune(*C.Kernel);
+    C.Run.normalize(*C.Kernel);
+  }
 }
 
 void applyTile(Compilation &C) {

@@ -249,8 +249,9 @@ private:
     // Only the data can show that refilling pays, so it is at best the first rival.
     const auto Least = [](ArrayRef<Entry> Some) { return std::ranges::min(Some, {}, &Entry::Score).Score; };
     const double Doubt = Added.empty() ? 1 : std::max(Least(All) / Least(Added) * (1 + Coarseness), 1.0);
+    constexpr double DoubtOfSecond = 1.5;
     for (Entry &Each : Added)
-      Each.Score *= Doubt;
+      Each.Score *= &Each == &Added.front() ? Doubt : Doubt * DoubtOfSecond;
     addAlternatives(&Schedule::Refill, 0, std::move(Added));
   }
 
@@ -379,38 +380,6 @@ void chooseSchedule(Function &Kernel, bool HasOwnVectors, Plan &Result, Passes &
   else
     Choices.choose(Run);
   Choices.settle();
-}
-
-void offerWithout(std::optional<uint32_t> Schedule::*Choice, Plan &Result, const Job &Work) {
-  if (Work.Wanted.*Choice)
-    return;
-  Candidate Other = Result.Chosen;
-  Other.Choices.*Choice = 0;
-  Result.Others.insert(Result.Others.begin() + std::min<size_t>(Result.Rivals++, 1), Other);
-}
-
-void offerWithoutRestructurings(Plan &Result, const Job &Work) {
-  constexpr size_t Soon = 2;
-  Schedule &Chosen = Result.Chosen.Choices;
-  if (Work.Wanted.RegisterRows == 1)
-    Chosen.RegisterRows = 1;
-  if (Work.Wanted.Refill == 0)
-    Chosen.Refill = 0;
-  const Schedule Planned = Chosen;
-  const auto Offer = [&](std::optional<uint32_t> Schedule::*Choice, uint32_t Off, Schedule Rival, size_t Place) {
-    Chosen.*Choice = Work.Wanted.*Choice == Off ? Off : Work.Applied.*Choice;
-    if (!(Work.Applied.*Choice) || Work.Wanted.*Choice)
-      return;
-    Rival.*Choice = Off;
-    Result.Others.insert(Result.Others.begin() + std::min(Result.Rivals++, Place), {Rival, Result.Chosen.Cycles});
-  };
-  // These came before the plan, which is made anew without them.
-  for (const auto Choice : {&Schedule::Partitions, &Schedule::SplitsIds, &Schedule::PrivateSums})
-    Offer(Choice, 0, {}, Soon);
-  Offer(&Schedule::WalkRounds, 1, Planned, Soon);
-  for (const auto Choice : {&Schedule::Packs, &Schedule::Bundles, &Schedule::NarrowsLanes, &Schedule::Repeats})
-    Offer(Choice, 0, Planned, SIZE_MAX);
-  Offer(&Schedule::FixesContents, 0, {}, SIZE_MAX);
 }
 
 } // namespace weft::compiler
