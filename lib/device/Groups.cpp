@@ -62,13 +62,12 @@ void shrinkLargeTile(Sizes &Local, const abi::VariantDescription &Variant, const
   constexpr uint64_t LeastItems = 256, LeastRows = 8;
   std::array<uint32_t, 3> Tile = Variant.Tile;
   while (volume(Local) > LeastItems && volume(Global) / volume(Local) < GroupsPerWorker * Workers) {
-    const auto Room = [&](unsigned Axis) {
-      return Tile[Axis] % (2 * (Axis == Variant.Dimension ? abi::MaxWidth : LeastRows)) == 0 ? Tile[Axis] : 0;
-    };
+    const auto UnitOf = [&](unsigned Axis) { return Axis == Variant.Dimension ? abi::MaxWidth : LeastRows; };
+    const auto Room = [&](unsigned Axis) { return Tile[Axis] >= 2 * UnitOf(Axis) ? Tile[Axis] : 0; };
     const unsigned Axis = std::ranges::max({0U, 1U, 2U}, {}, Room);
     if (Room(Axis) == 0)
       return;
-    Tile[Axis] /= 2;
+    Tile[Axis] = divideUp(Tile[Axis] / 2, UnitOf(Axis)) * UnitOf(Axis);
     Local[Axis] = std::min<uint64_t>(Tile[Axis], Global[Axis]);
   }
 }

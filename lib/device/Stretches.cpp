@@ -25,9 +25,11 @@ Stretches::Stretches(const NdRange &Whole, uint32_t Workers, uint64_t LeastGroup
     --Axis;
 }
 
-/// Slabs start at multiples of this, so that vectors stay aligned and tiles whole.
+/// Slabs start at multiples of this, so that vectors stay aligned and small tiles whole. A slab as thick as a large
+/// tile might have work for only one thread.
 uint64_t Stretches::stepOf(const abi::VariantDescription &Dissolved) const {
-  return std::max({std::bit_floor(Dissolved.Tile[Axis]), Dissolved.Dimension == Axis ? Dissolved.Width : 1U});
+  return std::max(std::min(std::bit_floor(Dissolved.Tile[Axis]), abi::MaxWidth),
+                  Dissolved.Dimension == Axis ? Dissolved.Width : 1U);
 }
 
 uint64_t Stretches::groupsInLayer(const Sizes &Local) const {

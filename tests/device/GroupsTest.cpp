@@ -56,6 +56,7 @@ TEST(GroupsTest, LargeTilesShrinkUntilAllWorkersHaveSome) {
   EXPECT_EQ(dissolvedLocalSize(Packed, {2048, 2048, 1}, 2, UnknownDuration), (Sizes{512, 128, 1}));
   EXPECT_EQ(dissolvedLocalSize(Packed, {256, 256, 1}, 2, UnknownDuration), (Sizes{64, 128, 1}));
   EXPECT_EQ(dissolvedLocalSize(Packed, {256, 256, 1}, 64, UnknownDuration), (Sizes{64, 8, 1}));
+  EXPECT_LE(dissolvedLocalSize({.Width = 8, .Tile{32 * 50001, 1, 1}}, {800000, 1, 1}, 2, UnknownDuration)[0], 100000U);
 }
 
 TEST(GroupsTest, RowsAreRaggedIfAnyGroupsAre) {
