@@ -26,6 +26,7 @@ constexpr Choice NumericChoices[] = {
     {"inline", &Schedule::Inlining, 0, UINT32_MAX},
     {"fix-contents", &Schedule::FixesContents, 0, 1},
     {"private-sums", &Schedule::PrivateSums, 0, 1},
+    {"unroll-levels", &Schedule::UnrollsLevels, 0, 1},
     {"split-ids", &Schedule::SplitsIds, 0, 1},
     {"partition", &Schedule::Partitions, 0, 1},
     {"register-rows", &Schedule::RegisterRows, 1, 8},

@@ -18,8 +18,9 @@ using Outcome = Verdict::Outcome;
 
 /// With the value at which each changes nothing.
 constexpr std::pair<const char *, int> Restructurings[] = {
-    {"fix-contents", 0}, {"private-sums", 0}, {"split-ids", 0},    {"partition", 0}, {"register-rows", 1}, {"pack", 0},
-    {"refill", 0},       {"walk-rounds", 1},  {"narrow-lanes", 0}, {"repeats", 0},   {"bundles", 0}};
+    {"fix-contents", 0},  {"private-sums", 0}, {"split-ids", 0}, {"partition", 0},
+    {"register-rows", 1}, {"pack", 0},         {"refill", 0},    {"walk-rounds", 1},
+    {"narrow-lanes", 0},  {"repeats", 0},      {"bundles", 0},   {"unroll-levels", 0}};
 
 const char *nameOf(Outcome Kind) {
   static constexpr const char *Names[] = {"agrees", "differs", "refused", "crashed", "hung"};

@@ -54,7 +54,7 @@ std::string drawForShapes(uint64_t Seed) {
   if (Dice.chance(40))
     return "WEFT_SPECIALIZE=always" + Cpu + drawScheduleSeed(Dice) +
            ",own-vectors=0,fix-contents=1,private-sums=1,split-ids=1,partition=1,pack=1,narrow-lanes=1,repeats=1,"
-           "bundles=1" +
+           "bundles=1,unroll-levels=1" +
            Dice.pick({",width=4", ",width=8", ",width=16", ",width=32"}) +
            Dice.pick({",walk-rounds=4", ",walk-rounds=8"}) +
            Dice.pick({",register-rows=2", ",register-rows=4", ",register-rows=8", ",register-rows=1,loops=lanes"}) +

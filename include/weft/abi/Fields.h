@@ -17,8 +17,8 @@ WEFT_FIELDS(ProgramDescription, Kernels, VariableBytes, HasInitializer, HasArgum
 WEFT_FIELDS(PortableModule, Kind, Bitcode, Description)
 
 WEFT_FIELDS(Schedule, Width, Dimension, OwnVectors, TileRows, Turns, SplitSums, Streams, Inlining, Loops, FixesContents,
-            PrivateSums, SplitsIds, Partitions, RegisterRows, Packs, Refill, WalkRounds, NarrowsLanes, Repeats, Bundles,
-            Rank, Seed)
+            PrivateSums, UnrollsLevels, SplitsIds, Partitions, RegisterRows, Packs, Refill, WalkRounds, NarrowsLanes,
+            Repeats, Bundles, Rank, Seed)
 WEFT_FIELDS(CodeOptions, Instructions, Tuning, Forced, DisabledRules, VerifyPasses)
 WEFT_FIELDS(FixedArgument, Index, Value)
 WEFT_FIELDS(FixedWord, Index, Offset, Value)

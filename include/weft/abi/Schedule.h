@@ -32,6 +32,7 @@ struct Schedule {
   // Restructuring. In a chosen schedule, those that have found nothing to change are left open.
   std::optional<uint32_t> FixesContents; ///< 1 makes constants of what VariantKey::Contents holds.
   std::optional<uint32_t> PrivateSums;   ///< 1 lets atomic sums go into a copy for each thread.
+  std::optional<uint32_t> UnrollsLevels; ///< 1 gives each level of a tree or a butterfly its own code.
   std::optional<uint32_t> SplitsIds;     ///< 1 makes two dimensions of `id % n` and `id / n`.
   std::optional<uint32_t> Partitions;    ///< 1 gives the ids at which no edge is near their own code.
   std::optional<uint32_t> RegisterRows;  ///< The rows that run together, and share what they have in common.

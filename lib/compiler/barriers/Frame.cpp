@@ -115,7 +115,8 @@ unsigned Frame::costOfRecomputing(Instruction *I) {
                        (!I->isIntDivRem() || isa<Constant>(I->getOperand(1))) && I->getOpcode() != Instruction::FDiv;
   if (!IsCheap)
     return TooCostly;
-  unsigned Cost = InVector(I).hasStride() ? 1 : VectorCost;
+  const bool IsSubscript = isa<SExtInst, ZExtInst>(I) && all_of(I->users(), IsaPred<GetElementPtrInst>);
+  unsigned Cost = InVector(I).hasStride() || IsSubscript ? 1 : VectorCost;
   for (Value *Operand : I->operands()) {
     auto *Source = dyn_cast<Instruction>(Operand);
     if (!Source)

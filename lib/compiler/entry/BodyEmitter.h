@@ -24,8 +24,4 @@ private:
   Widener::Bindings Known;
 };
 
-inline llvm::Value *allLanes(llvm::IRBuilder<> &B, unsigned Width) {
-  return llvm::ConstantInt::getTrue(llvm::FixedVectorType::get(B.getInt1Ty(), Width));
-}
-
 } // namespace weft::compiler

@@ -33,7 +33,7 @@ void emitUnlessEmpty(IRBuilder<> &B, Group Box, BoxEmitter Body) {
 /// A run of flat ids is the end of a row, whole rows, and the start of one.
 void emitRows(IRBuilder<> &B, Group Whole, uint32_t RowLength, BoxEmitter Body) {
   Value *Length = B.getInt32(RowLength), *End = B.CreateAdd(Whole(Query::GlobalId, 0), Whole(Query::LocalSize, 0));
-  BasicBlock *Before = B.GetInsertBlock(), *Header = BasicBlock::Create(B.getContext(), "rows", Before->getParent());
+  BasicBlock *Before = B.GetInsertBlock(), *Header = newBlock(B, "rows");
   B.CreateBr(Header);
   B.SetInsertPoint(Header);
   PHINode *Id = B.CreatePHI(B.getInt32Ty(), 2);
@@ -51,7 +51,7 @@ void emitRows(IRBuilder<> &B, Group Whole, uint32_t RowLength, BoxEmitter Body) 
   Value *Next = B.CreateAdd(Id, B.CreateMul(Box(Query::LocalSize, 0), Box(Query::LocalSize, 1)));
   Id->addIncoming(Whole(Query::GlobalId, 0), Before);
   Id->addIncoming(Next, B.GetInsertBlock());
-  BasicBlock *After = BasicBlock::Create(B.getContext(), "", Before->getParent());
+  BasicBlock *After = newBlock(B);
   B.CreateCondBr(B.CreateICmpULT(Next, End), Header, After);
   B.SetInsertPoint(After);
 }

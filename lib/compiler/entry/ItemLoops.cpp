@@ -3,6 +3,7 @@
 #include "BodyEmitter.h"
 #include "Refill.h"
 #include "SegmentSwitch.h"
+#include "StreamLead.h"
 #include "weft/compiler/barriers/Regions.h"
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Job.h"
@@ -118,12 +119,15 @@ void emitItemLoops(IRBuilder<> &B, Function &Body, const Group &Current, const P
                        Body.getInstructionCount() <= Work.Effort.LargestCopied;
   // What is left of an interior's row belongs to the border.
   const bool HasTail = !Chosen.Parts.Border;
+  const auto LeadOf = [&](const Group &Row) { return emitStreamLead(B, Body, Chosen.Lanes, Row); };
+  VectorLoopOptions Options{Chosen.Lanes, asks(Body, Query::LinearId), IsSmall && Work.allows(Rule::AllLanesOn),
+                            HasTail};
+  if (Chosen.AlignsStreams)
+    Options.LeadOf = LeadOf;
   if (isSameForAll(Body))
     Code.emit(Current, allLanes(B, Width));
   else
-    emitVectorLoops(B, Current,
-                    {Chosen.Lanes, asks(Body, Query::LinearId), IsSmall && Work.allows(Rule::AllLanesOn), HasTail},
-                    Vector);
+    emitVectorLoops(B, Current, Options, Vector);
   for (Instruction *Call : Reductions) {
     Value *ByLane = B.CreateLoad(FixedVectorType::get(Call->getOperand(0)->getType(), Width), Call->getOperand(1));
     B.CreateStore(foldLanes(B, asCollective(*Call)->Op, ByLane), Call->getOperand(2));

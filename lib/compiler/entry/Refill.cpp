@@ -10,8 +10,7 @@ namespace weft::compiler {
 void startParking(IRBuilder<> &B, Group Current) { B.CreateStore(B.getInt32(0), Current(Query::Frame)); }
 
 void emitWholeParkedVectors(IRBuilder<> &B, Group Current, const Plan &Chosen, Job &Work) {
-  Function *Groups = B.GetInsertBlock()->getParent();
-  BasicBlock *Test = BasicBlock::Create(B.getContext(), "refill", Groups);
+  BasicBlock *Test = newBlock(B, "refill");
   B.CreateBr(Test);
   B.SetInsertPoint(Test);
   Value *Rest = B.CreateSub(B.CreateLoad(B.getInt32Ty(), Current(Query::Frame)), B.getInt32(Chosen.Lanes.Width));
@@ -21,7 +20,7 @@ void emitWholeParkedVectors(IRBuilder<> &B, Group Current, const Plan &Chosen, J
     Current(Query::LaneCount) = B.getInt32(Chosen.Parts.LeastLanes);
     BodyEmitter(B, *Chosen.Parts.Resumed, Current, Chosen.Lanes, Work).emit(Current, allLanes(B, Chosen.Lanes.Width));
     B.CreateBr(Test);
-    B.SetInsertPoint(BasicBlock::Create(B.getContext(), "", Groups));
+    B.SetInsertPoint(newBlock(B));
   });
 }
 

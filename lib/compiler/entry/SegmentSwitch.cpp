@@ -1,5 +1,7 @@
 #include "SegmentSwitch.h"
 
+#include "VectorLoops.h"
+
 #include "weft/compiler/ir/Intrinsics.h"
 
 using namespace llvm;
@@ -9,10 +11,6 @@ namespace weft::compiler {
 SegmentSwitch::SegmentSwitch(IRBuilder<> &B, Value *NextSegments, unsigned Width)
     : B(B), NextSegments(NextSegments), Numbers(FixedVectorType::get(B.getInt32Ty(), Width)) {}
 
-BasicBlock *SegmentSwitch::newBlock(const Twine &Name) {
-  return BasicBlock::Create(B.getContext(), Name, B.GetInsertBlock()->getParent());
-}
-
 Value *SegmentSwitch::withoutThoseThatMustGather(Value *Next) {
   Value *FirstStalled = foldLanes(B, Operation::UMin, B.CreateXor(Next, Segment::Stalled));
   Value *IsPast = B.CreateICmpUGE(Next, B.CreateVectorSplat(Numbers->getNumElements(), FirstStalled));
@@ -21,8 +19,8 @@ Value *SegmentSwitch::withoutThoseThatMustGather(Value *Next) {
 }
 
 Value *SegmentSwitch::emit(const RegionGraph &Graph, const Region &Whole, Turn How, Value *Active, BodyEmitter Emit) {
-  BasicBlock *Start = newBlock("start"), *Resume = newBlock("resume"), *Pick = newBlock("pick"), *Idle = newBlock(""),
-             *Done = newBlock("");
+  BasicBlock *Start = newBlock(B, "start"), *Resume = newBlock(B, "resume"), *Pick = newBlock(B, "pick"),
+             *Idle = newBlock(B, ""), *Done = newBlock(B, "");
   const unsigned Width = Numbers->getNumElements();
   BasicBlock &Entry = B.GetInsertBlock()->getParent()->getEntryBlock();
   // The lanes from this one on have yet to be woken.
@@ -51,7 +49,7 @@ Value *SegmentSwitch::emit(const RegionGraph &Graph, const Region &Whole, Turn H
   SwitchInst *Switch = B.CreateSwitch(Lowest, Idle);
   for (const unsigned Index : Whole.Segments) {
     const auto [Body, Number] = Graph.Segments[Index];
-    B.SetInsertPoint(newBlock(Body->getName()));
+    B.SetInsertPoint(newBlock(B, Body->getName()));
     Switch->addCase(B.getInt32(Number), B.GetInsertBlock());
     Value *Takers = Width == 1 ? Active : B.CreateICmpEQ(Next, all(Number));
     store(B.CreateSelect(Takers, all(Segment::None), Next));

@@ -29,7 +29,6 @@ private:
   llvm::Value *load() { return B.CreateAlignedLoad(Numbers, NextSegments, llvm::Align(4)); }
   void store(llvm::Value *V) { B.CreateAlignedStore(V, NextSegments, llvm::Align(4)); }
   llvm::Value *withoutThoseThatMustGather(llvm::Value *Next);
-  llvm::BasicBlock *newBlock(const llvm::Twine &Name);
 
   llvm::IRBuilder<> &B;
   llvm::Value *NextSegments;

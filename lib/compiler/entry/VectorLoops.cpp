@@ -11,16 +11,12 @@ using namespace llvm::PatternMatch;
 namespace weft::compiler {
 namespace {
 
-BasicBlock *newBlock(IRBuilder<> &B, const Twine &Name) {
-  return BasicBlock::Create(B.getContext(), Name, B.GetInsertBlock()->getParent());
-}
-
 class VectorLoops {
 public:
   VectorLoops(IRBuilder<> &B, const Group &Whole, const VectorLoopOptions &Options, VectorEmitter Body)
       : B(B), Current(Whole), Lanes(Options.Lanes), NeedsLinearId(Options.NeedsLinearId),
-        SplitsOffTail(Options.SplitsOffTail), MayHaveTail(Options.MayHaveTail), Width(Lanes.Width),
-        Along(Lanes.Dimension), Body(Body) {}
+        SplitsOffTail(Options.SplitsOffTail), MayHaveTail(Options.MayHaveTail), LeadOf(Options.LeadOf),
+        Width(Lanes.Width), Along(Lanes.Dimension), Body(Body) {}
 
   void emitRows() {
     const auto Size = [&](unsigned Dimension) { return Current(Query::LocalSize, Dimension); };
@@ -42,7 +38,6 @@ public:
   }
 
 private:
-  Value *allLanes() { return ConstantInt::getTrue(FixedVectorType::get(B.getInt1Ty(), Width)); }
   Value *laneIds() { return B.CreateStepVector(FixedVectorType::get(B.getInt32Ty(), Width)); }
   Value *add(Value *Left, Value *Right) {
     return B.CreateAdd(Left, B.CreateZExt(Right, Left->getType()), "", true, true);
@@ -70,13 +65,32 @@ private:
     return {Line, Plane};
   }
 
+  Value *firstLanes(Value *Count) { return B.CreateICmpSLT(laneIds(), B.CreateVectorSplat(Width, Count)); }
+
+  /// Goes round twice, so that the lead and the tail share one masked copy of the code.
+  void emitRowWithLead(const Group &Row, Value *Length) {
+    Value *Lead = B.CreateBinaryIntrinsic(Intrinsic::umin, LeadOf(Row), Length);
+    Value *Whole = B.CreateAnd(B.CreateSub(Length, Lead), -uint64_t{Width} & ~0U), *Tail = add(Lead, Whole);
+    emitLoop(B, "end", B.getInt32(2), 1, [&](Value *Number) -> Value * {
+      Value *IsLead = B.CreateIsNull(Number), *First = B.CreateSelect(IsLead, B.getInt32(0), Tail);
+      Value *Count = B.CreateSelect(IsLead, Lead, B.CreateSub(Length, Tail));
+      emitIf(B, B.CreateIsNotNull(Count), [&] { Body(vectorAt(Row, First, First), firstLanes(Count)); });
+      emitIf(B, B.CreateAnd(IsLead, B.CreateIsNotNull(Whole)), [&] {
+        emitLoop(B, "vector", Whole, Width,
+                 [&](Value *Done) { return Body(vectorAt(Row, add(Lead, Done), Done), allLanes(B, Width)); });
+      });
+      return nullptr;
+    });
+  }
+
   void emitRow(const Group &Row, Value *Length, Value *RowNumber) {
+    if (LeadOf)
+      return emitRowWithLead(Row, Length);
     const auto *Fixed = dyn_cast<ConstantInt>(Length);
     const bool HasTail = MayHaveTail && Width > 1 && (!Fixed || Fixed->getZExtValue() % Width != 0);
     Value *Before = multiply(RowNumber, B.CreateAnd(add(Length, B.getInt32(Width - 1)), -uint64_t{Width} & ~0U));
     const auto Vector = [&](Value *First, bool IsMasked) {
-      Value *Active =
-          IsMasked ? B.CreateICmpSLT(laneIds(), B.CreateVectorSplat(Width, B.CreateSub(Length, First))) : allLanes();
+      Value *Active = IsMasked ? firstLanes(B.CreateSub(Length, First)) : allLanes(B, Width);
       return Body(vectorAt(Row, First, add(Before, First)), Active);
     };
     if (!HasTail || !SplitsOffTail || (Fixed && Fixed->getZExtValue() < Width))
@@ -127,6 +141,7 @@ private:
   bool NeedsLinearId;
   bool SplitsOffTail;
   bool MayHaveTail;
+  function_ref<Value *(const Group &)> LeadOf;
   unsigned Width;
   unsigned Along;
   VectorEmitter Body;
@@ -147,13 +162,13 @@ void emitLoop(IRBuilder<> &B, const Twine &Name, Value *End, unsigned Step, func
         *HasMore = B.CreateICmpULT(Next, End);
   Index->addIncoming(B.getInt32(0), Before);
   Index->addIncoming(Next, B.GetInsertBlock());
-  BasicBlock *After = newBlock(B, "");
+  BasicBlock *After = newBlock(B);
   B.CreateCondBr(GoesOn ? B.CreateAnd(HasMore, GoesOn) : HasMore, Header, After);
   B.SetInsertPoint(After);
 }
 
 void emitIf(IRBuilder<> &B, Value *Condition, function_ref<void()> Then) {
-  BasicBlock *Block = newBlock(B, ""), *After = newBlock(B, "");
+  BasicBlock *Block = newBlock(B), *After = newBlock(B);
   B.CreateCondBr(Condition, Block, After);
   B.SetInsertPoint(Block);
   Then();

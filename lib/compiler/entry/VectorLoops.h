@@ -25,11 +25,21 @@ struct VectorLoopOptions {
   /// Whole vectors get code without a mask, and one masked vector ends the row.
   bool SplitsOffTail = false;
   bool MayHaveTail = true;
+  /// Unless null, gives the work-items of a row, fewer than a vector's, that run before its first whole one.
+  llvm::function_ref<llvm::Value *(const Group &Row)> LeadOf;
 };
 
 /// Emits the code of one vector, given its answers and its mask. Returns whether the next vector of the row has
 /// anything to do, or null where that is not known.
 using VectorEmitter = llvm::function_ref<llvm::Value *(const Group &Items, llvm::Value *Active)>;
+
+inline llvm::BasicBlock *newBlock(llvm::IRBuilder<> &B, const llvm::Twine &Name = "") {
+  return llvm::BasicBlock::Create(B.getContext(), Name, B.GetInsertBlock()->getParent());
+}
+
+inline llvm::Value *allLanes(llvm::IRBuilder<> &B, unsigned Width) {
+  return llvm::ConstantInt::getTrue(llvm::FixedVectorType::get(B.getInt1Ty(), Width));
+}
 
 /// Emits a loop from 0 that runs at least once. Body gives a further condition for going on, or null.
 void emitLoop(llvm::IRBuilder<> &B, const llvm::Twine &Name, llvm::Value *End, unsigned Step,

@@ -28,7 +28,7 @@ abi::Schedule drawSchedule(uint64_t State) {
   using abi::Schedule;
   for (const auto Choice :
        {&Schedule::FixesContents, &Schedule::PrivateSums, &Schedule::SplitsIds, &Schedule::Partitions, &Schedule::Packs,
-        &Schedule::NarrowsLanes, &Schedule::Repeats, &Schedule::Bundles})
+        &Schedule::NarrowsLanes, &Schedule::Repeats, &Schedule::Bundles, &Schedule::UnrollsLevels})
     Drawn.*Choice = Draw(4) != 0;
   Drawn.RegisterRows = 1U << Draw(4);
   Drawn.Refill = Draw(2) * (1 + Draw(8));

@@ -49,4 +49,9 @@ bool areDisjointSpaces(unsigned First, unsigned Second) {
   return First != GenericSpace && Second != GenericSpace && Memory(First) != Memory(Second);
 }
 
+bool isStreamed(Value *Pointer) {
+  const auto *Buffer = dyn_cast<Argument>(rootOf(Pointer));
+  return Buffer && Buffer->getAttributes().hasAttribute(StreamedAttribute);
+}
+
 } // namespace weft::compiler

@@ -5,6 +5,7 @@
 #include "weft/compiler/calls/Calls.h"
 #include "weft/compiler/checking/Checking.h"
 #include "weft/compiler/entry/Entry.h"
+#include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Routines.h"
 #include "weft/compiler/legalize/Legalize.h"
@@ -145,11 +146,20 @@ void restructure(Compilation &C) {
 
 void chooseStreams(Compilation &C) {
   const auto MayStream = [](Argument &Parameter) { return Parameter.getAttributes().hasAttribute(StreamedAttribute); };
-  if (!applyIf(&abi::Schedule::Streams, C, [&] { return any_of(C.Kernel->args(), MayStream); }))
-    forEachFunction(C, [](Function &F) {
-      for (const Argument &Parameter : F.args())
-        F.removeParamAttr(Parameter.getArgNo(), StreamedAttribute);
-    });
+  Plan &Planned = C.Planned;
+  const Pieces &Parts = Planned.Parts;
+  if (applyIf(&abi::Schedule::Streams, C, [&] { return any_of(C.Kernel->args(), MayStream); })) {
+    Planned.AlignsStreams = Planned.Dissolved && !Parts.Border && !Parts.Resumed && !C.Work.Applied.WalkRounds &&
+                            C.Kernel->getInstructionCount() <= C.Work.Effort.LargestCopied &&
+                            none_of(instructions(*C.Kernel), synchronizesGroup) &&
+                            canAlignStreams(*C.Kernel, Planned.Lanes);
+    Planned.Lanes.AlignedGlobalIds &= !Planned.AlignsStreams;
+    return;
+  }
+  forEachFunction(C, [](Function &F) {
+    for (const Argument &Parameter : F.args())
+      F.removeParamAttr(Parameter.getArgNo(), StreamedAttribute);
+  });
 }
 
 void layOutFrame(Compilation &C) {
@@ -235,6 +245,7 @@ constexpr Pass Table[] = {
     {"optimize", Kernel, [](Compilation &C) { optimize(C, *C.Kernel); }, "simplifies, hoists and unrolls"},
     {"fix-contents", Kernel, fixContents, "makes constants of the integers in buffers that do not change"},
     {"private-sums", Kernel, usePrivateSums, "lets atomic sums go into a copy for each thread"},
+    {"unroll-levels", Kernel, separateLevels, "gives each level of a tree or a butterfly its own code"},
     {"split-ids", Kernel, splitIds, "makes two dimensions of a flat id"},
     {"far-offsets", Kernel, [](Compilation &C) { widenFarOffsets(*C.Kernel, C.Work); },
      "finds offsets that need 64 bits"},

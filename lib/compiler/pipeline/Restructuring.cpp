@@ -56,6 +56,19 @@ void usePrivateSums(Compilation &C) {
   optimize(C, *C.Kernel);
 }
 
+void separateLevels(Compilation &C) {
+  if (C.Planned.MayWait || !C.Work.wants(&Schedule::UnrollsLevels, Rule::UnrollLevels))
+    return;
+  // The inner loop of a sorting network gets its count from the outer one.
+  for (unsigned Depth = 0; Depth < 2 && unrollLevels(*C.Kernel); ++Depth) {
+    C.Work.Applied.UnrollsLevels = 1;
+    C.Run.tidy(*C.Kernel);
+    optimize(C, *C.Kernel);
+  }
+  if (C.Work.Applied.UnrollsLevels)
+    C.Work.remark("each level between barriers has its own code");
+}
+
 void splitIds(Compilation &C) {
   if (!idsAreFree(C) || !C.Work.wants(&Schedule::SplitsIds, Rule::SplitIds) ||
       !splitFlatIds(*C.Kernel, C.Planned.Parts, C.Work))

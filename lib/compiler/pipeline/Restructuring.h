@@ -8,6 +8,7 @@ struct Compilation;
 // Before the plan.
 void fixContents(Compilation &C);
 void usePrivateSums(Compilation &C);
+void separateLevels(Compilation &C);
 void splitIds(Compilation &C);
 void partitionIds(Compilation &C);
 void countRounds(Compilation &C);

@@ -240,7 +240,8 @@ private:
     std::vector<Entry> Added;
     for (const unsigned Width : widths())
       if (const unsigned Dimension = dimensions().front(); Width > 1) {
-        const Estimate Found = Model.estimateRefilled(packingFor(Width, Dimension), filledShare(Width, Dimension));
+        const Estimate Found =
+            Model.estimate(packingFor(Width, Dimension), filledShare(Width, Dimension), /*OnlyLanes=*/true, Place);
         Added.emplace_back(entryFor(Width, Dimension, Found)).Is.Choices.Refill = Wanted.Refill.value_or(UsualRefill);
       }
     constexpr size_t MostWidths = 2;
@@ -261,14 +262,15 @@ private:
         (!Wanted.RegisterRows && Wanted.Refill > 0))
       return;
     std::vector<Entry> Added;
-    for (const unsigned Dimension : dimensions())
-      for (const uint32_t Rows : {2, 4, 8}) {
-        const unsigned Across = acrossOf(Dimension);
-        const uint32_t Extent = Result.Parts.RowLength != 0 ? 0 : Work.Key.Facts.ShortExtent[Across];
-        if (Wanted.RegisterRows.value_or(Rows) == Rows && (Extent == 0 || Extent >= Rows) &&
-            Rows * Kernel.getInstructionCount() <= LargestTile && mayTile(Kernel, Across))
+    for (const unsigned Dimension : dimensions()) {
+      const unsigned Across = acrossOf(Dimension), Size = Kernel.getInstructionCount();
+      const uint32_t Extent = Result.Parts.RowLength != 0 ? 0 : Work.Key.Facts.ShortExtent[Across];
+      if (2 * Size > LargestTile || !mayTile(Kernel, Across))
+        continue;
+      for (const uint32_t Rows : {2, 4, 8})
+        if (Wanted.RegisterRows.value_or(Rows) == Rows && (Extent == 0 || Extent >= Rows) && Rows * Size <= LargestTile)
           priceTile(Dimension, Rows, Run, Added);
-      }
+    }
     addAlternatives(&Schedule::RegisterRows, 1, std::move(Added));
   }
 

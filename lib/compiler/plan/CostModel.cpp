@@ -105,9 +105,10 @@ struct CostModel::Price {
 class CostModel::Pricer {
 public:
   /// Modes are chosen only where Filled is not zero.
-  Pricer(CostModel &Model, const Behaviour &Code, const ShapeAnalysis &Shapes, unsigned Width, double Filled)
-      : Model(Model), Cpu(Model.Work.Costs), Code(Code), Shapes(Shapes), Width(Width), Filled(Filled),
-        Costs(Code.Graph, Shapes, Width, Model.Work) {}
+  Pricer(CostModel &Model, const Behaviour &Code, const ShapeAnalysis &Shapes, const Packing &Lanes, double Filled,
+         const BasicBlock *RefilledAt = nullptr)
+      : Model(Model), Cpu(Model.Work.Costs), Code(Code), Shapes(Shapes), Width(Lanes.Width), Dimension(Lanes.Dimension),
+        Filled(Filled), RefilledAt(RefilledAt), Costs(Code.Graph, Shapes, Width, Model.Work) {}
 
   /// Null stands for the function.
   Price priceOf(const Loop *L) {
@@ -138,7 +139,7 @@ private:
 
   /// Whether the kernel computes this once for a row of vectors.
   bool leavesRow(const Instruction &I) const {
-    return &Code == &Model.Kernel && (Model.Ids(&I) >> Model.Dimension & 1) == 0 && Shapes(&I).isUniform() &&
+    return &Code == &Model.Kernel && (Model.Ids(&I) >> Dimension & 1) == 0 && Shapes(&I).isUniform() &&
            isa<BinaryOperator, CastInst>(I);
   }
 
@@ -147,7 +148,7 @@ private:
   double idlenessOf(const Loop *L) const {
     if (!L || !Code.factsOf(L).IsRagged || !Shapes.isDivergent(L))
       return 1;
-    if (L->getHeader() == Model.RefilledAt)
+    if (L->getHeader() == RefilledAt)
       return RefilledIdleness;
     return 1 + (Code.factsOf(L).HasCommonEnd ? Raggedness / 4 : Raggedness) * Log2_32(Width);
   }
@@ -280,14 +281,16 @@ private:
   const Behaviour &Code;
   const ShapeAnalysis &Shapes;
   unsigned Width;
+  unsigned Dimension;
   double Filled;
+  const BasicBlock *RefilledAt;
   InstructionCosts Costs;
   DenseMap<const Loop *, Price> Known;
 };
 
 CostModel::CostModel(Function &F, bool KeepsStep, const Job &Work)
     : Work(Work), KeepsStep(KeepsStep), Kernel(F, {}), Scalar(Kernel.Graph, Packing()), Ids(F),
-      Alone(std::make_unique<Pricer>(*this, Kernel, Scalar, 1, 1)) {}
+      Alone(std::make_unique<Pricer>(*this, Kernel, Scalar, Packing(), 1)) {}
 
 CostModel::~CostModel() = default;
 
@@ -313,15 +316,14 @@ const CostModel::Price &CostModel::priceOfCall(CallInst &Call, const Behaviour &
     const auto Spreads = map_to_vector(Call.args(), [&](const Value *V) { return Caller.spreadOf(V); });
     const Behaviour &Callee = Routines.try_emplace(&Routine, Routine, Spreads).first->second;
     const ShapeAnalysis Inside(Callee.Graph, Width, Arguments);
-    Entry->second = Pricer(*this, Callee, Inside, Width, 0).priceOf(nullptr);
+    Entry->second = Pricer(*this, Callee, Inside, {Width}, 0).priceOf(nullptr);
   }
   return Entry->second;
 }
 
-Estimate CostModel::estimate(const Packing &Lanes, double Filled, bool OnlyLanes) {
+Estimate CostModel::estimate(const Packing &Lanes, double Filled, bool OnlyLanes, const BasicBlock *RefilledAt) {
   const ShapeAnalysis Shapes(Kernel.Graph, Lanes);
-  Dimension = Lanes.Dimension;
-  Pricer Prices(*this, Kernel, Shapes, Lanes.Width, OnlyLanes ? 0 : Filled);
+  Pricer Prices(*this, Kernel, Shapes, Lanes, OnlyLanes ? 0 : Filled, RefilledAt);
   const Price Whole = Prices.priceOf(nullptr);
   Estimate Result{.Cycles = Whole.Cycles + Work.Costs.Branch, .Size = Whole.Size, .Scatters = Prices.Scatters};
   SetVector<const Price *> Reached(from_range, Whole.Callees);
@@ -332,16 +334,11 @@ Estimate CostModel::estimate(const Packing &Lanes, double Filled, bool OnlyLanes
   for (const Loop *L : Kernel.Graph.Loops.getLoopsInPreorder())
     Result.Loops.push_back(Prices.Modes.lookup(L));
   Result.Loops = legalModes(Result.Loops, Lanes.Width);
-  return Result;
-}
-
-Estimate CostModel::estimateRefilled(const Packing &Lanes, double Filled) {
-  RefilledAt = placeToRegroup();
-  Estimate Result = estimate(Lanes, Filled, /*OnlyLanes=*/true);
-  RefilledAt = nullptr;
-  Result.Cycles += Parking * Lanes.Width;
-  // The code that goes on has a copy with a mask, and one without.
-  Result.Size *= 3;
+  if (RefilledAt) {
+    Result.Cycles += Parking * Lanes.Width;
+    // The code that goes on has a copy with a mask, and one without.
+    Result.Size *= 3;
+  }
   return Result;
 }
 

@@ -26,10 +26,8 @@ public:
   ~CostModel();
 
   /// Gives each loop its cheapest mode, or with OnlyLanes none but that. Filled is the share of the lanes that rows
-  /// fill.
-  Estimate estimate(const Packing &Lanes, double Filled, bool OnlyLanes);
-  /// With all loops in lanes, which are refilled at the place for that.
-  Estimate estimateRefilled(const Packing &Lanes, double Filled);
+  /// fill. Lanes may be refilled at a block.
+  Estimate estimate(const Packing &Lanes, double Filled, bool OnlyLanes, const llvm::BasicBlock *RefilledAt = nullptr);
 
   /// Where lanes are most likely to idle for long: the header of a ragged loop, or a long way that few take. May be
   /// null.
@@ -47,11 +45,9 @@ private:
 
   const Job &Work;
   bool KeepsStep;
-  const llvm::BasicBlock *RefilledAt = nullptr; ///< In the estimate at hand.
   Behaviour Kernel;
   ShapeAnalysis Scalar;
   Dependence Ids;
-  unsigned Dimension = 0; ///< In the estimate at hand.
   std::unique_ptr<Pricer> Alone;
   std::map<const llvm::Function *, Behaviour> Routines;
   std::map<std::tuple<const llvm::Function *, unsigned, std::string>, Price> Calls;

@@ -7,17 +7,38 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace weft::compiler {
 namespace {
+
+/// Of two words, as in `mul_hi`. The CPU has that product, so the code for it never holds 64 bits in a lane.
+bool isWideProduct(const Value *V) {
+  const auto IsWord = [](const Value *Factor) {
+    const auto *Number = dyn_cast<ConstantInt>(Factor);
+    return Number ? Number->getValue().isIntN(32) || Number->getValue().isSignedIntN(32)
+                  : isa<ZExtInst, SExtInst>(Factor) && cast<CastInst>(Factor)->getSrcTy()->isIntegerTy(32);
+  };
+  return V->getType()->isIntegerTy(64) && match(V, m_Mul(m_Value(), m_Value())) &&
+         all_of(cast<User>(V)->operand_values(), IsWord);
+}
+
+bool isPartOfWideProduct(const Instruction &I) {
+  if (isa<ZExtInst, SExtInst>(I))
+    return !I.use_empty() && all_of(I.users(), isWideProduct);
+  Value *Source = nullptr;
+  const auto High = m_Shr(m_Value(Source), m_SpecificInt(32));
+  return (match(&I, High) || match(&I, m_Trunc(High))) && isWideProduct(Source);
+}
 
 /// Part of an address, or no instruction at all.
 bool isFree(const Instruction &I) {
   return isa<GetElementPtrInst, FreezeInst, BitCastInst, AddrSpaceCastInst, AllocaInst, ExtractValueInst,
              InsertValueInst, ReturnInst>(I) ||
-         (isa<ZExtInst, SExtInst>(I) && all_of(I.users(), IsaPred<GetElementPtrInst>));
+         (isa<ZExtInst, SExtInst>(I) && all_of(I.users(), IsaPred<GetElementPtrInst>)) || isPartOfWideProduct(I);
 }
 
 bool hasUniformIndices(const Value *Pointer, const ShapeAnalysis &Shapes) {
@@ -46,7 +67,8 @@ unsigned InstructionCosts::registersFor(Type *Ty, unsigned Lanes) const {
 
 unsigned InstructionCosts::registersOf(const Value *V) const {
   const auto *I = dyn_cast<Instruction>(V);
-  if (V->getType()->isVoidTy() || isa<Constant, BasicBlock>(V) || (I && isFree(*I) && !isa<ExtractValueInst>(I)))
+  if (V->getType()->isVoidTy() || isa<Constant, BasicBlock>(V) ||
+      (I && isFree(*I) && !isa<ExtractValueInst, TruncInst>(I)))
     return 0;
   if (Width == 1)
     return V->getType()->isVectorTy() || V->getType()->isFloatingPointTy() ? registersFor(V->getType(), 1) : 0;
@@ -76,6 +98,8 @@ Cost InstructionCosts::ofArithmetic(Instruction &I) const {
     return isa<Constant>(I.getOperand(1))
                ? times(Registers * (InVector ? 5 : 3), Product, 3 * Cpu.MultiplyLatency)
                : Cost{Registers * Cpu.IntegerDivide * (InVector ? 2 : 1), 2 * Cpu.DivideLatency, 8 * Registers};
+  if (IsWide && isWideProduct(&I))
+    return times(Registers, Cpu.Multiply, Cpu.MultiplyLatency) + times(Registers, Cpu.Integer, 2);
   if (I.getOpcode() == Instruction::Mul)
     return times(Registers, Product, Cpu.MultiplyLatency);
   if (isa<ShuffleVectorInst, ExtractElementInst, InsertElementInst>(I))
@@ -90,6 +114,7 @@ Cost InstructionCosts::ofArithmetic(Instruction &I) const {
 
 Cost InstructionCosts::ofGroup(const AccessGroup &Group, bool IsRagged) const {
   using Form = AccessGroup::Form;
+  IsRagged &= !Group.LoadedIn || !Shapes.isConvergent(Group.LoadedIn);
   const double Registers = registersFor(Group.Element, Width), Members = Group.Members.size();
   const bool MasksStore = Group.IsStore && IsRagged && !Group.IsOwned;
   const bool HasMasks = 8 * Group.Bytes >= Cpu.NarrowestMaskedElementBits;

@@ -30,7 +30,8 @@ void offerWithoutRestructurings(Plan &Result, const Job &Work) {
     Result.Others.insert(Result.Others.begin() + std::min(Result.Rivals++, Place), {Rival, Result.Chosen.Cycles});
   };
   // These came before the plan, which is made anew without them.
-  for (const auto Choice : {&Schedule::Partitions, &Schedule::SplitsIds, &Schedule::PrivateSums})
+  for (const auto Choice :
+       {&Schedule::Partitions, &Schedule::SplitsIds, &Schedule::PrivateSums, &Schedule::UnrollsLevels})
     Offer(Choice, 0, {}, Soon);
   Offer(&Schedule::WalkRounds, 1, Planned, Soon);
   for (const auto Choice : {&Schedule::Packs, &Schedule::Bundles, &Schedule::NarrowsLanes, &Schedule::Repeats})

@@ -44,8 +44,9 @@ void describeBuffers(Function &Kernel, const Job &Work) {
     return Parameter.getType()->isPointerTy() && addsOtherAddresses(Parameter);
   };
   const bool StayApart = none_of(Kernel.args(), ReachesOthers);
-  const bool Streams =
-      !Talks && StayApart && Work.Key.Facts.DisjointBuffers && Work.Key.Facts.ExceedsCache && Work.allows(Rule::Stream);
+  // A test's buffers are small, so a drawn schedule takes them for large.
+  const bool AreLarge = Work.Key.Facts.ExceedsCache || (Work.Wanted.Seed && Work.Effort.Restructures);
+  const bool Streams = !Talks && StayApart && AreLarge && Work.allows(Rule::Stream);
   for (auto [Description, Parameter] : zip_first(Work.Request.Kernel.Arguments, Kernel.args())) {
     using Kind = abi::ArgumentKind;
     const bool IsBuffer = Description.Kind == Kind::GlobalPointer || Description.Kind == Kind::ConstantPointer;

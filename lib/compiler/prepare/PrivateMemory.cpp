@@ -63,7 +63,6 @@ uint64_t layOutArrays(Function &Kernel, unsigned Width, uint64_t FrameBytes, Job
     if (auto *Array = dyn_cast<AllocaInst>(&I))
       Arrays.push_back(Array);
 
-  constexpr uint64_t CacheLine = 64;
   for (AllocaInst *Array : Arrays) {
     const uint64_t Bytes = alignTo(*Array->getAllocationSize(Kernel.getDataLayout()), Array->getAlign());
     uint64_t LaneBytes = Bytes;
@@ -73,7 +72,7 @@ uint64_t layOutArrays(Function &Kernel, unsigned Width, uint64_t FrameBytes, Job
         interleave(*Uses, Width);
         LaneBytes = Uses->ElementBytes;
       }
-    FrameBytes = alignTo(FrameBytes, std::max(Array->getAlign().value(), CacheLine));
+    FrameBytes = alignTo(FrameBytes, std::max<uint64_t>(Array->getAlign().value(), CacheLine));
     IRBuilder<> B(Array);
     Value *Lane = Width == 1 ? B.getInt64(0) : B.CreateZExt(parameter(Kernel, Query::LaneId), B.getInt64Ty());
     Value *Start = B.CreateGEP(ArrayType::get(B.getInt8Ty(), LaneBytes), parameter(Kernel, Query::Frame), Lane);

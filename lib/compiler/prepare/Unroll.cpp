@@ -9,11 +9,14 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace weft::compiler {
 namespace {
@@ -64,12 +67,21 @@ uint64_t sizeOf(const Loop &L) {
   return Size;
 }
 
-} // namespace
+/// Whether a counter doubles or halves, as the stride of a tree or a butterfly does.
+bool countsLevels(const Loop &L) {
+  return any_of(L.getHeader()->phis(), [&](const PHINode &Phi) {
+    const auto *Next = dyn_cast<BinaryOperator>(Phi.getIncomingValueForBlock(L.getLoopLatch()));
+    return Next && match(Next, m_BinOp(m_Specific(&Phi), m_ConstantInt())) &&
+           (Next->isShift() ||
+            is_contained({Instruction::Mul, Instruction::UDiv, Instruction::SDiv}, Next->getOpcode()));
+  });
+}
 
-bool unrollConstantLoops(Function &Kernel, const Job &Work) {
+/// Unrolls each loop whole for which TripsOf gives a count. That may be a bound, as the exits stay.
+bool unrollWhole(Function &Kernel, function_ref<unsigned(const Loop &, ScalarEvolution &)> TripsOf) {
   DominatorTree Dominators(Kernel);
   LoopInfo Loops(Dominators);
-  if (Loops.empty() || !Work.allows(Rule::Unroll))
+  if (Loops.empty())
     return false;
   LoopEvolution Evolution(Kernel, Dominators, Loops);
   const TargetTransformInfo Costs(Kernel.getDataLayout());
@@ -78,10 +90,9 @@ bool unrollConstantLoops(Function &Kernel, const Job &Work) {
   bool Changed = false;
   const SmallVector<Loop *, 4> Preorder = Loops.getLoopsInPreorder();
   for (Loop *L : reverse(Preorder)) {
-    const unsigned Trips =
-        L->isLoopSimplifyForm() && !followsManyLoops(*L, Loops) ? Evolution.Values.getSmallConstantTripCount(L) : 0;
+    const unsigned Trips = L->isLoopSimplifyForm() && !followsManyLoops(*L, Loops) ? TripsOf(*L, Evolution.Values) : 0;
     const uint64_t Size = Trips ? sizeOf(*L) * Trips : 0;
-    if (!Trips || (Trips > 1 && (Size > budgetFor(*L, Work) || KernelSize + Size > KernelBudget)))
+    if (!Trips || (Trips > 1 && KernelSize + Size > KernelBudget))
       continue;
     KernelSize += Size;
     Changed |=
@@ -89,6 +100,38 @@ bool unrollConstantLoops(Function &Kernel, const Job &Work) {
                    &Costs, nullptr, /*PreserveLCSSA=*/true) != LoopUnrollResult::Unmodified;
   }
   return Changed;
+}
+
+} // namespace
+
+bool unrollConstantLoops(Function &Kernel, const Job &Work) {
+  // A group that shares out a small tile takes a round or two, of which the first needs no mask.
+  const unsigned FewRounds = Work.Effort.Speculates ? 4 : 0;
+  return Work.allows(Rule::Unroll) && unrollWhole(Kernel, [&](const Loop &L, ScalarEvolution &Evolution) {
+           unsigned Trips = Evolution.getSmallConstantTripCount(&L);
+           if (const unsigned Most = Trips == 0 && FewRounds != 0 ? Evolution.getSmallConstantMaxTripCount(&L) : 0;
+               Most != 0 && Most <= FewRounds && L.isInnermost())
+             Trips = Most;
+           return Trips <= 1 || sizeOf(L) * Trips <= budgetFor(L, Work) ? Trips : 0;
+         });
+}
+
+bool unrollLevels(Function &Kernel) {
+  constexpr uint64_t MostBarriers = 80, LargestKernel = 5000;
+  uint64_t Barriers = count_if(instructions(Kernel), synchronizesGroup), Size = Kernel.getInstructionCount();
+  return Barriers != 0 && unrollWhole(Kernel, [&](const Loop &L, ScalarEvolution &Evolution) -> unsigned {
+           uint64_t Own = 0;
+           for (BasicBlock *Block : L.blocks())
+             Own += count_if(*Block, synchronizesGroup);
+           const bool Suits = Own != 0 && countsLevels(L) && !(hasUnrollTransformation(&L) & TM_Disable);
+           const uint64_t Trips = Suits ? Evolution.getSmallConstantTripCount(&L) : 0;
+           if (Trips == 0 || Barriers + (Trips - 1) * Own > MostBarriers ||
+               Size + (Trips - 1) * sizeOf(L) > LargestKernel)
+             return 0;
+           Barriers += (Trips - 1) * Own;
+           Size += (Trips - 1) * sizeOf(L);
+           return Trips;
+         });
 }
 
 } // namespace weft::compiler

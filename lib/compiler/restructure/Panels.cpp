@@ -3,6 +3,7 @@
 #include "weft/compiler/ir/Dependence.h"
 #include "weft/compiler/ir/Evolution.h"
 #include "weft/compiler/ir/Job.h"
+#include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Passes.h"
 #include "weft/compiler/ir/Queries.h"
 #include "weft/compiler/ir/ShapeAnalysis.h"
@@ -21,7 +22,6 @@ namespace {
 constexpr uint64_t LargestPanel = 1 << 20, MostPanelRows = 128;
 /// A shorter loop is not worth a pass of its own.
 constexpr uint64_t FewestRounds = 8;
-constexpr uint64_t CacheLine = 64;
 
 /// Finds the values of a kernel's loops that depend on the ids of only one side of the tile, and that the other side
 /// uses.

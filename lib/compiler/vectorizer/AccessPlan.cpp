@@ -1,5 +1,6 @@
 #include "weft/compiler/vectorizer/AccessPlan.h"
 
+#include "EarlierLoads.h"
 #include "weft/abi/Launch.h"
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
@@ -59,6 +60,16 @@ Value *subscriptOf(const Address &Place, int64_t Bytes, const ShapeAnalysis &Sha
   return IsElement ? Step->getOperand(1) : nullptr;
 }
 
+bool keepsLanesApart(const AccessGroup &Group) {
+  const int64_t Span = (Group.Members.back().Index + 1) * Group.Bytes;
+  if (Group.First.Stride)
+    return std::abs(*Group.First.Stride) >= Span;
+  SmallVector<int64_t, 0> Places = Group.Distances;
+  sort(Places);
+  return !Places.empty() && std::ranges::adjacent_find(
+                                Places, [&](int64_t Low, int64_t High) { return High - Low < Span; }) == Places.end();
+}
+
 std::string describe(const AccessGroup &Group) {
   const std::string Verb = Group.IsStore ? "store" : "load";
   switch (Group.Is) {
@@ -79,7 +90,7 @@ std::string describe(const AccessGroup &Group) {
 } // namespace
 
 AccessPlan::AccessPlan(const Structure &Graph, const ShapeAnalysis &Shapes, unsigned Width, const Job &Work)
-    : Shapes(Shapes), Width(Width), Work(Work) {
+    : Graph(Graph), Shapes(Shapes), Width(Width), Work(Work) {
   if (Width == 1)
     return;
   if (Work.wants(&abi::Schedule::Repeats, Rule::Repeats))
@@ -200,6 +211,20 @@ void AccessPlan::addGroup(ArrayRef<Candidate> Members) {
       Group.EmitAt = Each.Access;
   }
   chooseForm(Group);
+  if (Group.IsStore && Group.IsOwned && keepsLanesApart(Group))
+    Group.LoadedIn = blockThatLoads(Group);
+}
+
+const BasicBlock *AccessPlan::blockThatLoads(const AccessGroup &Stores) const {
+  const auto BlockOf = [&](const AccessGroup::Member &Each) {
+    const LoadInst *Load = earlierLoadOf(*Each.Access, Graph.Dominators);
+    return Load ? Load->getParent() : nullptr;
+  };
+  return all_equal(map_range(Stores.Members, BlockOf)) ? BlockOf(Stores.Members.front()) : nullptr;
+}
+
+bool AccessPlan::isSafeLoad(Instruction &I) const {
+  return isa<LoadInst>(I) && Shapes(&I).isUniform() && liesBesideEarlierLoad(I, Graph.Dominators);
 }
 
 void AccessPlan::explain(Job &To) const {
@@ -221,8 +246,7 @@ void AccessPlan::chooseForm(AccessGroup &Group) {
   const int64_t Count = static_cast<int64_t>(Group.Members.size());
   const int64_t Factor = Place.Stride && *Place.Stride % Group.Bytes == 0 ? *Place.Stride / Group.Bytes : 0;
   const bool HasGaps = Count < Factor;
-  const auto *Buffer = dyn_cast<Argument>(rootOf(Place.Root));
-  Group.Streams = Factor == Count && Buffer && Buffer->getAttributes().hasAttribute(StreamedAttribute);
+  Group.Streams = Factor == Count && isStreamed(Place.Root);
   if (Factor == 1 || Factor == -1) {
     Group.Is = Factor == 1 ? Form::Dense : Form::Reversed;
     return;

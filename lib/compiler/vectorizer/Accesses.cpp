@@ -1,6 +1,7 @@
 // Emits groups of loads and stores in the form that the plan chose.
 #include "Emit.h"
 #include "weft/abi/Launch.h"
+#include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Parts.h"
 #include "weft/compiler/vectorizer/AccessPlan.h"
 
@@ -36,6 +37,17 @@ public:
     if (!Group.IsStore)
       for (auto [Member, Loaded] : zip_equal(Group.Members, Data))
         L.setFromLanes(Member.Access, B.CreateBitCast(Loaded, L.wide(Member.Access->getType())));
+  }
+
+  /// Lets inactive lanes store what is there already, which needs no mask.
+  void fillInactiveLanes() {
+    AccessGroup Loads = Group;
+    Loads.IsStore = false;
+    GroupEmitter Present(L, Loads, L.full());
+    Present.emitPlannedForm();
+    for (auto [Own, Old] : zip_equal(Data, Present.Data))
+      Own = B.CreateSelect(Active.Bits, Own, B.CreateFreeze(Old));
+    Active = L.full();
   }
 
   /// Loads into Wide, or stores it.
@@ -267,7 +279,6 @@ private:
 
   /// A streaming store pays only where it fills whole cache lines, and it needs their alignment.
   void storeWhole(Value *Pointer, Value *Vector) {
-    constexpr uint64_t CacheLine = 64;
     const auto Cached = [&]() -> Value * {
       B.CreateAlignedStore(Vector, Pointer, Alignment);
       return nullptr;
@@ -407,6 +418,10 @@ private:
 void emitAccessGroup(Lanes &L, const Bundles &Known, const AccessGroup &Group, Mask Active) {
   GroupEmitter Emitter(L, Group, Active);
   const Bundle *Own = Bundles::maySpan(Group) ? Known.exactly(Group.values()) : nullptr;
+  if (!Active.isFull() && L.Unmasked.contains(Group.LoadedIn)) {
+    Emitter.fillInactiveLanes();
+    return Emitter.emit();
+  }
   if (!Own || !Group.IsStore)
     Emitter.emit();
   if (Own)

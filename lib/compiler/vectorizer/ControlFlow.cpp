@@ -169,11 +169,14 @@ private:
   }
 
   bool runsWithoutGuard(BasicBlock *Block) {
-    BasicBlock *Next = Block->getSingleSuccessor();
-    if (AfterBlock.contains(Block) || isRare(Block) || (!Next && !succ_empty(Block)))
+    // A uniform branch would be taken on what no lane has computed.
+    const auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
+    if (AfterBlock.contains(Block) || isRare(Block) ||
+        (Branch && Branch->isConditional() && L.Shapes(Branch->getCondition()).isUniform()))
       return false;
-    if (Next && Graph.Loops.isLoopHeader(Next) && !L.Shapes.isDivergent(Graph.Loops.getLoopFor(Next)))
-      return false;
+    for (BasicBlock *Next : successors(Block))
+      if (Graph.Loops.isLoopHeader(Next) && !L.Shapes.isDivergent(Graph.Loops.getLoopFor(Next)))
+        return false;
     unsigned Total = 0;
     for (Instruction &I : *Block) {
       const std::optional<unsigned> Cost = I.isTerminator() ? 0 : costWithoutGuard(L, Plan, I);
@@ -259,6 +262,10 @@ private:
   }
 
   void emitBlock(BasicBlock &Block, Mask Active, unsigned Copies) {
+    if (Active.isFull())
+      L.Unmasked.insert(&Block);
+    else
+      L.Unmasked.erase(&Block);
     for (Instruction &I : drop_end(Block)) {
       if (auto *Phi = dyn_cast<PHINode>(&I)) {
         if (AllocaInst *Variable = Phis[Phi].Scalar)

@@ -222,11 +222,13 @@ void emitInstruction(Lanes &L, const AccessPlan &Plan, Instruction &I, Mask Acti
 
 std::optional<unsigned> costWithoutGuard(const Lanes &L, const AccessPlan &Plan, Instruction &I) {
   if (const AccessGroup *Group = Plan.groupOf(&I)) {
+    if (L.Unmasked.contains(Group->LoadedIn))
+      return Group->Is == AccessGroup::Form::Rows && Group->Distances.empty() ? std::nullopt : std::optional(2);
     const CostTable &Cpu = L.Work.Costs;
     const bool IsNative = Group->Is == AccessGroup::Form::Dense && 8 * Group->Bytes >= Cpu.NarrowestMaskedElementBits;
     return IsNative && (!Group->IsStore || Cpu.FastMaskedStore) ? std::optional(2) : std::nullopt;
   }
-  if (isa<PHINode, BranchInst>(I) || isDropped(I))
+  if (isa<PHINode, BranchInst>(I) || isDropped(I) || Plan.isSafeLoad(I))
     return 0;
   if (I.mayReadOrWriteMemory() || I.isIntDivRem() || vectorFunctionOf(L, I) || !isSafeToSpeculativelyExecute(&I))
     return std::nullopt;

@@ -38,6 +38,8 @@ public:
   /// Sets the form that the value's shape calls for, from all its lanes.
   void setFromLanes(llvm::Value *V, llvm::Value *AllLanes);
   llvm::DenseMap<const Bundle *, llvm::Value *> Bundled;
+  /// The blocks that all lanes have run, in the copy of the code that is being emitted.
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 8> Unmasked;
 
   llvm::Value *scalar(llvm::Value *V) const { return Scalars.lookup_or(V, V); }
   llvm::Value *vector(llvm::Value *V);

@@ -24,7 +24,7 @@ public:
     Index = Dice.pick({"int", "int", "int", "uint", "long", "size_t"});
     (this->*Dice.pick({&ShapeWriter::stencil, &ShapeWriter::product, &ShapeWriter::view, &ShapeWriter::raggedLoop,
                        &ShapeWriter::sums, &ShapeWriter::walk, &ShapeWriter::pixels, &ShapeWriter::patches,
-                       &ShapeWriter::subGroupRows}))();
+                       &ShapeWriter::subGroupRows, &ShapeWriter::levels, &ShapeWriter::search, &ShapeWriter::copy}))();
     const Text Source = text("typedef {0} T;\ntypedef {1} I;\n{2}kernel void run(global const T *a, global const T *b, "
                              "global T *out, {3}int w, int h, int n, int k) {{\n{4}}\n",
                              Element, Index, Functions, Parameters, Body);
@@ -298,6 +298,55 @@ private:
     line("lanes[to] = get_sub_group_local_id();");
     const Text Left = Dice.pick({"a[u]", "a[v]", "a[v * 8 + u + k]", "a[x + y * 64]", "a[(v & 1) + u / 2]"});
     line("out[to] = {0};", multiplyAdd("b[z]", Left, Dice.pick({"b[y]", "b[2 * u]", "b[v / 2]"})));
+  }
+
+  /// A tile is shared out, and then worked on in a tree or a network.
+  void levels() {
+    const int Group = Dice.pick({4, 8, 16, 32, 64});
+    launch({Group * Dice.between(1, 3)}, {Group});
+    line("local T tile[{0}];", 4 * Group);
+    line("I t = get_local_id(0), g = get_group_id(0), L = {0};",
+         Dice.pick({Text("get_local_size(0)"), size("w", Group)}));
+    line("for (I i = t; i < 2 * L + {0}; i += L) tile[i] = a[g * 200 + i];", Dice.below(Group));
+    const Text Test = Dice.pick({"p > q", "(p > q) == ((low & size) == 0)", "b[t] > 0", "t % 3", "t < step"});
+    line("for (I size = {0}; size <= 2 * L; size *= 2)", Dice.pick({"2", "2 * L"}));
+    line("  for (I step = size / 2; step > 0; step >>= 1) {{");
+    line("    barrier(CLK_LOCAL_MEM_FENCE);");
+    const auto [Guard, Low] = Dice.pick({std::pair("1", "(t & ~(step - 1)) << 1 | (t & (step - 1))"),
+                                         {"1", "2 * t - (t & (step - 1))"},
+                                         {"t < step", "t"},
+                                         {"t < L / step", "step * (2 * t + 1) - 1"}});
+    line("    if ({0}) {{", Guard);
+    line("      I low = {0}; T p = tile[low], q = tile[low + step];", Low);
+    line("      if ({0}) {{ tile[low] = q; {1} }", Test, Dice.chance(70) ? "tile[low + step] = p;" : "");
+    line("    }");
+    line("  }");
+    line("barrier(CLK_LOCAL_MEM_FENCE);");
+    line("out[g * 200 + t] = tile[t]; out[g * 200 + L + t] = tile[L + t];");
+  }
+
+  /// Each work-item looks through the same records, and reads the rest of one only if its start suits.
+  void search() {
+    launch({Dice.between(20, 400)});
+    Parameters = text("global const {0}4 *records, ", Element);
+    line("I x = get_global_id(0); T key = a[x], found = 0;");
+    line("for (int i = 0; i < {0}; i++) {{", size("n", Dice.between(1, 60)));
+    line("  {0}4 record = records[i];", Element);
+    line("  if ({0}) continue;", Dice.pick({"key < record.x", "key < record.x || b[x] > record.z", "x % 50 != i"}));
+    line("  if ({0}) {{ found = {1}; {2} }",
+         Dice.pick({"key < record.y", "key > record.w && b[x] < record.y", "record.y > 0"}),
+         Dice.pick({"i", "record.w"}), Dice.pick({"break;", "out[x] = found; return;", ""}));
+    line("}");
+    line("out[x] = found;");
+  }
+
+  /// Views that start anywhere in a cache line.
+  void copy() {
+    plane(Dice.between(1, 300), Dice.between(1, 3));
+    const int Count = Dice.pick({1, 1, 2, 4});
+    line("I to = {0} * (y * W + x) + {1};", Count, size("k", Dice.below(20)));
+    for (int Each = 0; Each < Count; ++Each)
+      line("out[to + {0}] = {1};", Each, multiplyAdd(text("a[x + {0}]", Each), "b[y * W + x]", "3"));
   }
 
   Random Dice;

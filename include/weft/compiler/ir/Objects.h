@@ -1,6 +1,8 @@
 // What is known of the object that a pointer points into.
 #pragma once
 
+#include <cstdint>
+
 #include "weft/compiler/ir/AddressSpace.h"
 
 namespace llvm {
@@ -15,6 +17,9 @@ inline constexpr char SmallObjectAttribute[] = "weft.small";
 
 /// Marks a large buffer that the kernel only writes, so that its stores may bypass the cache.
 inline constexpr char StreamedAttribute[] = "weft.streamed";
+bool isStreamed(llvm::Value *Pointer);
+
+inline constexpr int64_t CacheLine = 64;
 
 /// Marks a buffer that no other pointer of the launch reaches.
 inline constexpr char ApartAttribute[] = "weft.apart";

@@ -38,6 +38,7 @@ enum class Rule {
   SplitLoops,
   Stream,
   Unroll,
+  UnrollLevels,
   Walks,
   Width,
 };
@@ -84,6 +85,7 @@ inline constexpr auto Rules = std::to_array<RuleFacts>({
     {Rule::SplitLoops, "split-loops", ItemOrder::Changed},
     {Rule::Stream, "stream", ItemOrder::Kept},
     {Rule::Unroll, "unroll", ItemOrder::Kept},
+    {Rule::UnrollLevels, "unroll-levels", ItemOrder::Kept},
     {Rule::Walks, "walks", ItemOrder::Kept},
     {Rule::Width, "width", ItemOrder::Kept},
 });

@@ -37,6 +37,7 @@ struct Plan {
   Packing Lanes;
   std::array<uint32_t, 3> Tile{};
   llvm::BasicBlock *RegroupsAt = nullptr; ///< If Chosen refills its lanes.
+  bool AlignsStreams = false;             ///< See canAlignStreams.
 
   Pieces Parts;
 };

@@ -40,6 +40,9 @@ void claimLinesEarly(llvm::Function &F);
 /// Returns whether it changed anything.
 bool unrollConstantLoops(llvm::Function &Kernel, const Job &Work);
 
+/// Unrolls the loops around barriers whose counter doubles or halves, so that each level has a constant stride.
+bool unrollLevels(llvm::Function &Kernel);
+
 /// Turns copies and fills of a constant size into loads and stores, which can be widened.
 void expandMemoryIntrinsics(llvm::Function &Kernel);
 

@@ -1,5 +1,6 @@
 // Rewrites of the scalar kernel that move work from one work-item to another, or use what they have in common. None
-// changes a result, apart from the order of atomics. Those that return a bool say whether they changed anything.
+// changes a result, apart from the order in which atomic updates are combined. Those that return a bool say whether
+// they changed anything.
 #pragma once
 
 #include "weft/abi/Variant.h"

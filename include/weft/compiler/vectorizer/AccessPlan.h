@@ -47,6 +47,8 @@ struct AccessGroup {
   bool Streams = false;             ///< Nothing reads this buffer soon, so the stores may bypass the cache.
   /// Unless empty, the distance in bytes of each lane from lane 0, although there is no stride.
   llvm::SmallVector<int64_t, 0> Distances;
+  /// Unless null, the thread owns what is stored to, no two lanes meet there, and this block has loaded all of it.
+  const llvm::BasicBlock *LoadedIn = nullptr;
 
   bool hasNoGaps() const { return Members.back().Index + 1 == std::ssize(Members); }
   bool fillsStride() const { return hasNoGaps() && First.Stride == std::ssize(Members) * Bytes; }
@@ -61,6 +63,8 @@ public:
 
   const AccessGroup *groupOf(const llvm::Instruction *Access) const { return GroupOf.lookup(Access); }
   const Bundles &bundles() const { return Bundled; }
+  /// Whether it is a uniform load that does no harm where no lane needs it.
+  bool isSafeLoad(llvm::Instruction &I) const;
   void explain(Job &To) const;
 
 private:
@@ -78,7 +82,9 @@ private:
   void close(Run &Whole);
   void addGroup(llvm::ArrayRef<Candidate> Members);
   void chooseForm(AccessGroup &Group);
+  const llvm::BasicBlock *blockThatLoads(const AccessGroup &Stores) const;
 
+  const Structure &Graph;
   const ShapeAnalysis &Shapes;
   unsigned Width;
   const Job &Work;
