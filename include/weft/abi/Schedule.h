@@ -39,7 +39,7 @@ struct Schedule {
   std::optional<uint32_t> Packs;         ///< 1 keeps what the rows or columns of a tile share in panels.
   std::optional<uint32_t> Refill;        ///< With fewer eighths of its lanes at work, a vector is regrouped.
   std::optional<uint32_t> WalkRounds;    ///< The rounds of a walk along rows that are loaded at once, and transposed.
-  std::optional<uint32_t> NarrowsLanes;  ///< 1 computes in 16 bits where that gives the same.
+  std::optional<uint32_t> NarrowsLanes;  ///< 1 computes in 8 or 16 bits where that gives the same.
   std::optional<uint32_t> Repeats;       ///< 1 uses addresses whose distances from lane 0's are constants.
   std::optional<uint32_t> Bundles;       ///< 1 computes on neighbouring elements as they lie in memory.
 

@@ -58,19 +58,23 @@ void convertHalvesThroughFloats(Function &F) {
   }
 }
 
-/// LLVM's schedulers compare each access of a block with up to a thousand others, which takes most of the build of code
-/// that spills much. A processor reorders further apart than this by itself.
-void limitSchedulingWindow() {
-  constexpr unsigned Accesses = 128;
-  if (cl::Option *Window = cl::getRegisteredOptions().lookup("dag-maps-huge-region"))
-    static_cast<cl::opt<unsigned> *>(Window)->setValue(Accesses);
+template <class Value> void setOption(StringRef Name, Value Wanted) {
+  if (cl::Option *Found = cl::getRegisteredOptions().lookup(Name))
+    static_cast<cl::opt<Value> *>(Found)->setValue(Wanted);
+}
+
+/// A processor reorders instructions by itself. LLVM's schedulers compare each access of a block with up to a thousand
+/// others, which takes most of the build of code that spills much; and for some CPUs one runs a second time.
+void limitScheduling() {
+  setOption("dag-maps-huge-region", 128U);
+  setOption("disable-post-ra", true);
 }
 
 /// LLVM's passes from IR to machine code. They reset themselves after each module.
 class CodeGenerator {
 public:
   CodeGenerator(const Target &Cpu, CodeGenFileType Type) {
-    limitSchedulingWindow();
+    limitScheduling();
     if (Cpu.machine().addPassesToEmitFile(Passes, Out, nullptr, Type, /*DisableVerify=*/true))
       reportFatalInternalError("LLVM cannot generate code for this target");
   }

@@ -271,7 +271,7 @@ constexpr Pass Table[] = {
     {"tile", Kernel, applyTile, "runs several rows at once, and packs what they share"},
     {"refill", Kernel, applyRefill, "parks the work-items of vectors that have emptied"},
     {"walks", Kernel, applyWalks, "unrolls the loops in which lanes walk along rows"},
-    {"narrow-lanes", Kernel, applyNarrowing, "computes in 16 bits where that gives the same"},
+    {"narrow-lanes", Kernel, applyNarrowing, "computes in 8 or 16 bits where that gives the same"},
     {"restructure", Kernel, restructure, "interchanges or splits loops"},
     {"stream", Kernel, chooseStreams, "decides which stores bypass the cache"},
     {"connect-checks", Kernel,

@@ -155,11 +155,12 @@ void applyNarrowing(Compilation &C) {
   if (!C.Work.wants(&Schedule::NarrowsLanes, Rule::NarrowLanes))
     return;
   for (Function *F : widePieces(C))
-    if (narrowLanes(*F, C.Planned.Lanes, C.Work)) {
-      C.Work.Applied.NarrowsLanes = 1;
-      C.Run.tidy(*F);
-      C.Run.normalize(*F);
-    }
+    for (const unsigned Bits : {8, 16})
+      if (narrowLanes(*F, C.Planned.Lanes, Bits, C.Work)) {
+        C.Work.Applied.NarrowsLanes = 1;
+        C.Run.tidy(*F);
+        C.Run.normalize(*F);
+      }
 }
 
 } // namespace weft::compiler

@@ -22,7 +22,7 @@ using namespace llvm::PatternMatch;
 namespace weft::compiler {
 namespace {
 
-constexpr unsigned Narrow = 16, Wide = 32;
+constexpr unsigned Wide = 32;
 
 /// The values that each integer of 32 bits may have. LLVM's own analysis gives up after a few instructions.
 class Ranges {
@@ -45,9 +45,6 @@ public:
     const auto Found = Known.find(V);
     return Found != Known.end() ? Found->second : computeConstantRange(V, /*ForSigned=*/false);
   }
-
-  bool fitsUnsigned(const Value *V) const { return of(V).getActiveBits() <= Narrow; }
-  bool fitsSigned(const Value *V) const { return of(V).getMinSignedBits() <= Narrow; }
 
 private:
   ConstantRange rangeAfter(Instruction &I) const {
@@ -96,9 +93,9 @@ private:
 
 class Narrower {
 public:
-  Narrower(Function &F, const Packing &Lanes)
-      : Graph(F), Shapes(Graph, Lanes), Evolution(F, Graph.Dominators, Graph.Loops), Values(Graph, Evolution.Values),
-        Demanded(F, Evolution.Assumptions, Graph.Dominators) {
+  Narrower(Function &F, const Packing &Lanes, unsigned Bits)
+      : Narrow(Bits), Graph(F), Shapes(Graph, Lanes), Evolution(F, Graph.Dominators, Graph.Loops),
+        Values(Graph, Evolution.Values), Demanded(F, Evolution.Assumptions, Graph.Dominators) {
     for (BasicBlock *Block : Graph.Order)
       for (Instruction &I : *Block)
         if (I.getType()->isIntegerTy(Wide) && Shapes(&I).isVarying() && hasNarrowForm(I) && canBeWidenedAgain(I))
@@ -110,9 +107,9 @@ public:
   bool rewrite(Job &Work) {
     IRBuilder<> B(Graph.F.getContext());
     for (Instruction *I : Chosen) {
-      Work.remark(*I, "computed in 16 bits");
+      Work.remark(*I, "computed in " + Twine(Narrow) + " bits");
       B.SetInsertPoint(I);
-      Forms[I] = isa<PHINode>(I) ? B.CreatePHI(B.getInt16Ty(), I->getNumOperands()) : narrowed(B, *I);
+      Forms[I] = isa<PHINode>(I) ? B.CreatePHI(B.getIntNTy(Narrow), I->getNumOperands()) : narrowed(B, *I);
     }
     for (Instruction *I : Chosen)
       if (auto *Phi = dyn_cast<PHINode>(I))
@@ -125,26 +122,33 @@ public:
       for (User *U : I->users())
         if (auto *Cut = dyn_cast<TruncInst>(U))
           Cut->dropPoisonGeneratingFlags();
-      I->replaceAllUsesWith(B.CreateIntCast(Forms[I], I->getType(), !Values.fitsUnsigned(I)));
+      I->replaceAllUsesWith(B.CreateIntCast(Forms[I], I->getType(), !fitsUnsigned(I)));
     }
     return !Chosen.empty();
   }
 
 private:
+  bool fitsUnsigned(const Value *V) const { return Values.of(V).getActiveBits() <= Narrow; }
+  bool fitsSigned(const Value *V) const { return Values.of(V).getMinSignedBits() <= Narrow; }
+
   static auto inputsOf(Instruction &I) {
     const unsigned Count = match(&I, m_Intrinsic<Intrinsic::abs>()) ? 1 : isa<CallInst>(I) ? 2 : I.getNumOperands();
     return make_range(I.op_begin() + (isa<SelectInst>(I) ? 1 : 0), I.op_begin() + Count);
   }
 
+  bool allFit(Instruction &I, bool IsSigned) const {
+    return all_of(inputsOf(I), [&](Value *V) { return IsSigned ? fitsSigned(V) : fitsUnsigned(V); });
+  }
+
   /// Whether the low bits of the operands give those of the result.
   bool hasNarrowForm(Instruction &I) const {
-    const auto AllFit = [&](bool IsSigned) {
-      return all_of(inputsOf(I), [&](Value *V) { return IsSigned ? Values.fitsSigned(V) : Values.fitsUnsigned(V); });
-    };
+    // No CPU that has lanes of bytes is quick to multiply or shift them.
+    if (Narrow == 8 && (I.isShift() || I.isIntDivRem() || I.getOpcode() == Instruction::Mul))
+      return false;
     if (I.isShift() && Values.of(I.getOperand(1)).getUnsignedMax().uge(Narrow))
       return false;
     if (const auto *Choice = dyn_cast<MinMaxIntrinsic>(&I))
-      return AllFit(Choice->isSigned());
+      return allFit(I, false) || allFit(I, Choice->isSigned());
     switch (I.getOpcode()) {
     case Instruction::Add:
     case Instruction::Sub:
@@ -155,15 +159,15 @@ private:
     case Instruction::Xor:
     case Instruction::Select:
     case Instruction::PHI: return true;
-    case Instruction::UDiv: return isa<ConstantInt>(I.getOperand(1)) && AllFit(false);
-    case Instruction::LShr: return AllFit(false);
-    case Instruction::AShr: return AllFit(true);
-    default: return match(&I, m_Intrinsic<Intrinsic::abs>()) && AllFit(true);
+    case Instruction::UDiv: return isa<ConstantInt>(I.getOperand(1)) && allFit(I, false);
+    case Instruction::LShr: return allFit(I, false);
+    case Instruction::AShr: return allFit(I, true);
+    default: return match(&I, m_Intrinsic<Intrinsic::abs>()) && allFit(I, true);
     }
   }
 
   bool canBeWidenedAgain(Instruction &I) {
-    return Values.fitsUnsigned(&I) || Values.fitsSigned(&I) || Demanded.getDemandedBits(&I).getActiveBits() <= Narrow;
+    return fitsUnsigned(&I) || fitsSigned(&I) || Demanded.getDemandedBits(&I).getActiveBits() <= Narrow;
   }
 
   bool isAtHand(Value *V) const {
@@ -177,7 +181,7 @@ private:
     const auto IsServed = [&](Instruction *I) {
       const auto TakesNarrow = [&](User *U) { return isa<TruncInst>(U) || Chosen.contains(cast<Instruction>(U)); };
       return all_of(inputsOf(*I), [&](Value *V) { return isAtHand(V); }) &&
-             (Values.fitsUnsigned(I) || Values.fitsSigned(I) || all_of(I->users(), TakesNarrow));
+             (fitsUnsigned(I) || fitsSigned(I) || all_of(I->users(), TakesNarrow));
     };
     constexpr unsigned MostPasses = 64;
     for (unsigned Pass = 0; Chosen.remove_if([&](Instruction *I) { return !IsServed(I); }); ++Pass)
@@ -207,19 +211,22 @@ private:
     if (Value *Known = Forms.lookup(V))
       return Known;
     return isa<ZExtInst, SExtInst>(V)
-               ? B.CreateIntCast(cast<CastInst>(V)->getOperand(0), B.getInt16Ty(), isa<SExtInst>(V))
-               : B.CreateTrunc(V, B.getInt16Ty());
+               ? B.CreateIntCast(cast<CastInst>(V)->getOperand(0), B.getIntNTy(Narrow), isa<SExtInst>(V))
+               : B.CreateTrunc(V, B.getIntNTy(Narrow));
   }
 
   Value *narrowed(IRBuilder<> &B, Instruction &I) const {
     const auto Inputs = map_to_vector(inputsOf(I), [&](Value *V) { return formOf(B, V); });
     if (isa<SelectInst>(I))
       return B.CreateSelect(I.getOperand(0), Inputs[0], Inputs[1]);
+    if (const auto *Choice = dyn_cast<MinMaxIntrinsic>(&I); Choice && allFit(I, /*IsSigned=*/false))
+      return B.CreateBinaryIntrinsic(Choice->isMin() ? Intrinsic::umin : Intrinsic::umax, Inputs[0], Inputs[1]);
     if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
       return B.CreateBinaryIntrinsic(Call->getIntrinsicID(), Inputs[0], Inputs.size() > 1 ? Inputs[1] : B.getFalse());
     return B.CreateBinOp(cast<BinaryOperator>(I).getOpcode(), Inputs[0], Inputs[1]);
   }
 
+  const unsigned Narrow;
   Structure Graph;
   const ShapeAnalysis Shapes;
   LoopEvolution Evolution;
@@ -231,11 +238,11 @@ private:
 
 } // namespace
 
-bool narrowLanes(Function &F, const Packing &Lanes, Job &Work) {
-  const auto IsSource = [](Instruction &I) {
-    return isa<ZExtInst, SExtInst>(I) && is_contained({8U, Narrow}, I.getOperand(0)->getType()->getScalarSizeInBits());
+bool narrowLanes(Function &F, const Packing &Lanes, unsigned Bits, Job &Work) {
+  const auto IsSource = [&](Instruction &I) {
+    return isa<ZExtInst, SExtInst>(I) && is_contained({8U, Bits}, I.getOperand(0)->getType()->getScalarSizeInBits());
   };
-  return any_of(instructions(F), IsSource) && Narrower(F, Lanes).rewrite(Work);
+  return any_of(instructions(F), IsSource) && Narrower(F, Lanes, Bits).rewrite(Work);
 }
 
 } // namespace weft::compiler

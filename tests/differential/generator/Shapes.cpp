@@ -243,9 +243,13 @@ private:
     const char *Term = Dice.pick({"{0}", "{0} * 3", "{0} * (i & 7)", "abs({0} - b[i])",
                                   Element.ends_with("char") ? "{0} * b[i]" : "{0}", "({0} * (b[at] & 127) >> 7)",
                                   "max({0}, b[i])", "({0} + 5) / 3", "({0} > 9 ? {0} : -3)", "({0} & 15) - 8",
-                                  "min({0} * 2, 300)", "(({0} & 255) << 3 ^ 77)"});
+                                  "min({0} * 2, 300)", "min((int){0}, (int)b[at]) - (b[i] & 3)",
+                                  "clamp((int){0}, -5, b[at] & 127)", "(({0} & 255) << 3 ^ 77)"});
+    const char *Fold =
+        Dice.pick({"s{0} + ({1})", "s{0} + ({1})", "s{0} + ({1})", "max(s{0} & 255, (int)({1}))", "s{0} ^ ({1})"});
     for (int Channel = 0; Channel < Channels; ++Channel)
-      line("  s{0} += {1};", Channel, text(Term, text("a[at + {0}]", Dice.chance(5) ? 0 : Channel)));
+      line("  s{0} = {1};", Channel,
+           text(Fold, Channel, text(Term, text("a[at + {0}]", Dice.chance(5) ? 0 : Channel))));
     line("}");
     const char *Result = Dice.pick(
         {"s{0}", "(s{0} + 128) >> 8", "s{0} >> 9", "clamp(s{0} >> 2, 0, 255)", "(uint)s{0} / 9", "s{0} ^ s0"});

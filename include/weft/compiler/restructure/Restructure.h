@@ -87,9 +87,9 @@ void unrollWalks(llvm::Function &F, llvm::ArrayRef<Walk> Walks, Job &Work);
 /// Requires: a normalised function.
 void reuseLoads(llvm::Function &F, const Packing &Lanes);
 
-/// Computes in 16 bits what comes from bytes and shorts, where its range or its uses allow that.
+/// Computes in 8 or 16 bits what comes from bytes and shorts, where its range or its uses allow that.
 ///
 /// Requires: a normalised function.
-bool narrowLanes(llvm::Function &F, const Packing &Lanes, Job &Work);
+bool narrowLanes(llvm::Function &F, const Packing &Lanes, unsigned Bits, Job &Work);
 
 } // namespace weft::compiler
