@@ -14,7 +14,7 @@ kernel void swap(global int *data, local int *tile) {
   data[id] = tile[id];
 }
 
-// FIELDS: vcmpltps
+// FIELDS: vcmpnltps
 // FIELDS-NOT: j{{n?e}}
 // FIELDS: vcmpeqps
 kernel void fields(global const float *keys, global const float2 *records, global int *out, int n) {
