@@ -75,6 +75,7 @@ template <class T> bool isHandleOf(const void *Handle) {
 /// T is the class that declares Kind, not one derived from it.
 template <class T> T &unwrap(HandleOf<T> Handle, cl_int Code = HandleTraits<T::Kind>::Invalid) {
   require(isHandleOf<T>(Handle), Code, HandleTraits<T::Kind>::Reason);
+  objectOf(Handle)->noteUse();
   return static_cast<T &>(*objectOf(Handle));
 }
 
@@ -84,7 +85,7 @@ template <class T> HandleOf<T> wrap(T *Target) {
 
 /// Gives the application a reference of its own.
 template <class T> HandleOf<T> publish(const Ref<T> &Created) {
-  Created->retainForApplication();
+  Created->handOver();
   return wrap(Created.get());
 }
 

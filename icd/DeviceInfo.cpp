@@ -198,7 +198,10 @@ void queryExtensions(const Device &Subject, cl_device_info Name, InfoWriter Out)
     return onlyWith("cl_khr_spirv_queries", Out).writeArray<const char *>(Spirv().Extensions);
   case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
     return onlyWith("cl_khr_spirv_queries", Out).writeArray<cl_uint>(Spirv().Capabilities);
-  default: refuseQuery();
+  default:
+    if (!profile().VendorQueries.contains(Name))
+      refuseQuery();
+    return Out.write<cl_uint>(profile().VendorQueries.at(Name));
   }
 }
 
@@ -277,7 +280,8 @@ void queryLimits(const Device &Subject, cl_device_info Name, InfoWriter Out) {
   case CL_DEVICE_MAX_WORK_ITEM_SIZES: return Out.writeArray<size_t>(Limits.MaxItemSizes);
   case CL_DEVICE_MAX_WORK_GROUP_SIZE: return Out.write<size_t>(Limits.MaxGroupSize);
   case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-    return Out.write<size_t>(std::min(device::PreferredRowMultiple, Limits.MaxGroupSize));
+    return Out.write<size_t>(
+        std::min(Limits.RunsInWarps ? Limits.SubGroupSize : device::PreferredRowMultiple, Limits.MaxGroupSize));
   case CL_DEVICE_ADDRESS_BITS: return Out.write<cl_uint>(64);
   case CL_DEVICE_GLOBAL_MEM_SIZE: return Out.write<cl_ulong>(Device::globalBytes());
   case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return Out.write<cl_ulong>(Device::maxAllocationBytes());
@@ -319,8 +323,9 @@ void queryDevice(const Device &Subject, cl_device_info Name, InfoWriter Out) {
   case CL_DEVICE_TYPE: return Out.write<cl_device_type>(Device::type());
   case CL_DEVICE_PLATFORM: return Out.write<cl_platform_id>(wrap(&Platform::get()));
   case CL_DEVICE_NAME: return Out.writeString(nameOf(Subject));
-  case CL_DEVICE_VENDOR: return Out.writeString("Weft");
-  case CL_DEVICE_VENDOR_ID: return Out.write<cl_uint>(settings().Sycl ? SyclVendorId : 0);
+  case CL_DEVICE_VENDOR: return Out.writeString(Device::vendor());
+  case CL_DEVICE_VENDOR_ID:
+    return Out.write<cl_uint>(settings().Sycl ? SyclVendorId : settings().AsVendor ? profile().VendorId : 0);
   case CL_DRIVER_VERSION: return Out.writeString(settings().Sycl ? SyclDriverVersion : WEFT_VERSION);
   case CL_DEVICE_PROFILE: return Out.writeString("FULL_PROFILE");
   case CL_DEVICE_VERSION: return Out.writeString(OpenClVersion);
@@ -332,8 +337,8 @@ void queryDevice(const Device &Subject, cl_device_info Name, InfoWriter Out) {
   case CL_DEVICE_COMPILER_AVAILABLE:
   case CL_DEVICE_LINKER_AVAILABLE:
   case CL_DEVICE_ENDIAN_LITTLE:
-  case CL_DEVICE_HOST_UNIFIED_MEMORY:
   case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return Out.write<cl_bool>(CL_TRUE);
+  case CL_DEVICE_HOST_UNIFIED_MEMORY: return Out.write<cl_bool>(!profile().HasSeparateMemory);
   case CL_DEVICE_ERROR_CORRECTION_SUPPORT: return Out.write<cl_bool>(CL_FALSE);
   case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return Out.write<size_t>(1);
   case CL_DEVICE_EXECUTION_CAPABILITIES:

@@ -183,6 +183,7 @@ void *findExtensionFunction(std::string_view Name) {
   const ExtensionFunction Functions[] = {
       OWN("cl_khr_icd", clIcdGetPlatformIDsKHR),
       OWN("cl_khr_icd", clGetPlatformInfo),
+      ALIAS("cl_khr_icd", clSettleChecksWEFT, check::host::settle),
       ALIAS("cl_khr_create_command_queue", clCreateCommandQueueWithPropertiesKHR, clCreateCommandQueueWithProperties),
       ALIAS("cl_khr_il_program", clCreateProgramWithILKHR, clCreateProgramWithIL),
       ALIAS("__opencl_c_subgroups", clGetKernelSubGroupInfoKHR, clGetKernelSubGroupInfo),

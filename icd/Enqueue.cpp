@@ -34,7 +34,7 @@ void Enqueue::submit(Command &Work, cl_command_type Type, cl_bool Blocking) {
     refuse(Work.status(), "an event in the wait list, or a command of the queue, has failed");
   }
   if (Result) {
-    Work.retainForApplication();
+    Work.handOver();
     *Result = wrap<Event>(&Work);
   }
 }

@@ -13,7 +13,9 @@ cl_int polledStatus(const Event &Subject) {
     device::flushTasks();
     build::helpLoading();
   }
-  return Subject.status();
+  const cl_int Status = Subject.status();
+  Subject.reveal(Status);
+  return Status;
 }
 
 void queryEvent(const Event &Subject, cl_event_info Name, InfoWriter Out) {
@@ -93,6 +95,7 @@ cl_int clGetEventProfilingInfo(cl_event Handle, cl_profiling_info Name, size_t R
     require(Subject.queue() && Subject.queue()->profiles(), CL_PROFILING_INFO_NOT_AVAILABLE,
             "the event is not from a queue with CL_QUEUE_PROFILING_ENABLE");
     require(Subject.status() == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE, "the command is not complete");
+    Subject.reveal(CL_COMPLETE);
     queryTimes(static_cast<const Command &>(Subject).timestamps(), Name, {Room, Value, SizeOut});
   });
 }
@@ -104,8 +107,10 @@ cl_int clSetEventCallback(cl_event Handle, cl_int Threshold, void(CL_CALLBACK *N
     require(Notify != nullptr, CL_INVALID_VALUE, "the callback is null");
     require(Threshold == CL_SUBMITTED || Threshold == CL_RUNNING || Threshold == CL_COMPLETE, CL_INVALID_VALUE,
             "no callback can be set for that status");
-    Subject.addCallback(
-        Threshold, [Notify, UserData](Event &Changed, cl_int Status) { Notify(wrap(&Changed), Status, UserData); });
+    Subject.addCallback(Threshold, [Notify, UserData](Event &Changed, cl_int Status) {
+      Changed.reveal(Status);
+      Notify(wrap(&Changed), Status, UserData);
+    });
   });
 }
 

@@ -65,6 +65,14 @@ void setAddressArgument(Kernel &Subject, cl_uint Index, const void *Address) {
   Subject.setAddress(Index, Address);
 }
 
+template <class Body>
+cl_int setArgument(cl_kernel Handle, cl_uint Index, Body Set, const char *Function = __builtin_FUNCTION()) {
+  const cl_int Code = apiCall(Handle, [&] { Set(unwrap<Kernel>(Handle)); }, Function);
+  if (check::host::IsWatching && isHandleOf<Kernel>(Handle)) [[unlikely]]
+    apiCall(Handle, [&] { unwrap<Kernel>(Handle).noteOutcome(Index, Code != CL_SUCCESS); }, Function);
+  return Code;
+}
+
 void requireUsm() {
   require(device::profile().has("cl_intel_unified_shared_memory"), CL_INVALID_OPERATION,
           "the device has no unified shared memory");
@@ -228,20 +236,19 @@ cl_int clRetainKernel(cl_kernel Handle) { return retainHandle<Kernel>(Handle); }
 cl_int clReleaseKernel(cl_kernel Handle) { return releaseHandle<Kernel>(Handle); }
 
 cl_int clSetKernelArg(cl_kernel Handle, cl_uint Index, size_t Size, const void *Value) {
-  return apiCall(Handle, [&] { setKernelArgument(unwrap<Kernel>(Handle), Index, Size, Value); });
+  return setArgument(Handle, Index, [&](Kernel &Subject) { setKernelArgument(Subject, Index, Size, Value); });
 }
 
 cl_int clSetKernelArgSVMPointer(cl_kernel Handle, cl_uint Index, const void *Address) {
-  return apiCall(Handle, [&] { setKernelSvmArgument(unwrap<Kernel>(Handle), Index, Address); });
+  return setArgument(Handle, Index, [&](Kernel &Subject) { setKernelSvmArgument(Subject, Index, Address); });
 }
 
 cl_int clSetKernelArgMemPointerINTEL(cl_kernel Handle, cl_uint Index, const void *Address) {
-  return apiCall(Handle, [&] { setAddressArgument(unwrap<Kernel>(Handle), Index, Address); });
+  return setArgument(Handle, Index, [&](Kernel &Subject) { setAddressArgument(Subject, Index, Address); });
 }
 
 cl_int api::clSetKernelArgDevicePointerEXT(cl_kernel Handle, cl_uint Index, cl_ulong Address) {
-  return apiCall(Handle, [&] {
-    Kernel &Subject = unwrap<Kernel>(Handle);
+  return setArgument(Handle, Index, [&](Kernel &Subject) {
     require(checkedArgument(Subject, Index).Kind == ArgumentKind::GlobalPointer, CL_INVALID_ARG_INDEX,
             "the argument is not a pointer to global memory");
     Subject.setAddress(Index, reinterpret_cast<const void *>(Address));

@@ -23,12 +23,15 @@ const abi::KernelDescription &describedOn(const Kernel &Subject, cl_device_id Ha
 void queryGroups(const Kernel &Subject, const abi::KernelDescription &Declared, cl_kernel_work_group_info Name,
                  InfoWriter Out) {
   const auto [X, Y, Z] = Declared.RequiredLocalSize;
+  const device::Profile &Limits = device::profile();
   switch (Name) {
-  case CL_KERNEL_WORK_GROUP_SIZE: return Out.write<size_t>(device::maxGroupSize(Declared));
+  case CL_KERNEL_WORK_GROUP_SIZE:
+    return Out.write<size_t>(std::min(device::maxGroupSize(Declared), X != 0 ? UINT64_MAX : Limits.KernelGroupSize));
   case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return Out.writeArray<size_t>(device::Sizes{X, Y, Z});
   case CL_KERNEL_LOCAL_MEM_SIZE: return Out.write<cl_ulong>(Subject.localBytes(Declared));
   case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-    return Out.write<size_t>(std::min(device::PreferredRowMultiple, device::maxGroupSize(Declared)));
+    return Out.write<size_t>(std::min(Limits.RunsInWarps ? Limits.SubGroupSize : device::PreferredRowMultiple,
+                                      device::maxGroupSize(Declared)));
   case CL_KERNEL_PRIVATE_MEM_SIZE: return Out.write<cl_ulong>(Declared.PrivateBytes);
   case CL_KERNEL_SPILL_MEM_SIZE_INTEL: return Out.write<cl_ulong>(0);
   default: refuseQuery();

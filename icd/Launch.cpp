@@ -2,6 +2,7 @@
 #include "Recordable.h"
 
 #include "weft/device/Profile.h"
+#include "weft/runtime/ForcedFailures.h"
 #include "weft/runtime/LaunchChecks.h"
 #include "weft/runtime/MemoryCommands.h"
 #include "weft/runtime/ParentLaunch.h"
@@ -23,7 +24,7 @@ const abi::KernelDescription &checkedKernel(const Queue &Target, const Kernel &L
   for (size_t Index = 0; const Kernel::Binding &Bound : Launched.bindings()) {
     if (!Bound.IsSet)
       refuseArgument(Launched, Index, " has not been set");
-    if (Bound.Memory && !Bound.Memory->load(std::memory_order_relaxed))
+    if (Bound.Memory && !Bound.Memory->Object.load(std::memory_order_relaxed))
       refuseArgument(Launched, Index, " has been released");
     ++Index;
   }
@@ -41,7 +42,8 @@ void requireStandInLimits(const Kernel &Launched, const abi::KernelDescription &
       requireSvm(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
     if (Argument.Kind == abi::ArgumentKind::ConstantPointer) {
       ++Constants;
-      requireWithin(Bound.Memory ? Bound.Bytes : 0, profile().ConstantBytes, "bytes in one constant buffer");
+      requireWithin(Bound.Memory && !profile().TakesLargeConstantBuffers ? Bound.Bytes : 0, profile().ConstantBytes,
+                    "bytes in one constant buffer");
     }
     if (Argument.Kind == abi::ArgumentKind::Image)
       ++(Argument.AccessQualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY ? ReadImages : WrittenImages);
@@ -56,9 +58,12 @@ void requireStandInLimits(const Kernel &Launched, const abi::KernelDescription &
 
 void launch(Enqueue &Call, cl_command_type Type, cl_kernel Handle, cl_uint Dimensions, const size_t *Offset,
             const size_t *Global, const size_t *Local) {
-  const Kernel &Launched = unwrap<Kernel>(Handle);
-  Call.submit(*createLaunch(Call.queue(), Launched, checkedGlobalRange(Dimensions, Offset, Global), Local), Type,
-              CL_FALSE);
+  Kernel &Launched = unwrap<Kernel>(Handle);
+  if (check::host::IsWatching) [[unlikely]]
+    Launched.checkArguments();
+  const Ref<Command> Work = createLaunch(Call.queue(), Launched, checkedGlobalRange(Dimensions, Offset, Global), Local);
+  require(!mustFail(Fallible::Launch), CL_OUT_OF_RESOURCES, ForcedReason);
+  Call.submit(*Work, Type, CL_FALSE);
 }
 
 /// A native kernel with its own copy of its arguments.
@@ -147,6 +152,9 @@ cl_int clEnqueueNativeKernel(cl_command_queue QueueHandle, void(CL_CALLBACK *Fun
       require(Offset < Size && Size - Offset >= sizeof(void *), CL_INVALID_VALUE,
               "an entry of args_mem_loc is outside args");
       const void *Address = Native.Buffers.emplace_back(unwrapBuffer(Call, Buffers[Index]))->data();
+      Native.Buffers.back()->prepareForCommand();
+      if (check::host::IsWatching)
+        check::host::takeAsWritten(Address);
       std::memcpy(Copy + Offset, static_cast<const void *>(&Address), sizeof(void *));
     }
     Call.submit<HostCommand>(CL_COMMAND_NATIVE_KERNEL, CL_FALSE, std::move(Native));

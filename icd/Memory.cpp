@@ -29,7 +29,8 @@ void queryMemory(MemoryObject &Subject, cl_mem_info Name, InfoWriter Out) {
   case CL_MEM_FLAGS: return Out.write<cl_mem_flags>(Subject.flags());
   case CL_MEM_SIZE: return Out.write<size_t>(Subject.size());
   case CL_MEM_HOST_PTR:
-    return Out.write<void *>((Subject.flags() & CL_MEM_USE_HOST_PTR) != 0 ? Subject.data() : nullptr);
+    return Out.write<void *>((Subject.flags() & CL_MEM_USE_HOST_PTR) != 0 ? Subject.hostAddressOf(Subject.data())
+                                                                          : nullptr);
   case CL_MEM_MAP_COUNT: return Out.write<cl_uint>(Subject.mappings().count(Subject));
   case CL_MEM_REFERENCE_COUNT: return Out.write<cl_uint>(Subject.applicationCount());
   case CL_MEM_CONTEXT: return Out.write<cl_context>(wrap(&Subject.context()));
@@ -107,8 +108,9 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue QueueHandle, cl_mem Handle, void
     Enqueue Call(QueueHandle, NumEvents, Events, EventOut);
     MemoryObject &Memory = unwrap<MemoryObject>(Handle);
     requireSameContext(Call, Memory);
-    require(Memory.mappings().remove(Memory, Mapped), CL_INVALID_VALUE, "mapped_ptr is not a mapping of this object");
-    Call.submit<EmptyCommand>(CL_COMMAND_UNMAP_MEM_OBJECT, CL_FALSE, &Memory);
+    const std::optional<Mapping> Closed = Memory.mappings().remove(Memory, Mapped);
+    require(Closed.has_value(), CL_INVALID_VALUE, "mapped_ptr is not a mapping of this object");
+    submitMapping(Call, CL_COMMAND_UNMAP_MEM_OBJECT, CL_FALSE, *Closed, Closed->ForWriting, &Memory);
   });
 }
 

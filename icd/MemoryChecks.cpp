@@ -129,15 +129,29 @@ void *submitMap(Enqueue &Call, cl_command_type Type, cl_bool Blocking, MemoryObj
     requireHostReadable(Memory);
   if (ForWriting)
     requireHostWritable(Memory);
-  require(Memory.mappings().add({&Memory, Place, Size, ForWriting}), CL_INVALID_OPERATION,
-          "the region overlaps another that is mapped for writing");
+  const Mapping New{
+      &Memory, {Memory.hostAddressOf(Place.Start), Place.RowPitch, Place.SlicePitch}, Size, ForWriting, Place.Start};
+  const bool IsCopied = New.Device != New.Place.Start;
+  // What the host has written to an open mapping must stay.
+  const bool Moves =
+      Flags != CL_MAP_WRITE_INVALIDATE_REGION && !(IsCopied && Memory.mappings().isMappedForWriting(New));
+  require(Memory.mappings().add(New), CL_INVALID_OPERATION, "the region overlaps another that is mapped for writing");
   try {
-    Call.submit<EmptyCommand>(Type, Blocking, &Memory);
+    submitMapping(Call, Type, Blocking, New, Moves, &Memory);
   } catch (...) {
-    Memory.mappings().remove(Memory, Place.Start);
+    Memory.mappings().remove(Memory, New.Place.Start);
     throw;
   }
-  return Place.Start;
+  return New.Place.Start;
+}
+
+void submitMapping(Enqueue &Call, cl_command_type Type, cl_bool Blocking, const Mapping &Region, bool Moves,
+                   MemoryObject *Through) {
+  const bool IsUnmap = Type == CL_COMMAND_UNMAP_MEM_OBJECT || Type == CL_COMMAND_SVM_UNMAP;
+  if (Region.Device != Region.Place.Start || check::host::IsWatching)
+    Call.submit<MappingCommand>(Type, Blocking, Region, IsUnmap, Moves, Through);
+  else
+    Call.submit<EmptyCommand>(Type, Blocking, Through);
 }
 
 } // namespace weft

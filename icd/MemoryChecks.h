@@ -35,6 +35,9 @@ void requireNoOverlap(device::Strided First, device::Strided Second, device::Ext
 /// Checks and submits a map command, and returns the box's address, which clEnqueueUnmapMemObject then accepts once.
 void *submitMap(Enqueue &Call, cl_command_type Type, cl_bool Blocking, MemoryObject &Memory, cl_map_flags Flags,
                 device::Strided Place, device::Extent Size);
+/// Submits a map or an unmap. See MappingCommand.
+void submitMapping(Enqueue &Call, cl_command_type Type, cl_bool Blocking, const Mapping &Region, bool Moves,
+                   MemoryObject *Through = nullptr);
 
 void requireSvm(cl_device_svm_capabilities Needed = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
 // The commands that shared virtual memory and unified shared memory both have, with their checks.

@@ -15,8 +15,8 @@ void queryPlatform(cl_platform_info Name, InfoWriter Out) {
   case CL_PLATFORM_PROFILE: return Out.writeString("FULL_PROFILE");
   case CL_PLATFORM_VERSION: return Out.writeString(OpenClVersion);
   case CL_PLATFORM_NUMERIC_VERSION: return Out.write<cl_version>(CL_MAKE_VERSION(3, 0, 0));
-  case CL_PLATFORM_NAME:
-  case CL_PLATFORM_VENDOR: return Out.writeString("Weft");
+  case CL_PLATFORM_NAME: return Out.writeString("Weft");
+  case CL_PLATFORM_VENDOR: return Out.writeString(Device::vendor());
   case CL_PLATFORM_EXTENSIONS: return writeNames(Out, listFeatures(false));
   case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return Out.writeArray<cl_name_version>(listFeatures(false));
   case CL_PLATFORM_HOST_TIMER_RESOLUTION: return Out.write<cl_ulong>(1);
@@ -87,6 +87,7 @@ cl_int clGetPlatformIDs(cl_uint Room, cl_platform_id *Platforms, cl_uint *CountO
     requireRoomForList(Room, Platforms, CountOut);
     static const auto Only = [] {
       HandleHeader::DispatchTable = dispatchTable();
+      check::host::startWatching();
       return std::array{&Platform::get()};
     }();
     listHandles<Platform>(Only, Room, Platforms, CountOut);

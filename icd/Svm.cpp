@@ -64,7 +64,9 @@ void *clSVMAlloc(cl_context Handle, cl_svm_mem_flags Flags, size_t Size, cl_uint
 
 void clSVMFree(cl_context Handle, void *Address) {
   apiCall(Handle, [&] {
-    require(unwrap<Context>(Handle).sharedMemory().remove(Address).data() == Address, CL_INVALID_VALUE,
+    if (check::host::IsWatching)
+      check::host::noteFree(Address, /*IsEnqueued=*/false);
+    require(unwrap<Context>(Handle).sharedMemory().remove(Address) || !Address, CL_INVALID_VALUE,
             "svm_pointer is not from clSVMAlloc");
   });
 }
@@ -75,6 +77,8 @@ cl_int clEnqueueSVMFree(cl_command_queue QueueHandle, cl_uint Count, void *Addre
   return apiCall(QueueHandle, [&] {
     Enqueue Call = svmCall(QueueHandle, NumEvents, Events, EventOut);
     requireListAgrees(Addresses, Count);
+    for (const void *Address : std::span(Addresses, check::host::IsWatching && !Free ? Count : 0))
+      check::host::noteFree(Address, /*IsEnqueued=*/true);
     auto FreeAll = [=, &Owner = Call.context(), List = std::vector(Addresses, Addresses + Count)]() mutable {
       if (Free)
         return Free(QueueHandle, Count, List.data(), UserData);
@@ -107,7 +111,9 @@ cl_int clEnqueueSVMMap(cl_command_queue QueueHandle, cl_bool Blocking, cl_map_fl
     Enqueue Call = svmCall(QueueHandle, NumEvents, Events, EventOut);
     require(Address && Size != 0, CL_INVALID_VALUE, "svm_ptr is null or size is zero");
     requireValidMapFlags(Flags);
-    Call.submit<EmptyCommand>(CL_COMMAND_SVM_MAP, Blocking);
+    submitMapping(Call, CL_COMMAND_SVM_MAP, Blocking,
+                  {nullptr, {hostBytes(Address)}, {Size}, (Flags & ~CL_MAP_READ) != 0, hostBytes(Address)},
+                  /*Moves=*/Flags != CL_MAP_WRITE_INVALIDATE_REGION);
   });
 }
 
@@ -116,7 +122,8 @@ cl_int clEnqueueSVMUnmap(cl_command_queue QueueHandle, void *Address, cl_uint Nu
   return apiCall(QueueHandle, [&] {
     Enqueue Call = svmCall(QueueHandle, NumEvents, Events, EventOut);
     require(Address != nullptr, CL_INVALID_VALUE, "svm_ptr is null");
-    Call.submit<EmptyCommand>(CL_COMMAND_SVM_UNMAP, CL_FALSE);
+    submitMapping(Call, CL_COMMAND_SVM_UNMAP, CL_FALSE, {.Place = {hostBytes(Address)}, .Device = hostBytes(Address)},
+                  /*Moves=*/false);
   });
 }
 

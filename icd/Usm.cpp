@@ -50,6 +50,8 @@ void release(cl_context Handle, void *Address, bool Blocking) {
   if (Address && Blocking)
     for (const Ref<Command> &Outstanding : Owner.outstandingCommands())
       Outstanding->wait();
+  if (check::host::IsWatching)
+    check::host::noteFree(Address, /*IsEnqueued=*/Blocking);
   Owner.sharedMemory().remove(Address);
 }
 

@@ -4,6 +4,7 @@
 #include "CompilerProcess.h"
 #include "weft/abi/Fields.h"
 #include "weft/abi/Layout.h"
+#include "weft/abi/Sources.h"
 #include "weft/process/ForkSafe.h"
 #include "weft/process/HostCpus.h"
 
@@ -124,6 +125,14 @@ abi::BuildResult askCompiler(const abi::CompileRequest &Request) {
 
 abi::BuildResult askCompiler(const abi::LinkRequest &Request) {
   return ask<abi::BuildResult>(MessageKind::Link, Request, Urgency::Soon);
+}
+
+abi::SymbolResult askCompiler(const abi::SymbolRequest &Request) {
+  return ask<abi::SymbolResult>(MessageKind::Symbols, Request, Urgency::Soon);
+}
+
+abi::InventoryResult askCompiler(const abi::InventoryRequest &Request) {
+  return ask<abi::InventoryResult>(MessageKind::Inventory, Request, Urgency::Soon);
 }
 
 abi::LayoutResult askCompiler(const abi::LayoutRequest &Request) {

@@ -83,4 +83,23 @@ BuildOutcome link(const abi::LinkRequest &Request) {
   return keep(Key, askCompiler(Request));
 }
 
+std::optional<abi::PortableModule> rebuildForChecks(const abi::PortableModule &Stored) {
+  abi::LinkRequest Whole{.Options = Stored.LinkOptions};
+  for (const std::string &Recipe : Stored.Recipes) {
+    std::optional<abi::CompileRequest> Unit = abi::decode<abi::CompileRequest>(Recipe);
+    if (!Unit)
+      return std::nullopt;
+    if (!Unit->Options.starts_with(abi::ChecksOption))
+      Unit->Options.insert(0, abi::ChecksOption + std::string(" "));
+    const BuildOutcome Compiled = compile(std::move(*Unit));
+    if (!Compiled.Result)
+      return std::nullopt;
+    Whole.Inputs.push_back(Compiled.Result->portable());
+  }
+  if (Whole.Inputs.size() == 1 && Whole.Inputs.front().Kind == Stored.Kind)
+    return std::move(Whole.Inputs.front());
+  const BuildOutcome Linked = Whole.Inputs.empty() ? BuildOutcome() : link(Whole);
+  return Linked.Result ? std::optional(Linked.Result->portable()) : std::nullopt;
+}
+
 } // namespace weft::build

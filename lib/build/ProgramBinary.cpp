@@ -10,7 +10,7 @@ namespace {
 
 // The layout: Magic, one byte of Version, the encoded PortableModule, and the digest of all that.
 constexpr std::string_view Magic = "\177WEFT\r\n";
-constexpr uint8_t Version = 2;
+constexpr uint8_t Version = 3;
 
 /// The runtime copies arguments to where their descriptions say.
 bool isConsistent(const abi::KernelDescription &Kernel) {

@@ -13,16 +13,6 @@ using abi::Check;
 using abi::SiteKind;
 using std::to_string;
 
-/// For SPIR-V, which names its source but does not hold it.
-std::string lineOfFile(const std::string &Path, uint32_t Number) {
-  constexpr size_t LargestFile = 1 << 20, LongestLine = 400;
-  const std::string Text = build::readStart(build::openToRead(Path), LargestFile).value_or("");
-  size_t Start = 0;
-  for (; Number > 1 && Start < Text.size(); --Number)
-    Start = std::min(Text.find('\n', Start), Text.size() - 1) + 1;
-  return Text.substr(Start, std::min(Text.find_first_of("\r\n", Start) - Start, LongestLine));
-}
-
 template <class T> std::string joined(std::span<const T> Numbers, const char *Separator) {
   std::string Text;
   for (const T Number : Numbers)
@@ -57,15 +47,24 @@ public:
   Describer(const Session &Run, const Incident &Seen) : Run(Run), Seen(Seen), Site(Run.Table.Sites[Seen.Site]) {}
 
   Finding run() {
-    Found = {.Check = std::string(abi::CheckNames[static_cast<size_t>(Seen.Which)]),
-             .Kernel = Run.Given.Kernel,
-             .Count = Seen.Count};
+    Found = {.Check = std::string(abi::nameOf(Seen.Which)), .Kernel = Run.Given.Kernel, .Count = Seen.Count};
+    if (Site.Kind == SiteKind::Rule) {
+      error(Seen.Site, Site.Text + ": " + item(Seen.Item) + inKernel());
+      return std::move(Found);
+    }
     switch (Seen.Which) {
     case Check::Bounds: Site.Kind == SiteKind::ImageAccess ? describePixel() : describeAccess("out-of-bounds"); break;
     case Check::ReadOnly: describeAccess("forbidden", ", which is read-only"); break;
     case Check::Alignment: describeAccess("misaligned", ", is no multiple of " + to_string(Site.Alignment)); break;
     case Check::Division: error(Seen.Site, "integer division by zero" + by()); break;
     case Check::Barriers: describeBarrier(); break;
+    case Check::WriteOnly: describeAccess("forbidden", ", which is write-only"); break;
+    case Check::AtomicScope: describeScope(); break;
+    case Check::AsyncCopy:
+      error(Seen.Site, "the arguments of this copy differ between " + item(*Seen.OtherItem) + " and " +
+                           item(Seen.Item) + inKernel());
+      break;
+    case Check::Unwritten:
     case Check::Uninitialized: describeUninitialized(); break;
     default: describeRace(); break;
     }
@@ -135,9 +134,16 @@ private:
   }
 
   void describeRace() {
-    error(Seen.Site, "data race: " + access() + target());
-    addPlace(Seen.OtherSite, "it races with this " + verbOf(Run.Table.Sites[Seen.OtherSite]) + " by " +
+    const bool IsInStep = Seen.Which == Check::LockStep;
+    error(Seen.Site, (IsInStep ? "reliance on a warp's lock-step: " : "data race: ") + access() + target());
+    addPlace(Seen.OtherSite, (IsInStep ? "nothing else orders it with this " : "it races with this ") +
+                                 verbOf(Run.Table.Sites[Seen.OtherSite]) + " by " +
                                  (Seen.OtherItem ? item(*Seen.OtherItem) : "another work-item"));
+  }
+
+  void describeScope() {
+    error(Seen.Site, "the scope of this atomic is too narrow" + by() + ": " + target());
+    addPlace(Seen.OtherSite, "it leaves out " + item(*Seen.OtherItem) + ", which uses the same memory here");
   }
 
   void describeBarrier() {
@@ -155,8 +161,9 @@ private:
     if (Seen.OtherSite == NoSite)
       return error(Seen.Site, "an uninitialised value of " + item(Seen.Item) + inKernel() + ' ' + harmOf(Site.Kind));
     const uint32_t Object = Run.Table.Sites[Seen.OtherSite].Object;
-    error(Seen.OtherSite,
-          "read of uninitialised memory" + (Object != abi::UnknownObject ? ", in " + Run.Memory.spell(Object) : ""));
+    error(Seen.OtherSite, (Seen.Which == Check::Unwritten ? "read of global memory that nobody has written"
+                                                          : "read of uninitialised memory") +
+                              (Object != abi::UnknownObject ? ", in " + Run.Memory.spell(Object) : ""));
     Found.Message += "; the value is used" + by();
     addPlace(Seen.Site, "the value " + harmOf(Site.Kind) + " here");
   }
@@ -168,6 +175,17 @@ private:
 };
 
 } // namespace
+
+std::string lineOfFile(const std::string &Path, uint32_t Number) {
+  constexpr size_t LargestFile = 1 << 20, LongestLine = 400;
+  if (Number == 0)
+    return "";
+  const std::string Text = build::readStart(build::openToRead(Path), LargestFile).value_or("");
+  size_t Start = 0;
+  for (; Number > 1 && Start < Text.size(); --Number)
+    Start = std::min(Text.find('\n', Start), Text.size() - 1) + 1;
+  return Text.substr(Start, std::min(Text.find_first_of("\r\n", Start) - Start, LongestLine));
+}
 
 Finding describe(const Session &Run, const Incident &Seen) { return Describer(Run, Seen).run(); }
 

@@ -1,10 +1,12 @@
 #include "weft/check/Finding.h"
 
+#include "weft/build/Digest.h"
 #include "weft/check/Utf8.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <span>
 
 namespace weft::check {
 namespace {
@@ -18,6 +20,8 @@ std::string printable(std::string Text) {
 }
 
 std::string positionOf(const Frame &At) {
+  if (At.Line == 0 && At.Source.empty() && !At.File.starts_with('<'))
+    return printable(At.File + (At.Function.empty() ? "" : '(' + At.Function + ')'));
   return printable(At.File) + ':' + std::to_string(At.Line) + ':' + std::to_string(std::max(At.Column, 1U));
 }
 
@@ -59,23 +63,27 @@ std::string counted(uint64_t Count, const char *Noun) {
 }
 
 /// A race is the same whichever of its two accesses came first. Without lines, only the wording tells places apart.
-std::string identityOf(const Finding &Found) {
+template <class Function> std::string causeOf(const Finding &Found, Function Spell) {
+  const bool IsInKernel = !Found.Places.front().IsOfHost;
   std::vector<std::string> Parts;
   for (const Place &Each : Found.Places) {
+    if (IsInKernel && Each.IsOfHost)
+      break;
     std::string &Part = Parts.emplace_back();
-    for (const Frame &At : Each.Frames)
-      Part += positionOf(At) + At.Source + '\n';
-    if (Each.Frames.empty())
+    // The host's innermost call is often a wrapper that all calls go through.
+    for (const Frame &At : std::span(Each.Frames).first(std::min(Each.Frames.size(), Each.IsOfHost ? SIZE_MAX : 1)))
+      Part += Spell(At) + '\n';
+    if (Each.Frames.empty() || (Each.IsOfHost && Parts.size() == 1))
       std::ranges::copy_if(Found.Message, std::back_inserter(Part),
                            [](char Letter) { return Letter < '0' || Letter > '9'; });
-    if (Found.Check == "uninitialized")
+    if (Found.Check == "uninitialized" || Found.Check == "unwritten")
       break;
   }
   std::ranges::sort(Parts);
-  std::string Identity = Found.Check + ' ' + Found.Kernel;
+  std::string Cause = Found.Check;
   for (const std::string &Part : Parts)
-    Identity.append("\n").append(Part);
-  return Identity;
+    Cause.append("\n").append(Part);
+  return Cause;
 }
 
 } // namespace
@@ -86,10 +94,26 @@ uint32_t columnInCharacters(const Frame &At) {
   return Column - std::ranges::count_if(std::string_view(At.Source).substr(0, Column - 1), Continues);
 }
 
+std::string fingerprintOf(const Finding &Found) {
+  constexpr size_t Digits = 16;
+  const std::string Cause = causeOf(Found, [](const Frame &At) {
+    // The name of a program ends in a digest of its text, and a checkout may lie anywhere.
+    std::string Text =
+        At.File.starts_with('<') ? At.File.substr(0, At.File.rfind('-')) : At.File.substr(At.File.rfind('/') + 1);
+    Text += ' ' + At.Function + ' ' + (At.Source.empty() ? std::to_string(At.Line) : "");
+    std::ranges::copy_if(asUtf8(At.Source), std::back_inserter(Text),
+                         [](unsigned char Letter) { return Letter > ' '; });
+    return Text;
+  });
+  return build::toHex(build::digestOf(Cause)).substr(0, Digits);
+}
+
 std::string toText(const Finding &Found) {
   std::string Text;
   for (const Place &Each : Found.Places)
     Text += toText(Each, Text.empty() ? "error: " + Found.Message + " [" + Found.Check + ']' : "note: " + Each.Note);
+  if (std::ranges::any_of(Found.Places, &Place::IsOfHost))
+    return Text;
   return Text + "note: found " + counted(Found.Count, "time") + " in this launch\n";
 }
 
@@ -105,10 +129,15 @@ std::string toLogLine(const Finding &Found) {
                         {"function", At.Function},
                         {"source", At.Source}});
     }
-    Places.push_back({{"note", Each.Note}, {"frames", std::move(Frames)}});
+    Places.push_back({{"note", Each.Note}, {"host", Each.IsOfHost}, {"frames", std::move(Frames)}});
   }
-  const json Whole = {{"check", Found.Check},       {"kernel", Found.Kernel},         {"message", Found.Message},
-                      {"count", Found.Count},       {"suppressed", Found.Suppressed}, {"text", toText(Found)},
+  const json Whole = {{"check", Found.Check},
+                      {"kernel", Found.Kernel},
+                      {"message", Found.Message},
+                      {"count", Found.Count},
+                      {"suppressed", Found.Suppressed},
+                      {"text", toText(Found)},
+                      {"fingerprint", fingerprintOf(Found)},
                       {"places", std::move(Places)}};
   return Whole.dump(-1, ' ', false, json::error_handler_t::replace) + '\n';
 }
@@ -117,7 +146,7 @@ std::optional<Finding> parseLogLine(std::string_view Line) try {
   const json Whole = json::parse(Line);
   Finding Found{Whole.at("check"), Whole.at("kernel"), Whole.at("message"), Whole.at("count"), Whole.at("suppressed")};
   for (const json &Each : Whole.at("places")) {
-    Found.Places.push_back({Each.at("note")});
+    Found.Places.push_back({Each.at("note"), {}, Each.at("host")});
     for (const json &At : Each.at("frames"))
       Found.Places.back().Frames.push_back(
           {At.at("file"), At.at("line"), At.at("column"), At.at("function"), At.at("source")});
@@ -128,14 +157,18 @@ std::optional<Finding> parseLogLine(std::string_view Line) try {
 }
 
 bool Findings::add(const Finding &Found) {
-  const auto [Entry, IsNew] = Indices.try_emplace(identityOf(Found), Distinct.size());
-  if (IsNew) {
-    Distinct.push_back(Found);
-  } else {
-    Distinct[Entry->second].Count += Found.Count;
-    Distinct[Entry->second].Suppressed &= Found.Suppressed;
-  }
-  return IsNew;
+  const std::string Cause =
+      causeOf(Found, [](const Frame &At) { return At.File + ':' + std::to_string(At.Line) + asUtf8(At.Source); });
+  const auto [Entry, IsNew] = Indices.try_emplace(Cause, Distinct.size());
+  if (IsNew)
+    return !Distinct.emplace_back(Found).Suppressed;
+  Finding &Known = Distinct[Entry->second];
+  if (Known.Suppressed == Found.Suppressed)
+    Known.Count += Found.Count;
+  if (!Known.Suppressed || Found.Suppressed)
+    return false;
+  Known = Found;
+  return true;
 }
 
 std::string Findings::summary() const {
@@ -144,8 +177,9 @@ std::string Findings::summary() const {
   for (const Finding &Found : Distinct)
     if (!Found.Suppressed) {
       ++Errors;
-      Rows += "  " + positionOf(Found.Places.front()) + ": " + Found.Check + " in kernel '" + printable(Found.Kernel) +
-              "', " + counted(Found.Count, "time") + '\n';
+      Rows += "  " + positionOf(Found.Places.front()) + ": " + Found.Check +
+              (Found.Kernel.empty() ? "" : " in kernel '" + printable(Found.Kernel) + '\'') + ", " +
+              counted(Found.Count, "time") + '\n';
     }
   if (Errors == 0)
     return "";

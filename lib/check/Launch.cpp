@@ -54,12 +54,26 @@ void resumeGroup(const abi::Launch *Record, uint64_t Group, uint64_t, void *Loca
   Wait.Place = 0;
 }
 
+void reportIncidents(const Session &Run) {
+  std::vector<Finding> OfLaunch;
+  for (const auto &[Key, Seen] : Run.Found.Distinct) {
+    const abi::CheckSite &Site = Run.Table.Sites[Seen.Site];
+    if (Seen.Which != abi::Check::Unwritten)
+      OfLaunch.push_back(describe(Run, Seen));
+    else if (const uint32_t Origin = Run.Table.Sites[Seen.OtherSite].Object; Site.IsGlobal)
+      Run.Host.noteSpread(describe(Run, Seen), Origin, Site.Object, Site.HasValue);
+    else
+      Run.Host.reportUse(describe(Run, Seen), Origin);
+  }
+  report(std::move(OfLaunch));
+}
+
 } // namespace
 
 std::optional<uint64_t> runChecked(const device::Team &Workers, const build::Variant &Code, const Arguments &Given,
                                    const device::NdRange &Range, const abi::Launch &Record,
-                                   uint64_t ExpectedNanoseconds) {
-  Session Run(Code, Given, Range, Record);
+                                   uint64_t ExpectedNanoseconds, host::Step *Command) {
+  Session Run(Code, Given, Range, Record, Command);
   if (!Run.Cells.isComplete())
     warn("the launch of '" + Given.Kernel + "' is too large to be checked for races in global memory");
   std::map<const void *, Watcher> Watchers;
@@ -70,10 +84,9 @@ std::optional<uint64_t> runChecked(const device::Team &Workers, const build::Var
                                                        Code.Description, Range, Extended, ExpectedNanoseconds);
   Watchers.clear();
 
-  Findings OfLaunch;
-  for (const auto &[Key, Seen] : Run.Found.Distinct)
-    OfLaunch.add(describe(Run, Seen));
-  report(OfLaunch);
+  reportIncidents(Run);
+  Run.Host.finish(std::move(Run.Touched));
+  addCoverage(Code.Checks, Run.Covered);
   if (Run.IsStopped)
     warn("a launch of '" + Given.Kernel + "' was stopped, as its faults might never have let it end");
   return Run.IsOutOfMemory ? std::nullopt : Taken;

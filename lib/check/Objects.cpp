@@ -24,7 +24,7 @@ Objects::Objects(const abi::CheckTable &Table, const Arguments &Given, const abi
       const Argument &Own = Given.ByIndex[Object.Position];
       abi::ObjectBounds &Added = Add(Own.Object, Object.IsReadOnly);
       Added.ArgumentOffset = Object.Kind == ObjectKind::Buffer ? Own.Value - Own.Object.Start : 0;
-      Added.ShadowDistance = Object.HasShadow ? Record.LocalArgumentBytes : 0;
+      Added.ShadowDistance = Object.HasShadow && Object.isLocal() ? Record.LocalArgumentBytes : 0;
     }
   }
   for (const Extent &Allocation : Given.Allocations)
@@ -34,6 +34,21 @@ Objects::Objects(const abi::CheckTable &Table, const Arguments &Given, const abi
 bool Objects::isReachableByAddress(uint32_t Object) const {
   const ObjectKind Kind = description(Object).Kind;
   return Object >= Table.Objects.size() || Kind == ObjectKind::Buffer || Kind == ObjectKind::ProgramVariable;
+}
+
+bool Objects::isOfHost(uint32_t Object) const {
+  const ObjectKind Kind = description(Object).Kind;
+  return (Object >= Table.Objects.size() || Kind == ObjectKind::Buffer || Kind == ObjectKind::Image) &&
+         Bounds[Object].Size != 0 && Bounds[Object].Address != abi::LowestAddress;
+}
+
+const Extent &Objects::extentOf(uint32_t Object) const {
+  return Object < Table.Objects.size() ? Given.ByIndex[Table.Objects[Object].Position].Object
+                                       : Given.Allocations[Object - Table.Objects.size()];
+}
+
+uint32_t Objects::touchesOf(uint32_t Object) const {
+  return description(Object).Touches | (isReachableByAddress(Object) ? Table.Objects[abi::UnknownObject].Touches : 0);
 }
 
 uint32_t Objects::locate(uint64_t Address) const {

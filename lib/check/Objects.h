@@ -17,6 +17,12 @@ public:
   }
   /// Whether locate can give it.
   bool isReachableByAddress(uint32_t Object) const;
+  /// Whether it is memory that the application has made, and whose extent is known.
+  bool isOfHost(uint32_t Object) const;
+  /// Requires: isOfHost.
+  const Extent &extentOf(uint32_t Object) const;
+  /// A bit for each abi::Touch that the code may make there, by whatever pointer.
+  uint32_t touchesOf(uint32_t Object) const;
   uint32_t locate(uint64_t Address) const;
 
   /// Such as "the argument 'out', a buffer of 1024 bytes".

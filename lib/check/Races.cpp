@@ -9,8 +9,6 @@ namespace {
 
 using abi::Touch;
 
-enum TrackOperand : unsigned { LinearId, Offset, Time, Stored, Object, Bytes };
-
 /// Who else is behind a stamp, within its group.
 enum Crowd : uint64_t { Alone, SubGroup, WholeGroup };
 
@@ -27,9 +25,9 @@ class RaceDetector::Sweep {
 public:
   Sweep(RaceDetector &Owner, const Lanes &Call, unsigned Lane)
       : Owner(Owner), Call(Call), Site(Owner.Table.Sites[Call.site()]),
-        ObjectNumber(Site.IsDynamic ? Call[Object][Lane] : Site.Object),
-        Length(Site.IsDynamic ? Call[Bytes][Lane] : Site.Bytes), Shadow(Owner.Shared.ByObject[ObjectNumber]),
-        Format(Owner.Shared.Formats[Shadow.Space]), Now(Call[Time][Lane]) {}
+        ObjectNumber(Site.IsDynamic ? Call[TrackedObject][Lane] : Site.Object),
+        Length(Site.IsDynamic ? Call[TrackedBytes][Lane] : Site.Bytes), Shadow(Owner.Shared.ByObject[ObjectNumber]),
+        Format(Owner.Shared.Formats[Shadow.Space]), Now(Call[TrackedTime][Lane]) {}
 
   void run(uint64_t Active) {
     const uint64_t Epoch = Now >> 32U, SubGroupTime = Now & UINT32_MAX;
@@ -102,7 +100,12 @@ private:
   void reportRace(uint64_t Old, Touch Before, uint64_t Own, uint64_t Cell) const {
     // A crowd's stamp may name the very work-item that now races with the rest.
     const bool IsNamed = !namesSameItem(Old, Own);
-    Owner.Found.add({.Which = abi::Check::Races,
+    // Lanes that store in one instruction have no order even in a warp.
+    const bool IsInStep = Owner.Table.RunsInWarps && isOwnSubGroup(Old, Own) && siteOf(Old) != Call.site();
+    const abi::Check Which = IsInStep ? abi::Check::LockStep : abi::Check::Races;
+    if (!abi::includes(Owner.Table.Checks, Which))
+      return;
+    Owner.Found.add({.Which = Which,
                      .Site = Call.site(),
                      .OtherSite = static_cast<uint32_t>(IsNamed || Before == Touch::Write ? siteOf(Old) : extraOf(Old)),
                      .Item = Owner.Shape.itemAt(Owner.Group, itemOf(Own)),
@@ -142,24 +145,24 @@ private:
   /// Returns the lanes that are left to visit.
   uint64_t visitDenseRun(uint64_t Active) const {
     const unsigned Lane = std::countr_zero(Active);
-    const uint64_t Position = Shadow.Bias + Call[Offset][Lane], Cell = Position >> Shadow.GranuleBits;
+    const uint64_t Position = Shadow.Bias + Call[TrackedOffset][Lane], Cell = Position >> Shadow.GranuleBits;
     const bool IsWrite = Site.How == Touch::Write;
     if (Length != uint64_t{1} << Shadow.GranuleBits || Cell << Shadow.GranuleBits != Position ||
-        !Call[Offset].hasStride(Length) || !Call[LinearId].hasStride(1) || Owner.Table.HandsOver ||
+        !Call[TrackedOffset].hasStride(Length) || !Call[TrackedItem].hasStride(1) || Owner.Table.HandsOver ||
         Format.Crowd != Format.SubGroupTime || cellsOf(Touch::AtomicRead) || cellsOf(Touch::AtomicWrite) ||
         (IsWrite && !Site.HasValue))
       return Active;
     const unsigned Count = std::countr_one(Active >> Lane);
     std::array<int64_t, abi::MaxLanes> Values;
     for (unsigned Index = 0; IsWrite && Index < Count; ++Index)
-      Values[Index] = Call[Stored][Lane + Index];
+      Values[Index] = Call[TrackedValue][Lane + Index];
     const uint64_t *Other = cellsOf(IsWrite ? Touch::Read : Touch::Write);
     const unsigned Done =
         stampDenseRun({.Count = Count,
                        .Own = cellsOf(Site.How) + Cell,
                        .Other = Other ? Other + Cell : nullptr,
                        .Values = IsWrite ? Values.data() : nullptr,
-                       .FirstStamp = Common + (static_cast<uint64_t>(Call[LinearId][Lane]) << Format.Item),
+                       .FirstStamp = Common + (static_cast<uint64_t>(Call[TrackedItem][Lane]) << Format.Item),
                        .Base = Format.Base,
                        .GroupStart = GroupStart,
                        .EpochsBefore = EpochsBefore,
@@ -174,7 +177,7 @@ private:
 
   template <Touch How> void visit(uint64_t Active) const {
     // Copies, as each store to a cell could change a member for all that the compiler knows.
-    const Operand Offsets = Call[Offset], Items = Call[LinearId], Values = Call[Stored];
+    const Operand Offsets = Call[TrackedOffset], Items = Call[TrackedItem], Values = Call[TrackedValue];
     const uint64_t Base = Format.Base, Start = GroupStart, Before = EpochsBefore, Template = Common, Bias = Shadow.Bias;
     const unsigned ItemBit = Format.Item, CrowdBit = Format.Crowd, GranuleBits = Shadow.GranuleBits;
     const uint64_t Granules = (Length + lowBits(GranuleBits)) >> GranuleBits;
@@ -239,8 +242,9 @@ void RaceDetector::startGroup(uint64_t Number) {
 }
 
 void RaceDetector::track(const Lanes &Call) {
-  const bool IsUniform = Call[Time].hasStride(0) && (!Table.Sites[Call.site()].IsDynamic ||
-                                                     (Call[Object].hasStride(0) && Call[Bytes].hasStride(0)));
+  const bool IsUniform =
+      Call[TrackedTime].hasStride(0) &&
+      (!Table.Sites[Call.site()].IsDynamic || (Call[TrackedObject].hasStride(0) && Call[TrackedBytes].hasStride(0)));
   for (uint64_t Rest = Call.Active; Rest != 0;) {
     const uint64_t Together = IsUniform ? Rest : Rest & -Rest;
     Sweep(*this, Call, std::countr_zero(Rest)).run(Together);
@@ -251,7 +255,7 @@ void RaceDetector::track(const Lanes &Call) {
 void RaceDetector::release(const Lanes &Call) {
   const StampFormat &Format = Shared.Formats[abi::LocalFence];
   forEachLane(Call.Active, [&](unsigned Lane) {
-    uint8_t &Count = releasesOf(Group, Call[LinearId][Lane]);
+    uint8_t &Count = releasesOf(Group, Call[TrackedItem][Lane]);
     store<uint8_t>(Count, std::min<uint64_t>(load(Count) + 1, lowBits(Format.Item - Format.Releases)));
   });
   for (const unsigned Space : {abi::LocalFence, abi::GlobalFence})

@@ -6,6 +6,9 @@
 
 namespace weft::check {
 
+/// Of abi::Service::Track.
+enum TrackOperand : unsigned { TrackedItem, TrackedOffset, TrackedTime, TrackedValue, TrackedObject, TrackedBytes };
+
 /// Finds the races of the groups that one thread runs, with each other and with those of other threads.
 ///
 /// Threads take no lock on a cell. Two accesses within nanoseconds may so miss each other, but each stamp is that of a

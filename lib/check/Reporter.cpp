@@ -21,10 +21,8 @@ struct Reports {
     // Whoever asks for a log sums it up, over all processes.
     if (settings().CheckLog.empty())
       std::atexit(printSummary);
-    if (settings().Suppressions.empty())
-      return;
     std::string Problem;
-    Accepted = Suppressions::load(settings().Suppressions, Problem);
+    Accepted = Suppressions::load({settings().Suppressions, settings().Baseline}, Problem);
     if (!Accepted)
       std::fprintf(stderr, "weft: %s\n", Problem.c_str());
   }
@@ -37,27 +35,36 @@ struct Reports {
 
 void printSummary() { std::fputs(ForkSafe<Reports>()->Known.summary().c_str(), stderr); }
 
-/// One write, so that the lines of several processes stay whole.
-bool append(const std::string &Path, const std::string &Lines) {
-  const build::Descriptor Log(open(Path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666));
-  return Log && write(Log.get(), Lines.data(), Lines.size()) == static_cast<ssize_t>(Lines.size());
-}
-
 } // namespace
 
-void report(const Findings &OfLaunch) {
+void report(std::vector<Finding> New) {
   const std::string &Log = settings().CheckLog;
   std::string Lines;
-  for (Finding Found : OfLaunch.all()) {
+  Findings Causes;
+  for (Finding &Found : New) {
     const ForkSafe<Reports> All;
     Found.Suppressed = All->Accepted && All->Accepted->accept(Found);
-    if (All->Known.add(Found) && !Found.Suppressed)
-      std::fputs(toText(Found).c_str(), stderr);
+    Causes.add(Found);
     if (!Log.empty())
       Lines += toLogLine(Found);
   }
-  if (!Lines.empty() && !append(Log, Lines))
-    warn("cannot write findings to " + Log);
+  for (const Finding &Found : Causes.all())
+    if (const ForkSafe<Reports> All; All->Known.add(Found))
+      std::fputs(toText(Found).c_str(), stderr);
+  if (!Lines.empty())
+    appendToLog(Log, Lines);
+}
+
+void runBeforeSummary(void (*LastChecks)()) {
+  // Handlers run in the reverse order, and this registers the summary's.
+  const ForkSafe<Reports> All;
+  std::atexit(LastChecks);
+}
+
+void appendToLog(const std::string &Path, const std::string &Lines) {
+  const build::Descriptor Log(open(Path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666));
+  if (!Log || write(Log.get(), Lines.data(), Lines.size()) != static_cast<ssize_t>(Lines.size()))
+    warn("cannot write findings to " + Path);
 }
 
 void warn(const std::string &Text) {

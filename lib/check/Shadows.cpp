@@ -76,6 +76,8 @@ template <class T> void allocateZeroed(Shadows::Zeroed<T> &Array, uint64_t Count
 
 Shadows::Shadows(const abi::CheckTable &Table, Objects &Memory, const Geometry &Shape)
     : ByObject(Memory.Bounds.size()) {
+  if ((Table.Checks & abi::RaceChecks) == 0)
+    return;
   const uint64_t GroupItems = device::volume(Shape.Range.Local), Groups = device::volume(Shape.Groups);
   if (Table.HandsOver) {
     allocateZeroed(ReleasesOfItems, Groups * GroupItems);

@@ -27,13 +27,18 @@ private:
   }
 
   void fault(const Lanes &Call);
-  void track(const Lanes &Call) { Races.track(Call); }
+  void track(const Lanes &Call);
   void release(const Lanes &Call) { Races.release(Call); }
   void acquire(const Lanes &) { Races.acquire(); }
   void arrive(const Lanes &Call);
   void leave(const Lanes &Call);
   void meet(const Lanes &Call);
+  void agree(const Lanes &Call);
+  void scope(const Lanes &Call);
+  void count(const Lanes &Call);
 
+  void trace(const Lanes &Call, unsigned Lane, uint64_t Bytes);
+  void noteBrokenRules(const Lanes &Call);
   void note(const Incident &New);
   void noteBadAccess(const Lanes &Call, unsigned Lane);
   uint32_t originOf(uint32_t Use, uint32_t Taint) const;
@@ -44,6 +49,8 @@ private:
   Session &Run;
   abi::CheckedLaunch Record;
   Incidents Found;
+  Footprints Touched;
+  Counts Covered;
   RaceDetector Races;
   std::jmp_buf Exit{};
 
@@ -52,6 +59,9 @@ private:
   Incident Waiting; ///< The barrier at which work-items wait, and the first of them.
   uint64_t Arrived = 0;
   uint64_t Left = 0;
+  Incident Proposer; ///< The first work-item at an asynchronous copy. Its Offset is the digest of its arguments.
+  uint64_t Agreeing = 0;
+  bool HasWideAtomic = false; ///< So the group may have been handed the memory of narrow ones.
 };
 
 } // namespace weft::check

@@ -29,11 +29,12 @@ double secondsForVariation(double ReferenceSeconds) { return 30 + 200 * Referenc
 
 /// The user's settings stay, but for those that would change a result or write a file.
 void becomeReference(const std::string &CheckLog) {
-  for (const char *Name : {"WEFT_VARY", "WEFT_SHUFFLE", "WEFT_PROFILE", "WEFT_CHECK", "WEFT_CHECK_LOG", "WEFT_TRACE"})
+  for (const char *Name : {"WEFT_VARY", "WEFT_SHUFFLE", "WEFT_PROFILE", "WEFT_CHECK", "WEFT_CHECK_LOG",
+                           "WEFT_COVERAGE_LOG", "WEFT_FAIL", "WEFT_TRACE"})
     unsetenv(Name);
   setenv("WEFT_REFERENCE", "1", 1);
   if (!CheckLog.empty()) {
-    setenv("WEFT_CHECK", "all", 1);
+    setenv("WEFT_CHECK", "kernels", 1);
     setenv("WEFT_CHECK_LOG", CheckLog.c_str(), 1);
   }
   const int Nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);

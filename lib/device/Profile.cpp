@@ -1,5 +1,6 @@
 #include "weft/device/Profile.h"
 
+#include "weft/abi/Requests.h"
 #include "weft/abi/SpirV.h"
 #include "weft/api/Extensions.h"
 #include "weft/process/Installation.h"
@@ -130,7 +131,43 @@ constexpr std::pair<std::string_view, std::string_view> Needs[] = {
     {"cxx_for_opencl", "__opencl_c_generic_address_space"},
 };
 
+constexpr char Nvidia[] = "cl_nv_device_attribute_query", Amd[] = "cl_amd_device_attribute_query";
+
+constexpr VendorQuery VendorQueries[] = {
+    {"compute_capability_major_nv", 0x4000, Nvidia},
+    {"compute_capability_minor_nv", 0x4001, Nvidia},
+    {"registers_per_block_nv", 0x4002, Nvidia},
+    {"warp_size_nv", 0x4003, Nvidia},
+    {"gpu_overlap_nv", 0x4004, Nvidia},
+    {"kernel_exec_timeout_nv", 0x4005, Nvidia},
+    {"integrated_memory_nv", 0x4006, Nvidia},
+    {"async_engine_count_nv", 0x4007, Nvidia},
+    {"pci_bus_id_nv", 0x4008, Nvidia},
+    {"pci_slot_id_nv", 0x4009, Nvidia},
+    {"pci_domain_id_nv", 0x400a, Nvidia},
+    {"simd_per_compute_unit_amd", 0x4040, Amd},
+    {"simd_width_amd", 0x4041, Amd},
+    {"simd_instruction_width_amd", 0x4042, Amd},
+    {"wavefront_width_amd", 0x4043, Amd},
+    {"local_mem_size_per_compute_unit_amd", 0x4047, Amd},
+    {"local_mem_banks_amd", 0x4048, Amd},
+    {"gfxip_major_amd", 0x404a, Amd},
+    {"gfxip_minor_amd", 0x404b, Amd},
+};
+
 } // namespace
+
+std::span<const VendorQuery> vendorQueries() { return VendorQueries; }
+
+void Profile::describeIn(abi::CompileRequest &Request) const {
+  Request.Features = Features;
+  Request.Habits = Compiler;
+  for (const std::string &Feature : UnlistedFeatures)
+    if (!has(Feature)) {
+      Request.Features.push_back(Feature);
+      Request.Habits.Macros.push_back({Feature});
+    }
+}
 
 void Profile::keepOnly(std::span<const std::string> Listed) {
   std::erase_if(Features,

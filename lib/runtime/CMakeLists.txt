@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 add_library(weft-runtime STATIC
+  Backing.cpp
   BlockPool.cpp
   CallbackThread.cpp
   CheckedArguments.cpp
@@ -36,6 +37,7 @@ add_library(weft-runtime STATIC
   Program.cpp
   Queue.cpp
   Race.cpp
+  Reservation.cpp
   Services.cpp
   SharedMemory.cpp
   Statistics.cpp

@@ -10,16 +10,17 @@ namespace {
 uint64_t addressOf(const void *Pointer) { return reinterpret_cast<uintptr_t>(Pointer); }
 
 check::Extent extentOf(const SharedBlock &Block) {
-  const bool IsSvm = Block.Kind == SharedKind::Svm;
-  return {IsSvm ? "an SVM allocation" : "a USM allocation", addressOf(Block.Start), Block.Size,
-          IsSvm && (Block.Flags & CL_MEM_READ_ONLY) != 0};
+  const cl_bitfield Flags = Block.Kind == SharedKind::Svm ? Block.Flags : 0;
+  return {Block.noun(), addressOf(Block.Start), Block.Size, (Flags & CL_MEM_READ_ONLY) != 0,
+          (Flags & CL_MEM_WRITE_ONLY) != 0};
 }
 
 check::Extent extentOf(const MemoryObject &Memory) {
   return {!Memory.isBuffer() ? "an image"
           : Memory.parent()  ? "a sub-buffer"
                              : "a buffer",
-          addressOf(Memory.data()), Memory.size(), (Memory.flags() & (CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT)) != 0};
+          addressOf(Memory.data()), Memory.size(), (Memory.flags() & (CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT)) != 0,
+          Memory.isBuffer() && (Memory.flags() & CL_MEM_WRITE_ONLY) != 0};
 }
 
 } // namespace
@@ -29,9 +30,10 @@ check::Arguments describeArguments(const Kernel &Launched) {
   check::Arguments Given{Declared.Name, std::vector<check::Argument>(Declared.Arguments.size())};
   for (size_t Index = 0; Index < Declared.Arguments.size(); ++Index) {
     const Kernel::Binding &Bound = Launched.bindings()[Index];
-    auto &[Object, Value] = Given.ByIndex[Index];
+    auto &[Object, Value, IsRestrict] = Given.ByIndex[Index];
+    IsRestrict = (Declared.Arguments[Index].TypeQualifiers & CL_KERNEL_ARG_TYPE_RESTRICT) != 0;
     if (Bound.Memory) {
-      const MemoryObject &Memory = *Bound.Memory->load(std::memory_order_relaxed);
+      const MemoryObject &Memory = *Bound.Memory->Object.load(std::memory_order_relaxed);
       Object = extentOf(Memory);
       Value = Memory.imageDescriptor() ? addressOf(Memory.imageDescriptor()) : Object.Start;
     } else if (Bound.IsAddress) {

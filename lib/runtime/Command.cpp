@@ -85,6 +85,8 @@ device::Task *Command::run() noexcept {
 
 void Command::perform(ReadyCommands &Ready) noexcept {
   const cl_int Outcome = attempt();
+  if (Watched) [[unlikely]]
+    check::host::finish(*Watched);
   releaseResources();
   end(Outcome, Ready);
   Home->retire(*this, Ready);
@@ -130,6 +132,7 @@ cl_int Command::executeCatching() noexcept try {
 
 void Command::executeAsPartOf(const Command &Whole) {
   Workers = Whole.Workers;
+  Watched = Whole.Watched;
   if (!Whole.Home->Traced)
     return execute();
   Stream = Whole.Stream;

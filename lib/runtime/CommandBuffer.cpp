@@ -9,6 +9,8 @@ public:
         Steps(std::move(Work)) {}
 
 private:
+  void declare(check::host::Step &Own, bool) override { check::host::declareReach(Own); }
+
   void execute() override {
     const std::lock_guard Guard(Buffer->Replaying);
     const uint64_t Start = device::now();

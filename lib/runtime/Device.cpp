@@ -18,6 +18,14 @@ cl_device_type Device::type() {
   return CL_DEVICE_TYPE_CPU;
 }
 
+std::string Device::vendor() {
+  return settings().AsVendor && !device::profile().Vendor.empty() ? device::profile().Vendor : "Weft";
+}
+
+bool Device::hasSeparateMemory() {
+  return device::profile().HasSeparateMemory || abi::includes(settings().Checks, abi::Check::Mapping);
+}
+
 cl_command_queue_properties Device::queueProperties() {
   return CL_QUEUE_PROFILING_ENABLE | (device::profile().OutOfOrderQueues ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
 }

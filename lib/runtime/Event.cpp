@@ -91,6 +91,7 @@ void Event::wait() {
     if (!device::spinUntil(HelpAndCheck, device::spinNanoseconds()))
       sleepUntilEnded();
   }
+  reveal(CL_COMPLETE);
   awaitCallbacksBriefly();
 }
 

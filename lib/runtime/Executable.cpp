@@ -55,7 +55,7 @@ VariantFamily &KernelCode::familyFor(bool LargeIds, bool RaggedRows, const std::
   auto Found = std::ranges::find_if(Families, Serves);
   if (Found == Families.end()) {
     abi::VariantKey Key{
-        .LargeIds = LargeIds, .RaggedRows = RaggedRows, .Checks = settings().Checks, .Meaning = Meaning};
+        .LargeIds = LargeIds, .RaggedRows = RaggedRows, .Checks = settings().probes(), .Meaning = Meaning};
     for (const uint32_t Index : AlwaysFixed)
       Key.FixedArguments.push_back({Index, ValueOf(Index)});
     Found = Families.emplace(Families.end(), Module, Description, std::move(Key));
@@ -66,9 +66,12 @@ VariantFamily &KernelCode::familyFor(bool LargeIds, bool RaggedRows, const std::
 
 Executable::Executable(std::shared_ptr<const build::Module> Linked, std::shared_ptr<DestructorCallbacks> Callbacks)
     : Module(std::move(Linked)), OnRelease(std::move(Callbacks)) {
+  // The reference and shuffling have orders of their own.
+  abi::Semantics Meaning = processSemantics();
+  Meaning.RunsInWarps = device::profile().RunsInWarps && !Meaning.isRepeatable();
   for (const auto *List : {&description().Kernels, &description().Blocks})
     for (const abi::KernelDescription &Declared : *List)
-      ByName[Declared.Name] = &Kernels.emplace_back(Module, Declared, processSemantics());
+      ByName[Declared.Name] = &Kernels.emplace_back(Module, Declared, Meaning);
 }
 
 Executable::~Executable() {

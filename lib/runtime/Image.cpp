@@ -3,9 +3,17 @@
 #include <climits>
 
 namespace weft {
+namespace {
+
+size_t paddingOf(const ImageLayout &Shape) {
+  return Shape.SlicePitch - (Shape.Height - 1) * Shape.RowPitch - Shape.Width * pixelBytes(Shape.Format);
+}
+
+} // namespace
 
 Image::Image(Context &Owner, cl_mem_flags MemoryFlags, const ImageLayout &Shape, void *HostPointer, PropertyList Given)
-    : MemoryObject(Owner, Shape.Type, MemoryFlags, Shape.bytes(), HostPointer, std::move(Given)), Layout(Shape) {
+    : MemoryObject(Owner, Shape.Type, MemoryFlags, Shape.bytes(), HostPointer, std::move(Given), paddingOf(Shape)),
+      Layout(Shape) {
   if (!(MemoryFlags & CL_MEM_COPY_HOST_PTR))
     return;
   // Row by row, as hosts often leave out the padding after the last one.

@@ -87,6 +87,40 @@ void Kernel::setAddress(uint32_t Index, const void *Address) {
 
 void Kernel::setLocal(uint32_t Index, size_t Bytes) { Bindings[Index] = {.IsSet = true, .Bytes = Bytes}; }
 
+std::string Kernel::plural() const { return "kernels '" + description().Name + "' of " + Home->identity(); }
+
+void Kernel::noteOutcome(uint32_t Index, bool HasFailed) {
+  if (HasFailed)
+    Refusals[Index] = check::host::captureStack();
+  else
+    Refusals.erase(Index);
+}
+
+void Kernel::checkArguments() {
+  const abi::KernelDescription &Declared = description();
+  const auto Report = [&](uint32_t Index, const char *Fault, const char *Note, check::host::Stack Cause) {
+    const bool HasName = Index < Bindings.size() && !Declared.Arguments[Index].Name.empty();
+    const std::string Name = HasName ? '\'' + Declared.Arguments[Index].Name + '\'' : std::to_string(Index);
+    check::host::reportArgument(Declared.Name,
+                                "the argument " + Name + " of this launch of '" + Declared.Name + "' " + Fault, Note,
+                                std::move(Cause));
+  };
+  for (const auto &[Index, Call] : std::exchange(Refusals, {}))
+    Report(Index, "could not be set", "this call failed", Call);
+  for (uint32_t Index = 0; Index < Bindings.size(); ++Index) {
+    const Binding &Bound = Bindings[Index];
+    if (Bound.Memory) {
+      if (const MemoryObject *Memory = Bound.Memory->Object; !Memory || Memory->applicationCount() == 0)
+        Report(Index, "has been released", "it was released here", Bound.Memory->Released);
+    } else if (Bound.IsAddress) {
+      const auto *Address = reinterpret_cast<const void *>(fixedValue(Declared.Arguments[Index], Block.data()));
+      if (check::host::Stack Call = check::host::whereFreed(Address);
+          Call || (Bound.Bytes != UnknownBytes && !context().sharedMemory().find(Address)))
+        Report(Index, "has been freed", "it was freed here", std::move(Call));
+    }
+  }
+}
+
 uint64_t Kernel::localBytes(const abi::KernelDescription &Declared) const {
   uint64_t Total = Declared.LocalBytes;
   for (size_t Index = 0; Index < Bindings.size(); ++Index)

@@ -9,11 +9,14 @@
 #include "Statistics.h"
 #include "Trace.h"
 
+#include "weft/abi/CheckedLaunch.h"
+#include "weft/check/Tally.h"
 #include "weft/device/Futex.h"
 #include "weft/device/Launcher.h"
 #include "weft/device/Machine.h"
 #include "weft/device/ParallelFor.h"
 #include "weft/runtime/Error.h"
+#include "weft/runtime/ForcedFailures.h"
 #include "weft/runtime/Printer.h"
 #include "weft/settings/Settings.h"
 
@@ -35,7 +38,7 @@ bool needsLargeIds(const Kernel &Launched, const device::NdRange &Range) {
   for (const Kernel::Binding &Bound : Launched.bindings())
     Large |= Bound.Bytes > abi::SmallObjectLimit;
   Large = Large || holdsFarDistance(Launched);
-  return Large || (settings().Checks != 0 && hasInteriorPointer(describeArguments(Launched)));
+  return Large || (settings().probes() != 0 && hasInteriorPointer(describeArguments(Launched)));
 }
 
 /// This is put off until it is needed, which for a dissolved kernel is never.
@@ -99,18 +102,19 @@ Ref<LaunchCommand> LaunchCommand::create(Queue &Target, const Kernel &Launched, 
 LaunchCommand::LaunchCommand(const Kernel &Launched, std::shared_ptr<Executable> Program, VariantFamily &Variants,
                              const device::NdRange &Whole)
     : Command(costOf(Variants.expectedNanoseconds(device::volume(Whole.Global)))), Linked(std::move(Program)),
-      Family(Variants), Range(Whole), MemoryOffset(memoryListOffset(Launched)),
+      Family(&Variants), Range(Whole), MemoryOffset(memoryListOffset(Launched)),
       ReachesOtherMemory(Launched.reachesOtherMemory()) {
-  if (Family.key().Checks != 0)
+  if (Family->key().Checks != 0)
     Checked = std::make_shared<check::Arguments>(describeArguments(Launched));
   std::ranges::copy(Launched.argumentBlock(), arguments());
-  const std::vector<abi::ArgumentDescription> &Declared = Family.kernel().Arguments;
+  const std::vector<abi::ArgumentDescription> &Declared = Family->kernel().Arguments;
   for (size_t Index = 0; Index < Declared.size(); ++Index) {
     const Kernel::Binding &Bound = Launched.bindings()[Index];
     ReachesOtherMemory |= Bound.IsAddress;
     if (Bound.Memory) {
       ++MemoryCount;
-      memory().back() = Ref(Bound.Memory->load(std::memory_order_relaxed)).leak();
+      memory().back() = Ref(Bound.Memory->Object.load(std::memory_order_relaxed)).leak();
+      memory().back()->prepareForCommand();
     } else if (Declared[Index].Kind == abi::ArgumentKind::LocalPointer) {
       std::memcpy(arguments() + Declared[Index].Offset, &LocalArgumentBytes, sizeof LocalArgumentBytes);
       LocalArgumentBytes += roundUp(Bound.Bytes, abi::MemoryAlignment);
@@ -134,7 +138,7 @@ void LaunchCommand::releaseResources() {
 }
 
 std::span<std::byte> LaunchCommand::bufferOf(uint32_t Argument) {
-  const uint64_t Address = fixedValue(Family.kernel().Arguments[Argument], arguments());
+  const uint64_t Address = fixedValue(Family->kernel().Arguments[Argument], arguments());
   for (const MemoryObject *Object : memory())
     if (reinterpret_cast<uint64_t>(Object->data()) == Address)
       return {Object->data(), Object->size()};
@@ -145,7 +149,7 @@ std::vector<device::SummedBuffer> LaunchCommand::summedBuffers(const abi::Varian
   std::vector<device::SummedBuffer> Buffers;
   Buffers.reserve(Variant.Sums.size());
   for (const abi::AtomicSum &Sum : Variant.Sums)
-    Buffers.push_back({Sum, Family.kernel().Arguments[Sum.Index].Offset, bufferOf(Sum.Index)});
+    Buffers.push_back({Sum, Family->kernel().Arguments[Sum.Index].Offset, bufferOf(Sum.Index)});
   return Buffers;
 }
 
@@ -154,7 +158,7 @@ std::vector<BufferContents> LaunchCommand::gatherContents(const LaunchFacts &Fac
   constexpr size_t LargestBytes = 16 << 10;
   std::vector<BufferContents> Buffers;
   if (Facts.DisjointBuffers)
-    for (const uint32_t Index : Family.usual().Description.SteeringBuffers)
+    for (const uint32_t Index : Family->usual().Description.SteeringBuffers)
       if (const std::span<std::byte> Bytes = bufferOf(Index); Bytes.size() <= LargestBytes)
         Buffers.push_back({Index, Bytes});
   return Buffers;
@@ -162,9 +166,9 @@ std::vector<BufferContents> LaunchCommand::gatherContents(const LaunchFacts &Fac
 
 LaunchFacts LaunchCommand::gatherFacts() {
   LaunchFacts Facts;
-  bool FixedGroups = !Family.usual().Description.Dissolved;
+  bool FixedGroups = !Family->usual().Description.Dissolved;
   if (FixedGroups)
-    settleLocalSize(Range, Family.kernel(), team());
+    settleLocalSize(Range, Family->kernel(), team());
   for (const unsigned Axis : {0, 1, 2}) {
     FixedGroups = FixedGroups && Range.Global[Axis] % Range.Local[Axis] == 0;
     Facts.ShortExtent[Axis] = Range.Global[Axis] < abi::ShortExtentLimit ? Range.Global[Axis] : 0;
@@ -173,7 +177,7 @@ LaunchFacts LaunchCommand::gatherFacts() {
     std::ranges::copy(Range.Local, Facts.LocalSize.begin());
   Facts.ZeroOffset = Range.Offset == device::Sizes{};
   Facts.DisjointBuffers = !ReachesOtherMemory && !anyOverlap(memory());
-  if (const abi::VariantDescription &Usual = Family.usual().Description; Facts.DisjointBuffers && !Usual.Sums.empty())
+  if (const abi::VariantDescription &Usual = Family->usual().Description; Facts.DisjointBuffers && !Usual.Sums.empty())
     Facts.SmallSums =
         device::PrivateSums::areWorthIt(summedBuffers(Usual), device::volume(Range.Global), team().size());
   uint64_t Bytes = 0;
@@ -187,7 +191,7 @@ LaunchFacts LaunchCommand::gatherFacts() {
 
 void LaunchCommand::describe(TraceSpan &Span) const {
   Span.Category = "kernel";
-  Span.Name = Family.kernel().Name;
+  Span.Name = Family->kernel().Name;
   Span.Detail = describeRange(Range);
   if (LastCode)
     Span.Detail += "; " + *LastCode;
@@ -195,16 +199,16 @@ void LaunchCommand::describe(TraceSpan &Span) const {
 
 VariantFamily::Choice LaunchCommand::ifFit(const VariantFamily::Choice &Chosen) {
   // The family was picked for the usual variant's width, and a hot one may be wider.
-  if (const abi::VariantDescription &Hot = Chosen.Code->Description; Hot.NeedsWholeRows && !Family.key().RaggedRows) {
-    settleLocalSize(Range, Family.kernel(), team());
+  if (const abi::VariantDescription &Hot = Chosen.Code->Description; Hot.NeedsWholeRows && !Family->key().RaggedRows) {
+    settleLocalSize(Range, Family->kernel(), team());
     if (device::hasRaggedRows(Hot, Range))
-      return Family.decline(Chosen);
+      return Family->decline(Chosen);
   }
   // A hot variant may have found more sums than the usual one, by whose sizes it was picked.
   if (const abi::VariantDescription &Hot = Chosen.Code->Description;
       Hot.Chosen.PrivateSums == 1 &&
       !device::PrivateSums::areWorthIt(summedBuffers(Hot), device::volume(Range.Global), team().size()))
-    return Family.decline(Chosen);
+    return Family->decline(Chosen);
   return Chosen;
 }
 
@@ -218,14 +222,15 @@ void LaunchCommand::runPart(const VariantFamily::Choice &Chosen, const device::S
   const std::optional<Stopwatch> Watch = Chosen.IsTimed ? std::optional(Stopwatch()) : std::nullopt;
   std::optional<device::PrivateSums> Sums;
   if (Code.Description.Chosen.PrivateSums == 1)
-    Sums.emplace(summedBuffers(Code.Description), std::span(arguments(), Family.kernel().ArgumentBytes), team());
-  const std::optional<uint64_t> Taken = Checked ? check::runChecked(team(), Code, *Checked, Cut, Record, Expected)
-                                                : device::launch(team(), Code.Entry, Code.Description, Cut, Record,
-                                                                 Expected, Part.Groups, Sums ? &*Sums : nullptr);
+    Sums.emplace(summedBuffers(Code.Description), std::span(arguments(), Family->kernel().ArgumentBytes), team());
+  const std::optional<uint64_t> Taken = Checked
+                                            ? check::runChecked(team(), Code, *Checked, Cut, Record, Expected, step())
+                                            : device::launch(team(), Code.Entry, Code.Description, Cut, Record,
+                                                             Expected, Part.Groups, Sums ? &*Sums : nullptr);
   require(Taken.has_value(), CL_OUT_OF_RESOURCES, "the system has no room for the kernel's private memory");
-  Family.recordThreadTime(Chosen, Part.Items, *Taken);
+  Family->recordThreadTime(Chosen, Part.Items, *Taken);
   if (Watch)
-    Family.recordLap(Chosen, Watch->stop(Part.Items, Part.Items == device::volume(Range.Global)));
+    Family->recordLap(Chosen, Watch->stop(Part.Items, Part.Items == device::volume(Range.Global)));
   if (tracing())
     LastCode = std::make_unique<std::string>(nameOfCode(Chosen.Effort, Code.Description.Chosen));
 }
@@ -235,20 +240,20 @@ void LaunchCommand::runWhole(const VariantFamily::Choice &Chosen, abi::Launch &R
   if (Chosen.dissolves())
     Cut.Local = device::dissolvedLocalSize(Chosen.Code->Description, Range.Global, team().size(), Expected);
   else
-    settleLocalSize(Cut, Family.kernel(), team());
+    settleLocalSize(Cut, Family->kernel(), team());
   runPart(Chosen, {.Local = Cut.Local, .Items = device::volume(Range.Global)}, Record, Expected);
 }
 
 device::Stretches LaunchCommand::makeCutter(uint64_t LeastGroups) {
   device::NdRange Settled = Range;
-  settleLocalSize(Settled, Family.kernel(), team());
+  settleLocalSize(Settled, Family->kernel(), team());
   return {Settled, team().size(), LeastGroups};
 }
 
 /// Its stretches count as one whole launch: if they are cut short, that would only have taken longer still.
 void LaunchCommand::runOnTrial(VariantFamily::Choice Challenger, const Pacing &Pace, abi::Launch &Record,
                                uint64_t Expected) {
-  const VariantFamily::Choice Champion = ifFit(Family.relieve(Challenger));
+  const VariantFamily::Choice Champion = ifFit(Family->relieve(Challenger));
   const uint64_t Items = device::volume(Range.Global), Limit = Challenger.TrialNanoseconds;
   device::Stretches Cutter = makeCutter(Pace.leastGroups(Challenger.Next));
   const auto RunStretch = [&](const VariantFamily::Choice &Chosen, uint64_t Wanted) {
@@ -265,7 +270,7 @@ void LaunchCommand::runOnTrial(VariantFamily::Choice Challenger, const Pacing &P
     SoFar = Watch.stop(Items - Cutter.itemsLeft(), true);
   }
   SoFar.IsCutShort = Cutter.itemsLeft() != 0;
-  Family.recordLap(Challenger, SoFar);
+  Family->recordLap(Challenger, SoFar);
   if (Cutter.itemsLeft() != 0)
     RunStretch(Champion, Cutter.itemsLeft());
 }
@@ -280,27 +285,49 @@ void LaunchCommand::runInStretches(VariantFamily::Choice Chosen, VariantFamily::
     const uint64_t Start = device::now();
     runPart(Chosen, Part, Record, device::scaled(Expected, Part.Items, Now.Items));
     if (LastCode && Part.Items != Now.Items)
-      trace({"race", "stretch", Family.kernel().Name + ": " + std::to_string(Part.Items) + " work-items; " + *LastCode,
+      trace({"race", "stretch", Family->kernel().Name + ": " + std::to_string(Part.Items) + " work-items; " + *LastCode,
              Start, device::now()});
     if (Cutter.itemsLeft() == 0)
       return;
 
-    Expected = Family.expectedNanoseconds(Now.Items);
+    Expected = Family->expectedNanoseconds(Now.Items);
     Now.MayCompile = Pace.restIsLong(Cutter.itemsLeft(), Expected);
-    if (const VariantFamily::Choice Next = ifFit(Family.choose(Now));
+    if (const VariantFamily::Choice Next = ifFit(Family->choose(Now));
         Cutter.admits(Next.Code->Description, Next.dissolves()))
       Chosen = Next;
   }
 }
 
+void LaunchCommand::declare(check::host::Step &Own, bool) {
+  check::host::declareLaunch(Own, Family->kernel().Name);
+  for (const check::Argument &Each : Checked->ByIndex)
+    if (Each.Object.Start == abi::LowestAddress)
+      check::host::declareReach(Own);
+    else if (Each.Object.Start != 0)
+      check::host::declareUse(Own, reinterpret_cast<const void *>(Each.Object.Start));
+}
+
+/// Code that follows such values is slower, and most launches have none to follow.
+void LaunchCommand::followUnwrittenMemory() {
+  addAllocations(*Checked, Family->usual(), context());
+  if (!check::mayReadUnwritten(*Family->usual().Checks, *Checked))
+    return;
+  Family = &Family->withCheck(abi::Check::FollowUnwritten);
+  Family->usual();
+}
+
 void LaunchCommand::execute() {
-  const uint64_t Items = device::volume(Range.Global), Expected = Family.expectedNanoseconds(Items);
+  require(!mustFail(Fallible::Execution), CL_OUT_OF_RESOURCES, ForcedReason);
+  check::count(&check::Tally::Launches);
+  if (step()) [[unlikely]]
+    followUnwrittenMemory();
+  const uint64_t Items = device::volume(Range.Global), Expected = Family->expectedNanoseconds(Items);
   const LaunchFacts Facts = gatherFacts();
   const std::vector<BufferContents> Steering = gatherContents(Facts);
   const VariantFamily::Occasion Now{Facts, arguments(), Items, team().size(), Expected, /*MayCompile=*/true, Steering};
-  const VariantFamily::Choice Chosen = ifFit(Family.choose(Now));
+  const VariantFamily::Choice Chosen = ifFit(Family->choose(Now));
 
-  const abi::KernelDescription &Declared = Family.kernel();
+  const abi::KernelDescription &Declared = Family->kernel();
   abi::Launch Record{.Arguments = arguments(),
                      .LocalArgumentBytes = LocalArgumentBytes,
                      .ProgramVariables = Linked->variables(),

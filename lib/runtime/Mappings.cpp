@@ -46,19 +46,24 @@ bool Mappings::add(const Mapping &New) {
   return true;
 }
 
-bool Mappings::remove(const MemoryObject &Through, const void *Address) {
+bool Mappings::isMappedForWriting(const Mapping &Region) {
+  const std::lock_guard Guard(Lock);
+  const auto Found = Open.find({std::bit_ceil(spanOf(Region)), numberOf(Region.Place.Start), numberOf(Region.Through)});
+  return Found != Open.end() && isSameRegion(Found->second, Region);
+}
+
+std::optional<Mapping> Mappings::remove(const MemoryObject &Through, const void *Address) {
   const std::lock_guard Guard(Lock);
   // An address does not say which of its mappings is meant. Ending one for writing refuses the least, so zero is last.
   size_t Reach = 0;
   do {
     Reach = reachAfter(Reach);
     if (const auto Found = Open.find({Reach, numberOf(Address), numberOf(&Through)}); Found != Open.end()) {
-      Open.erase(Found);
       --Counts[&Through];
-      return true;
+      return Open.extract(Found).mapped();
     }
   } while (Reach != 0);
-  return false;
+  return std::nullopt;
 }
 
 size_t Mappings::count(const MemoryObject &Through) {

@@ -17,9 +17,27 @@ bool Object::releaseForApplication() {
     if (Count == 0)
       return false;
   } while (!ApplicationReferences.compare_exchange_weak(Count, Count - 1, std::memory_order_acq_rel));
+  if (Count == 1 && check::host::IsWatching) [[unlikely]]
+    noteRelease();
   if (Count == 1)
     dropReference();
   return true;
+}
+
+void Object::noteCreation() { check::host::noteCreation(this, plural(), Tag == ObjectKind::Event, LastUse); }
+
+void Object::noteRelease() { check::host::noteRelease(this); }
+
+std::string Object::plural() const {
+  switch (Tag) {
+  case ObjectKind::Context: return "contexts";
+  case ObjectKind::Queue:
+  case ObjectKind::DeviceQueue: return "queues";
+  case ObjectKind::Event: return "events";
+  case ObjectKind::Memory: return "memory objects";
+  case ObjectKind::Sampler: return "samplers";
+  default: return "objects";
+  }
 }
 
 } // namespace weft

@@ -2,9 +2,12 @@
 
 #include "Trace.h"
 
+#include "weft/build/Digest.h"
+#include "weft/check/CoverageLog.h"
+#include "weft/check/Tally.h"
 #include "weft/device/Profile.h"
 #include "weft/runtime/Error.h"
-#include "weft/settings/Settings.h"
+#include "weft/runtime/ForcedFailures.h"
 
 namespace weft {
 namespace {
@@ -45,7 +48,17 @@ const Program::Build &Program::inheritedBuild(size_t Index) const {
   return Builds[Index];
 }
 
+std::string Program::identity() const {
+  constexpr size_t Digits = 8;
+  const std::shared_ptr<const build::Module> Binary = buildOf(0).Binary;
+  return "the program " + build::toHex(Binary ? Binary->digest() : build::digestOf(Text)).substr(0, Digits);
+}
+
 void Program::setBinary(size_t Index, abi::PortableModule Module) {
+  // An application's own cache may have been filled by a run without checks.
+  if (settings().probes() != 0)
+    if (std::optional<abi::PortableModule> WithLines = build::rebuildForChecks(Module))
+      Module = std::move(*WithLines);
   const std::lock_guard Guard(Lock);
   Builds[Index].Binary = std::make_shared<build::Module>(std::move(Module));
 }
@@ -59,10 +72,10 @@ abi::CompileRequest Program::request(const std::string &Options) const {
   abi::CompileRequest Request;
   Request.Input = MadeFrom == Origin::Intermediate ? abi::Language::SpirV : abi::Language::OpenClC;
   Request.Source = {"<source>", Text};
-  Request.Options = settings().Checks != 0 ? "-gweft-checks " + Options : Options;
+  Request.Options = settings().probes() != 0 ? abi::ChecksOption + (' ' + Options) : Options;
   if (!settings().BuildOptions.empty())
     Request.Options += ' ' + settings().BuildOptions;
-  Request.Features = device::profile().Features;
+  device::profile().describeIn(Request);
   const std::lock_guard Guard(Lock);
   for (const auto &[Id, Bytes] : Constants)
     Request.Constants.push_back({Id, Bytes});
@@ -122,9 +135,14 @@ abi::BuildStatus Program::run(std::span<const size_t> Targets, const std::string
   begin(Targets);
   try {
     const uint64_t Start = device::now();
-    const build::BuildOutcome Outcome = Step();
+    const build::BuildOutcome Outcome =
+        mustFail(Fallible::Build) ? build::BuildOutcome{.Log = "error: " + std::string(ForcedReason) + '\n'} : Step();
     trace({"build", "build program", Options, Start, device::now()});
-    const std::lock_guard Guard(Lock);
+    check::count(&check::Tally::Builds);
+    if (Outcome.Result && Outcome.Result->portable().Kind == abi::ModuleKind::Executable &&
+        !settings().CoverageLog.empty())
+      check::announceProgram(Outcome.Result->portable().Bitcode);
+    std::unique_lock Guard(Lock);
     for (const size_t Index : Targets) {
       Build &Made = Builds[Index];
       Made.Options = Options;
@@ -135,6 +153,9 @@ abi::BuildStatus Program::run(std::span<const size_t> Targets, const std::string
         Made.Runnable = std::make_shared<Executable>(Outcome.Result, OnRelease);
       Made.Status = Outcome.Result ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
     }
+    Guard.unlock();
+    if (check::host::IsWatching && applicationCount() != 0)
+      noteCreation();
     return Outcome.Status;
   } catch (...) {
     const std::lock_guard Guard(Lock);

@@ -34,6 +34,8 @@ Queue::Queue(Context &Owner, Device &Target, cl_command_queue_properties Bits, H
       FewerWorkers(Wished.Throttled ? halfOf(Target.team()) : std::nullopt),
       Workers(FewerWorkers ? *FewerWorkers : Target.team()), Properties(Bits), PropertyList(std::move(Given)),
       Stream(newStream()), Rank(Wished.Rank), Traced(tracing()), Timed(profiles() || Traced) {
+  if (check::host::IsWatching)
+    Order = check::host::newQueueOrder(isInOrder());
   Owner.addQueue(*this);
 }
 
@@ -57,6 +59,8 @@ void Queue::submit(Command &Work, cl_command_type Type, std::span<Event *const> 
   const bool IsBarrier = Type == CL_COMMAND_BARRIER;
   Work.setCommandType(Type);
   Work.FollowsAllOlder = isInOrder() || (Waits.empty() && (IsBarrier || Type == CL_COMMAND_MARKER));
+  if (Order) [[unlikely]]
+    watch(Work, Waits, Blocking);
   if (Timed)
     Work.Times.Queued = device::now();
   for (Event *Earlier : Waits)
@@ -69,6 +73,18 @@ void Queue::submit(Command &Work, cl_command_type Type, std::span<Event *const> 
     device::runOwnTasks(Work.interest(), Own);
   if (Blocking)
     Work.wait();
+}
+
+void Queue::watch(Command &Work, std::span<Event *const> Waits, bool Blocking) {
+  check::host::Enqueued Call{commandName(Work.commandType()), Work.FollowsAllOlder,
+                             Work.commandType() == CL_COMMAND_BARRIER};
+  for (const Event *Earlier : Waits)
+    if (Earlier->queue())
+      Call.Waits.push_back(static_cast<const Command *>(Earlier)->Watched.get());
+    else
+      Call.WaitsForUser |= !Earlier->ended();
+  Work.Watched = check::host::enqueue(*Order, Call);
+  Work.declare(*Work.Watched, Blocking);
 }
 
 void Queue::append(Command &Work, bool IsBarrier, Dependency &BarrierEdge) {
@@ -130,12 +146,13 @@ bool Queue::acknowledgeFailure() {
 
 void Queue::finish() {
   const Ref<Command> Last = newest();
-  if (!Last)
-    awaitCallbacksBriefly();
-  else if (Last->FollowsAllOlder)
+  // The checks must hear of those too that have ended already.
+  if (Order || (Last && !Last->FollowsAllOlder))
+    submit(*create<EmptyCommand>(0), CL_COMMAND_MARKER, {}, true);
+  else if (Last)
     Last->wait();
   else
-    submit(*create<EmptyCommand>(0), CL_COMMAND_MARKER, {}, true);
+    awaitCallbacksBriefly();
 }
 
 } // namespace weft

@@ -58,6 +58,17 @@ VariantFamily::VariantFamily(std::shared_ptr<const build::Module> Program, const
 
 VariantFamily::~VariantFamily() = default;
 
+VariantFamily &VariantFamily::withCheck(abi::Check Added) {
+  if (abi::includes(Key.Checks, Added))
+    return *this;
+  const std::lock_guard Guard(Lock);
+  if (!Stricter) {
+    Stricter = std::make_unique<VariantFamily>(Module, Kernel, Key);
+    Stricter->Key.Checks |= abi::bitOf(Added);
+  }
+  return *Stricter;
+}
+
 void VariantFamily::anticipate() {
   const std::lock_guard Guard(Lock);
   if (!UsualComing && !Usual.load())

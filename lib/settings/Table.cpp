@@ -63,21 +63,52 @@ bool parseNotice(std::string_view Text, Settings &Into) {
   return Text == "never" || parseCount<&Settings::BuildNoticeSeconds, 0, 86400>(Text, Into);
 }
 
+uint32_t checksNamed(std::string_view Name) {
+  uint32_t Bits = abi::bitOfCheckNamed(Name == "uninitialised" ? "uninitialized" : Name);
+  parseChoice<uint32_t>(Name, Bits,
+                        {{"all", abi::UsualChecks},
+                         {"1", abi::UsualChecks},
+                         {"on", abi::UsualChecks},
+                         {"true", abi::UsualChecks},
+                         {"kernels", abi::KernelChecks},
+                         {"host", abi::HostChecks},
+                         {"races", abi::RaceChecks}});
+  return Bits;
+}
+
 bool parseChecks(std::string_view Text, Settings &Into) {
-  uint32_t Checks = 0;
+  uint32_t Wanted = 0, Unwanted = 0;
   const auto Add = [&](std::string_view Name) {
-    const auto *Found = std::ranges::find(abi::CheckNames, Name == "uninitialised" ? "uninitialized" : Name);
-    if (Found != abi::CheckNames.end())
-      Checks |= abi::bitOf(abi::Check(Found - abi::CheckNames.begin()));
-    else if (Name == "all" || Name == "1" || Name == "on" || Name == "true")
-      Checks |= abi::UsualChecks;
-    else
-      return false;
-    return true;
+    constexpr std::string_view Without = "no-";
+    const bool IsLeftOut = Name.starts_with(Without);
+    const uint32_t Bits = checksNamed(Name.substr(IsLeftOut ? Without.size() : 0));
+    (IsLeftOut ? Unwanted : Wanted) |= Bits;
+    return Bits != 0;
   };
   if (Text != "none" && Text != "0" && Text != "off" && Text != "false" && !acceptsEachPart(Text, Add))
     return false;
-  Into.Checks = Checks | (abi::includes(Checks, abi::Check::SameValue) ? abi::bitOf(abi::Check::Races) : 0);
+  if (Wanted == 0 && Unwanted != 0)
+    Wanted = abi::UsualChecks;
+  Into.Checks = (Wanted | (abi::includes(Wanted, abi::Check::SameValue) ? abi::RaceChecks : 0)) & ~Unwanted;
+  return true;
+}
+
+bool parseFailures(std::string_view Text, Settings &Into) {
+  using enum Fallible;
+  std::vector<ForcedFailure> All;
+  const auto Add = [&](std::string_view Item) {
+    const bool GoesOn = Item.ends_with('+');
+    const size_t Equals = Item.find('=');
+    const uint64_t First = parseNumber(Item.substr(0, Item.size() - (GoesOn ? 1 : 0)).substr(Equals + 1)).value_or(0);
+    All.push_back({.First = First, .Last = GoesOn ? UINT64_MAX : First});
+    return First != 0 &&
+           parseChoice<Fallible>(
+               Item.substr(0, Equals), All.back().What,
+               {{"allocation", Allocation}, {"build", Build}, {"launch", Launch}, {"execution", Execution}});
+  };
+  if (!acceptsEachPart(Text, Add))
+    return false;
+  Into.Failures = std::move(All);
   return true;
 }
 
@@ -89,6 +120,11 @@ constexpr SettingRow Rows[] = {
      "Devices to show; they share the threads and the memory", parseCount<&Settings::Devices, 1, 64>},
     {"WEFT_PROFILE", "profile", "PROFILE", "a name or a path", "none",
      "Stand in for another device: gpu, minimal, or a profile's file", parseText<&Settings::Profile>},
+    {"WEFT_AS_VENDOR", "as-vendor", "", "1 or 0", "0", "Report the vendor's name and id that the profile holds",
+     parseSwitch<&Settings::AsVendor>},
+    {"WEFT_FAIL", "fail", "CALLS",
+     "some of allocation=N, build=N, launch=N and execution=N, between commas; N+ takes all later ones too", "none",
+     "Make the Nth of these in each process fail", parseFailures},
     {"WEFT_REFERENCE", "reference", "", "1 or 0", "0", "Give the same bits in every run and on every CPU",
      parseSwitch<&Settings::Reference>},
     {"WEFT_VARY", "vary", "CHANGES", "a list such as contract=1,flush=1", "none",
@@ -105,11 +141,14 @@ constexpr SettingRow Rows[] = {
      "Print the times, builds and schedules of each kernel on standard error at the end",
      parseSwitch<&Settings::Stats>},
     {"WEFT_CHECK", "check", "CHECKS",
-     "all, none, or some of bounds, read-only, alignment, division, races, barriers, uninitialized and same-value, "
-     "between commas",
-     "none", "Find bugs in kernels; the flag alone stands for all", parseChecks, false, "all"},
+     "none; or all, kernels, host or names of checks, between commas, with no- before those to leave out", "none",
+     "Find bugs in kernels and in the host's calls; the flag alone stands for all", parseChecks, false, "all"},
     {"WEFT_SUPPRESSIONS", "suppressions", "FILE", "a path", "none", "Accept the findings that this file lists",
      parseText<&Settings::Suppressions>, true},
+    {"WEFT_BASELINE", "baseline", "FILE", "a path", "none",
+     "Accept the findings that --write-baseline has put in this file", parseText<&Settings::Baseline>, true},
+    {.Variable = "WEFT_COVERAGE_LOG", .Parse = parseText<&Settings::CoverageLog>},
+    {.Variable = "WEFT_TALLY", .Parse = parseText<&Settings::Tally>},
     {"WEFT_CHECK_LOG", "check-log", "FILE", "a path", "none", "Append each finding to this file, as a line of JSON",
      parseText<&Settings::CheckLog>, true},
     {"WEFT_KERNEL_TIMEOUT", "kernel-timeout", "SECONDS", "a number from 1 to 86400", "none",

@@ -52,7 +52,7 @@ CheckerTrial::CheckerTrial(Campaign::Options Chosen)
     : Chosen(std::move(Chosen)), Folder(fs::temp_directory_path() / ("weft-trial-" + std::to_string(getpid()))) {
   fs::create_directory(Folder);
   std::ofstream(Folder / "all") << "*:*\n";
-  setenv("WEFT_CHECK", "all", /*replace=*/0);
+  setenv("WEFT_CHECK", "kernels,no-signed-overflow,no-conversion,no-mul24", /*replace=*/0);
   setenv("WEFT_CHECK_LOG", (Folder / "log").c_str(), /*replace=*/1);
   setenv("WEFT_SUPPRESSIONS", (Folder / "all").c_str(), /*replace=*/1);
 }

@@ -54,8 +54,8 @@ abi::CompileRequest requestFor(const BuildCommand &Command) {
 
   abi::CompileRequest Request{.Source = {Files[0] == "-" ? "<stdin>" : Files[0], readFile(Files[0])},
                               .Options = fmt::format("{}", fmt::join(Options, " ")),
-                              .Features = device::profile().Features,
                               .Link = true};
+  device::profile().describeIn(Request);
   if (Files[0].ends_with(".spv") || Request.Source.Text.starts_with("\x03\x02\x23\x07"))
     Request.Input = abi::Language::SpirV;
   return Request;
@@ -112,6 +112,7 @@ abi::VariantKey commonKey(const BuildCommand &Command) {
   Key.Effort = Command.Hot ? abi::Tier::Hot : abi::Tier::First;
   Key.Facts.ZeroOffset = Command.Hot;
   Key.Meaning = processSemantics();
+  Key.Meaning.RunsInWarps = device::profile().RunsInWarps && !Key.Meaning.isRepeatable();
   Key.Checks = settings().Checks;
   return Key;
 }

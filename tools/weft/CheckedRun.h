@@ -1,4 +1,4 @@
-// `weft run` with checks on, which outlives its command to sum up what all the command's processes have found.
+// `weft run` with checks or counts, which outlives its command to sum up what all the command's processes have found.
 #pragma once
 
 #include <functional>
@@ -6,8 +6,20 @@
 
 namespace weft::cli {
 
-/// Calls Become, which must not return, in a child. Passes signals on to it, writes the report unless its path is
-/// empty, and ends as the child did, or with ExitCode::FoundErrors where that would hide a finding.
-[[noreturn]] void superviseChecks(const std::string &ReportPath, const std::function<void()> &Become);
+/// The options of `weft run` that are no settings. A path is empty unless that file is wanted.
+struct Supervision {
+  std::string Report;
+  std::string Coverage;
+  std::string NewBaseline;
+  bool RequiresLaunch = false;
+  bool LoadsPytestPlugin = false;
+
+  bool impliesChecks() const { return !Report.empty() || !NewBaseline.empty() || LoadsPytestPlugin; }
+  bool isNeeded() const { return impliesChecks() || !Coverage.empty() || RequiresLaunch; }
+};
+
+/// Calls Become, which must not return, in a child. Passes signals on to it, writes the files, and ends as the child
+/// did; but not with success if that would hide a finding.
+[[noreturn]] void supervise(const Supervision &Wanted, const std::function<void()> &Become);
 
 } // namespace weft::cli

@@ -1,6 +1,5 @@
 #include "Environment.h"
 
-#include "CheckedRun.h"
 #include "CommandProcess.h"
 #include "Failure.h"
 #include "Registration.h"
@@ -44,7 +43,7 @@ Variables loaderVariables() {
 }
 
 /// PyOpenCL keeps binaries itself on a platform that it does not know. It changes each source to defeat the driver's
-/// cache, its binaries lack the lines that findings need, and its release 2026.1 fails at it with a traceback.
+/// cache, and its release 2026.1 fails at it with a traceback.
 Variables libraryVariables() {
   constexpr char NoCache[] = "PYOPENCL_NO_CACHE";
   return std::getenv(NoCache) ? Variables() : Variables{{NoCache, "1"}};
@@ -55,6 +54,11 @@ Variables noticeVariables() {
   constexpr char Notice[] = "WEFT_BUILD_NOTICE";
   const char *Chosen = std::getenv(Notice);
   return (Chosen && *Chosen != '\0') || isatty(STDERR_FILENO) == 0 ? Variables() : Variables{{Notice, "5"}};
+}
+
+Variables::value_type prepended(const char *Name, const std::string &First, char Separator) {
+  const char *Rest = std::getenv(Name);
+  return {Name, Rest && *Rest != '\0' ? First + Separator + Rest : First};
 }
 
 void define(const Variables &All) {
@@ -91,12 +95,14 @@ void applySettings(const SettingFlags &Flags) {
     fmt::print(stderr, "weft: SYCL kernels need the SPIR-V translator; install the weft-spirv package\n");
 }
 
-void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Command, const std::string &Report) {
+void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Command, const Supervision &Wanted) {
   if (Command.empty())
     throw Failure("no command to run; try `weft run -- clinfo`", ExitCode::BadUsage);
-  if (const char *Checks = std::getenv("WEFT_CHECK"); !Report.empty() && (!Checks || *Checks == '\0'))
+  if (const char *Checks = std::getenv("WEFT_CHECK"); Wanted.impliesChecks() && (!Checks || *Checks == '\0'))
     setenv("WEFT_CHECK", "all", 1);
   applySettings(Flags);
+  if (!Wanted.NewBaseline.empty())
+    unsetenv("WEFT_BASELINE");
   // Reading them reports unknown settings, even if the command never loads the driver.
   if (const std::string &Trace = settings().TraceFile; !Trace.empty())
     writeFile(Trace, ""); // Each of the command's processes appends to it.
@@ -109,8 +115,11 @@ void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Comma
   define(loaderVariables());
   define(libraryVariables());
   define(noticeVariables());
-  if (settings().Checks != 0 || !Report.empty())
-    superviseChecks(Report, [&] { become(Command); });
+  if (Wanted.LoadsPytestPlugin)
+    define({prepended("PYTHONPATH", installationPrefix() + "/share/weft/python", ':'),
+            prepended("PYTEST_PLUGINS", "weft_pytest", ',')});
+  if (settings().Checks != 0 || Wanted.isNeeded())
+    supervise(Wanted, [&] { become(Command); });
   become(Command);
 }
 
@@ -125,6 +134,8 @@ void printSettings(bool AsMarkdown) {
   if (AsMarkdown)
     fmt::print("| Variable | Flag | Meaning | Values | Default |\n|---|---|---|---|---|\n");
   for (const SettingRow &Row : settingTable()) {
+    if (Row.Flag.empty())
+      continue;
     if (AsMarkdown) {
       fmt::print("| `{}` | `{}` | {} | {} | {} |\n", Row.Variable, flagOf(Row), Row.Help, Row.Accepted, Row.Default);
       continue;

@@ -1,6 +1,8 @@
 // `weft run`, `weft env` and `weft settings`: the variables that make a program use Weft.
 #pragma once
 
+#include "CheckedRun.h"
+
 #include <map>
 #include <string>
 #include <vector>
@@ -17,10 +19,10 @@ using SettingFlags = std::map<const SettingRow *, std::string>;
 /// Puts the flags into this process's environment, and fails if any setting then has a bad value.
 void applySettings(const SettingFlags &Flags);
 
-/// Replaces this process, so that signals and the exit status are the command's own. With checks on, it stays
-/// to pass them through. A Report is the path of a SARIF file, and asks for all checks unless some are named.
+/// Replaces this process, so that signals and the exit status are the command's own. With checks or counts, it
+/// stays to pass them through.
 [[noreturn]] void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Command,
-                             const std::string &Report);
+                             const Supervision &Wanted);
 
 /// Prints commands for a POSIX shell.
 void printEnvironment(const SettingFlags &Flags);

@@ -11,6 +11,7 @@ enum class ExitCode : int {
   Failed = 1,
   BadUsage = 2,
   FoundErrors = 66,
+  NothingLaunched = 67,
   CannotExecute = 126,
   CommandNotFound = 127
 };

@@ -27,7 +27,7 @@ struct Choices {
   ExtractCommand Extract;
   ExitCode Status = ExitCode::Success;
   std::string Vendors = SystemVendorsFolder;
-  std::string Report;
+  Supervision Supervised;
   bool Markdown = false;
   bool Json = false;
 };
@@ -35,7 +35,7 @@ struct Choices {
 /// Offers the named settings as flags; all of them if Only is empty.
 void addSettingFlags(CLI::App &Command, SettingFlags &Flags, std::initializer_list<std::string_view> Only = {}) {
   for (const SettingRow &Row : settingTable()) {
-    if (Only.size() != 0 && std::find(Only.begin(), Only.end(), Row.Flag) == Only.end())
+    if (Row.Flag.empty() || (Only.size() != 0 && std::find(Only.begin(), Only.end(), Row.Flag) == Only.end()))
       continue;
     const std::string Name = "--" + std::string(Row.Flag);
     const std::string Help = std::string(Row.Help).append(" [").append(Row.Variable).append("]");
@@ -66,7 +66,15 @@ std::vector<std::string> takeCommand(const CLI::App &Run, std::vector<std::strin
 CLI::App &addRun(CLI::App &Weft, Choices &Chosen) {
   CLI::App &Run = *Weft.add_subcommand("run", "Run a program with Weft as its only OpenCL platform");
   addSettingFlags(Run, Chosen.Flags);
-  Run.add_option("--report", Chosen.Report, "Write what the checks find as SARIF; implies --check")->type_name("FILE");
+  Supervision &Wanted = Chosen.Supervised;
+  Run.add_option("--report", Wanted.Report, "Write what the checks find as SARIF; implies --check")->type_name("FILE");
+  Run.add_option("--write-baseline", Wanted.NewBaseline, "Write what the checks find, for --baseline; implies --check")
+      ->type_name("FILE");
+  Run.add_flag("--pytest", Wanted.LoadsPytestPlugin,
+               "Make pytest fail each test that causes a finding; implies --check");
+  Run.add_option("--coverage", Wanted.Coverage, "Write which lines and branches of kernels ran, in lcov's format")
+      ->type_name("FILE");
+  Run.add_flag("--require-launch", Wanted.RequiresLaunch, "Fail if the command launches no kernel");
   Run.footer("The command follows the options. Its signals and exit status pass through.\n\n"
              "Examples:\n"
              "  weft run -- clinfo\n"
@@ -75,6 +83,7 @@ CLI::App &addRun(CLI::App &Weft, Choices &Chosen) {
              "  weft run --reference -- ./simulation input.dat\n"
              "  weft run --shuffle=7 -- ctest\n"
              "  weft run --check --report findings.sarif -- ctest\n"
+             "  weft run --pytest --coverage kernels.info -- python -m pytest\n"
              "  weft run --sycl -- python -m pytest");
 
   CLI::App &Env = *Weft.add_subcommand("env", "Print the variables that make one shell use Weft");
@@ -302,10 +311,11 @@ ExitCode parseAndRun(std::vector<std::string> Words) {
               "  weft build kernel.cl      compile a kernel\n\n"
               "Exit status: 0 for success, 1 for a failure, 2 for bad usage or a bad setting.\n"
               "`weft run` gives its command's; or 126 if that cannot run, 127 if it is not found,\n"
-              "124 if a kernel outlasts --kernel-timeout, 66 if it succeeds but --check finds an error.");
+              "124 if a kernel outlasts --kernel-timeout, 66 if it succeeds but --check finds an error,\n"
+              "67 if it succeeds but --require-launch finds no launch.");
 
   const std::vector<std::string> Command = takeCommand(Run, Words);
-  Run.callback([&] { runCommand(Chosen.Flags, Command, Chosen.Report); });
+  Run.callback([&] { runCommand(Chosen.Flags, Command, Chosen.Supervised); });
   const std::vector<std::string> Captured = takeCommand(Capture, Words);
   Capture.callback([&] { captureCommand(Chosen.Capture, Captured); });
   std::reverse(Words.begin(), Words.end());

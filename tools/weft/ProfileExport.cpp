@@ -1,5 +1,6 @@
 #include "ProfileExport.h"
 
+#include "DeviceProbes.h"
 #include "Failure.h"
 #include "OpenCl.h"
 #include "WholeFile.h"
@@ -143,6 +144,14 @@ Profile profileOf(cl_device_id Device) {
                                                  deviceText(Device, CL_DEVICE_VERSION).starts_with("OpenCL 2.")) != 0;
   const std::set<std::string> Offered = featuresOf(Device);
   std::erase_if(Result.Features, [&](const std::string &Name) { return !Offered.contains(Name); });
+  Result.HasSeparateMemory = deviceValue<cl_bool>(Device, CL_DEVICE_HOST_UNIFIED_MEMORY, CL_TRUE) == CL_FALSE;
+  Result.Vendor = deviceText(Device, CL_DEVICE_VENDOR);
+  Result.VendorId = deviceValue<cl_uint>(Device, CL_DEVICE_VENDOR_ID);
+  for (const auto &[Name, Number, Extension] : device::vendorQueries())
+    if (Offered.contains(Extension) && deviceBytes(Device, Number).size() == sizeof(cl_uint))
+      Result.VendorQueries[Number] = deviceValue<cl_uint>(Device, Number);
+  if (deviceValue<cl_bool>(Device, CL_DEVICE_COMPILER_AVAILABLE) != CL_FALSE)
+    probeDevice(Device, Result);
   return Result;
 }
 

@@ -1,6 +1,6 @@
 # weftc links LLVM statically and is not position-independent: it then starts with no relocation to apply.
 
-add_executable(weftc Generate.cpp Guard.cpp LeftOut.cpp Main.cpp)
+add_executable(weftc Generate.cpp Guard.cpp LeftOut.cpp Main.cpp Symbols.cpp)
 set_target_properties(weftc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEFT_PRIVATE_DIR})
 
 # The packages' own targets would bring the shared LLVM, so name the archives. The linker takes only what is used.

@@ -1,8 +1,10 @@
 // The compiler process. The runtime starts it with a socket, and it answers requests until none comes for a while.
 #include "Generate.h"
 #include "Guard.h"
+#include "Symbols.h"
 #include "weft/abi/Channel.h"
 #include "weft/abi/Fields.h"
+#include "weft/compiler/checking/Checking.h"
 #include "weft/compiler/frontend/Frontend.h"
 #include "weft/compiler/layout/Layout.h"
 
@@ -63,6 +65,10 @@ Answer answer(const abi::LinkRequest &Request) {
 
 Answer answer(const abi::LayoutRequest &Request) { return resultOf(describeLayouts(Request)); }
 
+Answer answer(const abi::SymbolRequest &Request) { return resultOf(symbolize(Request)); }
+
+Answer answer(const abi::InventoryRequest &Request) { return resultOf(listCoverage(Request)); }
+
 Answer answer(const abi::GenerateRequest &Request) {
   const abi::GenerateResult Result = generate(Request);
   // LLD may be unfit to run again after a failure.
@@ -83,6 +89,8 @@ Answer dispatch(const abi::Message &Request, const BuildLimits &Limits) {
   case MessageKind::Link: return decodeAndAnswer<abi::LinkRequest>(Request.Payload);
   case MessageKind::Generate: return decodeAndAnswer<abi::GenerateRequest>(Request.Payload);
   case MessageKind::Layout: return decodeAndAnswer<abi::LayoutRequest>(Request.Payload);
+  case MessageKind::Symbols: return decodeAndAnswer<abi::SymbolRequest>(Request.Payload);
+  case MessageKind::Inventory: return decodeAndAnswer<abi::InventoryRequest>(Request.Payload);
   default: return refusal();
   }
 }

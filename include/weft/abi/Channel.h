@@ -16,8 +16,10 @@ enum class MessageKind : uint8_t {
   Link,     ///< A LinkRequest, answered by a BuildResult.
   Generate, ///< A GenerateRequest, answered by a GenerateResult.
   Result,
-  Fatal,  ///< In place of a result: the text for the build log, after which the compiler is gone.
-  Layout, ///< A LayoutRequest, answered by a LayoutResult.
+  Fatal,     ///< In place of a result: the text for the build log, after which the compiler is gone.
+  Layout,    ///< A LayoutRequest, answered by a LayoutResult.
+  Symbols,   ///< A SymbolRequest, answered by a SymbolResult.
+  Inventory, ///< An InventoryRequest, answered by an InventoryResult.
 };
 
 struct Message {

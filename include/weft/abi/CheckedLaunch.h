@@ -16,15 +16,16 @@ struct ObjectBounds {
   uint64_t WritableSize = 0;
   uint64_t ArgumentOffset = 0; ///< Where in it the argument points. Zero unless the variant has LargeIds.
   uint64_t ShadowDistance = 0; ///< From each byte to its shadow, or zero.
-  uint64_t Touches = 0;        ///< A bit for each Touch that could be part of a race.
+  uint64_t Touches = 0;        ///< A bit for each Touch that is to be tracked.
 };
 
-/// What checked code calls. The tag is a site's number. The operands start with the three global ids, or in Track and
-/// Release with the linear local id; the comments name the others.
+/// What checked code calls. The tag is a site's number. The operands start with the three global ids, in Track and
+/// Release with the linear local id, and in Count with neither; the comments name the others.
 ///
 /// A time is a count of barriers in its high half, and of sub-group barriers since then in its low half.
 enum class Service : uint32_t {
   /// An access: offset, and if dynamic object and bytes. An image: descriptor and coordinates. A use: its shadow.
+  /// Rules: their bits.
   Fault,
   Track,   ///< Offset, time, what a write stores, and if dynamic object and bytes.
   Release, ///< The time of each FenceSpace.
@@ -32,8 +33,14 @@ enum class Service : uint32_t {
   Arrive, ///< At a barrier that some may miss.
   Leave,  ///< The end of a kernel that has such barriers.
   Meet,   ///< At a sub-group's function that some may miss.
+  Agree,  ///< A digest of what must be the same in the whole group.
+  Scope,  ///< An atomic's address, and its memory_scope.
+  Count,  ///< For coverage: the way that is taken, if there are several.
 };
-inline constexpr unsigned ServiceCount = 7;
+inline constexpr unsigned ServiceCount = 10;
+
+/// OpenCL C's `memory_scope`, as Clang numbers it.
+enum class MemoryScope : uint32_t { WorkItem, WorkGroup, Device, AllDevices, SubGroup };
 
 /// Each thread has its own.
 struct CheckedLaunch {

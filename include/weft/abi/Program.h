@@ -87,6 +87,9 @@ struct PortableModule {
   ModuleKind Kind = ModuleKind::Object;
   std::string Bitcode;
   ProgramDescription Description; ///< Of an executable only.
+  /// An encoded CompileRequest for each unit, with all that it includes. Empty unless all units have one.
+  std::vector<std::string> Recipes;
+  std::string LinkOptions;
 };
 
 } // namespace weft::abi

@@ -1,6 +1,7 @@
 // What the runtime asks of the compiler process, and the answers.
 #pragma once
 
+#include "weft/abi/Dialect.h"
 #include "weft/abi/Program.h"
 #include "weft/abi/Variant.h"
 
@@ -32,7 +33,11 @@ struct CompileRequest {
   std::string WorkingDirectory;
   std::vector<std::string> Features; ///< The device's extensions and OpenCL C features, by name.
   bool Link = false;
+  Dialect Habits;
 };
+
+/// The build option with which the driver asks for lines, their text and the names of variables.
+inline constexpr char ChecksOption[] = "-gweft-checks";
 
 struct LinkRequest {
   std::vector<PortableModule> Inputs;

@@ -32,6 +32,8 @@ struct Semantics {
   uint64_t SubGroupSize = 0;
   uint64_t FreshByte = 0;
 
+  bool RunsInWarps = false; ///< The work-items of a sub-group stay in step, whether or not the kernel asks for it.
+
   /// Whether the order of work and the contents of fresh memory are fixed.
   bool isRepeatable() const { return Reference || Order != 0; }
   bool operator==(const Semantics &) const = default;

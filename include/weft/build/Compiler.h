@@ -6,8 +6,12 @@
 #include "weft/build/Variant.h"
 
 namespace weft::abi {
+struct InventoryRequest;
+struct InventoryResult;
 struct LayoutRequest;
 struct LayoutResult;
+struct SymbolRequest;
+struct SymbolResult;
 } // namespace weft::abi
 
 namespace weft::build {
@@ -15,6 +19,8 @@ namespace weft::build {
 abi::BuildResult askCompiler(const abi::CompileRequest &Request);
 abi::BuildResult askCompiler(const abi::LinkRequest &Request);
 abi::LayoutResult askCompiler(const abi::LayoutRequest &Request);
+abi::SymbolResult askCompiler(const abi::SymbolRequest &Request);
+abi::InventoryResult askCompiler(const abi::InventoryRequest &Request);
 
 /// A request that nobody awaits does not count against compilerLimit(), so it never makes another wait.
 abi::GenerateResult askCompiler(const abi::GenerateRequest &Request, Urgency When);

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace weft::build {
@@ -20,6 +21,7 @@ public:
   const abi::PortableModule &portable() const { return Portable; }
   const abi::ProgramDescription &description() const { return Portable.Description; }
 
+  const Digest &digest() const { return BitcodeDigest; }
   /// Two kernels with the same digest and description have the same code, in whichever programs they are.
   Digest digestOf(const abi::KernelDescription &Kernel) const;
 
@@ -38,5 +40,8 @@ struct BuildOutcome {
 BuildOutcome compile(abi::CompileRequest Request);
 
 BuildOutcome link(const abi::LinkRequest &Request);
+
+/// The module as it would be had it been built with abi::ChecksOption. Nothing if it does not hold its source.
+std::optional<abi::PortableModule> rebuildForChecks(const abi::PortableModule &Stored);
 
 } // namespace weft::build

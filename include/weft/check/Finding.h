@@ -12,10 +12,12 @@ namespace weft::check {
 
 struct Frame {
   std::string File;
-  uint32_t Line = 0;
+  uint32_t Line = 0;   ///< 0 for host code without debugging information, whose File is its executable or library.
   uint32_t Column = 0; ///< In bytes, from 1; 0 if it is not known.
   std::string Function;
   std::string Source;
+
+  auto operator<=>(const Frame &) const = default;
 };
 
 /// From 1, with the source read as UTF-8.
@@ -24,16 +26,20 @@ uint32_t columnInCharacters(const Frame &At);
 struct Place {
   std::string Note;
   std::vector<Frame> Frames; ///< From the innermost function to the kernel. Empty for a program without lines.
+  bool IsOfHost = false;     ///< Its frames are those of a call of the API.
 };
 
 struct Finding {
-  std::string Check; ///< One of abi::CheckNames.
-  std::string Kernel;
+  std::string Check;  ///< One of abi::CheckList.
+  std::string Kernel; ///< May be empty for a check of the host.
   std::string Message;
   uint64_t Count = 0;
   bool Suppressed = false;
   std::vector<Place> Places; ///< That of the error, and then related ones.
 };
+
+/// Stays the same when lines move, and when other lines of the program change.
+std::string fingerprintOf(const Finding &Found);
 
 /// As a compiler would print it.
 std::string toText(const Finding &Found);
@@ -42,10 +48,11 @@ std::string toText(const Finding &Found);
 std::string toLogLine(const Finding &Found);
 std::optional<Finding> parseLogLine(std::string_view Line);
 
-/// Keeps one finding for each place, with the counts of all.
+/// Keeps one finding for each cause, with the counts of all. In a kernel, that is a line or a pair of lines, whichever
+/// kernels and callers lead there.
 class Findings {
 public:
-  /// Returns whether its place is new.
+  /// Returns whether it is the first of its cause that is not suppressed.
   bool add(const Finding &Found);
 
   const std::vector<Finding> &all() const { return Distinct; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "weft/build/Variant.h"
+#include "weft/check/Host.h"
 #include "weft/device/Groups.h"
 #include "weft/device/Team.h"
 
@@ -16,11 +17,13 @@ struct Extent {
   uint64_t Start = 0;
   uint64_t Size = 0;
   bool IsReadOnly = false;
+  bool IsWriteOnly = false;
 };
 
 struct Argument {
   Extent Object;
   uint64_t Value = 0; ///< The pointer, or the address of an image's descriptor.
+  bool IsRestrict = false;
 };
 
 struct Arguments {
@@ -29,9 +32,12 @@ struct Arguments {
   std::vector<Extent> Allocations; ///< Of shared memory, in ascending order. Needed only by code that locates.
 };
 
+/// Whether the launch needs code with abi::Check::FollowUnwritten. Requires: host::IsWatching.
+bool mayReadUnwritten(const abi::CheckTable &Table, const Arguments &Given);
+
 /// Does what device::launch does, for code with checks. Findings are reported before this returns.
 std::optional<uint64_t> runChecked(const device::Team &Workers, const build::Variant &Code, const Arguments &Given,
                                    const device::NdRange &Range, const abi::Launch &Record,
-                                   uint64_t ExpectedNanoseconds);
+                                   uint64_t ExpectedNanoseconds, host::Step *Command);
 
 } // namespace weft::check

@@ -1,13 +1,20 @@
 // What the device offers. This is the target weft-profile, which the command line links too.
 #pragma once
 
+#include "weft/abi/Dialect.h"
+
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+namespace weft::abi {
+struct CompileRequest;
+} // namespace weft::abi
 
 namespace weft::device {
 
@@ -20,6 +27,7 @@ struct Profile {
 
   uint64_t MaxGroupSize = 4096;
   std::array<uint64_t, 3> MaxItemSizes{4096, 4096, 4096};
+  uint64_t KernelGroupSize = 4096; ///< The most that CL_KERNEL_WORK_GROUP_SIZE says. Larger groups still run.
   uint64_t SubGroupSize = 16;
   uint64_t LocalBytes = 256 << 10;
   uint64_t ConstantBytes = 64 << 20;
@@ -41,9 +49,22 @@ struct Profile {
   bool OutOfOrderQueues = true;
   bool NativeKernels = true;
   bool NonUniformGroups = true;
+  bool HasSeparateMemory = false; ///< Of GlobalBytes, for all allocations together.
+  bool RunsInWarps = false;       ///< Of SubGroupSize.
+  bool TakesLargeConstantBuffers = false;
+
+  std::string Vendor;
+  uint64_t VendorId = 0;
+  std::map<uint32_t, uint32_t> VendorQueries; ///< The answers to those of vendorQueries().
+  abi::Dialect Compiler;
 
   /// Extensions and OpenCL C features, by name: abi::CompileRequest::Features.
   std::vector<std::string> Features;
+  /// Those that programs may use, although the device does not report them.
+  std::vector<std::string> UnlistedFeatures;
+
+  /// Sets all that the compiler must know of the device.
+  void describeIn(abi::CompileRequest &Request) const;
 
   /// Drops the optional features that are not listed, and those that need one which is dropped.
   void keepOnly(std::span<const std::string> Listed);
@@ -51,6 +72,15 @@ struct Profile {
   bool has(std::string_view Feature) const;
   bool hasImages() const { return has("__opencl_c_images"); }
 };
+
+/// A query of a vendor's extension whose answer has 32 bits.
+struct VendorQuery {
+  const char *Name;
+  uint32_t Number;
+  const char *Extension;
+};
+
+std::span<const VendorQuery> vendorQueries();
 
 /// Everything that Weft can do.
 Profile ownProfile();

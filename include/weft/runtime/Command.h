@@ -56,6 +56,11 @@ protected:
   /// Adds to what a trace says of the command.
   virtual void describe(TraceSpan &) const {}
 
+  /// Tells the host's checks what it is going to use.
+  virtual void declare(check::host::Step &, bool /*IsBlocking*/) {}
+
+  /// Null unless the host is watched.
+  check::host::Step *step() const { return Watched.get(); }
   const device::Team &team() const { return *Workers; }
   void markOwnWorkEnded() { Times.Ended = device::now(); }
 
@@ -66,6 +71,7 @@ private:
   Task *run() noexcept override;
   void destroy() override;
   device::Interest interest() const override;
+  void noteObserved() const override { check::host::observe(*Watched); }
   void dependOn(Event &Earlier, Dependency &Edge, bool PassesFailure);
   void markSubmitted();
   void recordEnd(uint64_t WholeStarted = 0);
@@ -84,6 +90,7 @@ private:
   Timestamps Times;
   std::array<Dependency, 3> FewEdges;
   std::unique_ptr<Dependency[]> ManyEdges;
+  std::shared_ptr<check::host::Step> Watched;
 };
 
 } // namespace weft

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weft/check/Host.h"
 #include "weft/device/Futex.h"
 
 #include <functional>
@@ -18,6 +19,8 @@ public:
 
   /// Calls the last one first.
   void run() {
+    if (check::host::IsWatching && !Callbacks.empty())
+      check::host::returnHostMemory();
     for (; !Callbacks.empty(); Callbacks.pop_back())
       Callbacks.back()();
   }

@@ -6,6 +6,7 @@
 #include <CL/cl.h>
 
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace weft {
@@ -25,6 +26,9 @@ public:
   const std::vector<cl_device_partition_property> &partition() const { return Partition; }
 
   static cl_device_type type();
+  static std::string vendor();
+  /// Whether the host sees a memory object's bytes only as a copy, which mapping makes.
+  static bool hasSeparateMemory();
   static cl_command_queue_properties queueProperties();
   static uint64_t globalBytes();
   static uint64_t maxAllocationBytes();

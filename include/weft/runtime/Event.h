@@ -71,11 +71,18 @@ public:
 
   /// Blocks until the event has ended, running the commands that it waits for where it can.
   void wait();
+  /// The application is being told this status.
+  void reveal(cl_int Told) const {
+    if (check::host::IsWatching && Told <= CL_COMPLETE) [[unlikely]]
+      noteObserved();
+  }
 
 protected:
   Event(cl_command_type CommandType, cl_int Initial) : Object(Kind), Type(CommandType), Status(Initial) {}
 
   virtual device::Interest interest() const { return {}; }
+
+  virtual void noteObserved() const {}
 
   void advance(cl_int Reached);
 

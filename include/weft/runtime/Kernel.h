@@ -59,7 +59,13 @@ public:
   void setReachesOtherMemory() { ReachesOther = true; }
   bool reachesOtherMemory() const { return ReachesOther; }
 
+  /// While the host is watched: the call that has set an argument has returned.
+  void noteOutcome(uint32_t Index, bool HasFailed);
+  /// While the host is watched: reports what is wrong with the arguments of the launch that is being enqueued.
+  void checkArguments();
+
 private:
+  std::string plural() const override;
   void checkDefinitions(std::string_view Name);
   void bind(uint32_t Index, const void *Bytes, Binding Facts);
 
@@ -69,6 +75,7 @@ private:
   std::vector<std::byte> Block;
   std::vector<Binding> Bindings;
   bool ReachesOther = false;
+  std::map<uint32_t, check::host::Stack> Refusals;
 };
 
 } // namespace weft

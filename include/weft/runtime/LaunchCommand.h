@@ -26,6 +26,7 @@ public:
 
   /// For abi::Launch::ServiceState.
   void setServiceState(void *State) { ServiceState = State; }
+  void declare(check::host::Step &Own, bool IsBlocking) override;
 
 private:
   void execute() override;
@@ -38,6 +39,7 @@ private:
   /// Empty unless the argument is a buffer object.
   std::span<std::byte> bufferOf(uint32_t Argument);
   std::vector<device::SummedBuffer> summedBuffers(const abi::VariantDescription &Variant);
+  void followUnwrittenMemory();
   LaunchFacts gatherFacts();
   std::vector<BufferContents> gatherContents(const LaunchFacts &Facts);
   VariantFamily::Choice ifFit(const VariantFamily::Choice &Chosen);
@@ -50,7 +52,7 @@ private:
                       abi::Launch &Record);
 
   std::shared_ptr<Executable> Linked;
-  VariantFamily &Family;
+  VariantFamily *Family;
   device::NdRange Range;
   std::shared_ptr<check::Arguments> Checked; ///< Null unless the code has checks.
   std::unique_ptr<std::string> LastCode;     ///< What a trace calls it.

@@ -5,6 +5,7 @@
 
 #include <compare>
 #include <map>
+#include <optional>
 
 namespace weft {
 
@@ -12,9 +13,12 @@ class MemoryObject;
 
 struct Mapping {
   const MemoryObject *Through = nullptr;
-  device::Strided Place;
+  device::Strided Place; ///< Where the host has it.
   device::Extent Size;
   bool ForWriting = false;
+  std::byte *Device = nullptr;
+
+  device::Strided onDevice() const { return {Device, Place.RowPitch, Place.SlicePitch}; }
 };
 
 /// What is mapped of one object's bytes, through the object itself or a view of it.
@@ -23,8 +27,10 @@ public:
   /// False, with nothing changed, if this and another mapping for writing overlap. The very same region may be mapped
   /// again, as Python programs do before they drop the last mapping.
   bool add(const Mapping &New);
-  /// False if that address is not mapped through that object.
-  bool remove(const MemoryObject &Through, const void *Address);
+  /// Whether the very same region is.
+  bool isMappedForWriting(const Mapping &Region);
+  /// Nothing if that address is not mapped through that object.
+  std::optional<Mapping> remove(const MemoryObject &Through, const void *Address);
   size_t count(const MemoryObject &Through);
   /// For a view that goes while it is mapped.
   void forget(const MemoryObject &Through);

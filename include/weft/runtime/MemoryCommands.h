@@ -7,7 +7,7 @@
 
 namespace weft {
 
-/// Only takes its place in the order: a marker, a barrier, a map, an unmap or a migration.
+/// Only takes its place in the order: a marker, a barrier, a migration, or a map or unmap that nothing hangs on.
 class EmptyCommand final : public Command {
 public:
   explicit EmptyCommand(MemoryObject *Concerned = nullptr) : Command(Cost::Negligible), Kept(Concerned) {}
@@ -22,6 +22,8 @@ private:
 class TransferCommand : public Command {
 protected:
   TransferCommand(device::Strided To, device::Extent Box, MemoryObject *First, MemoryObject *Second);
+
+  void move(device::Strided Source, check::host::Transfer::Purpose For);
 
   device::Strided Target;
   device::Extent Size;
@@ -41,9 +43,27 @@ public:
       : TransferCommand(To, Box, First, Second), Source(From) {}
 
 private:
-  void execute() override { device::copy(team(), Target, Source, Size); }
+  void declare(check::host::Step &Own, bool IsBlocking) override;
+  void execute() override { move(Source, check::host::Transfer::Purpose::Copy); }
 
   device::Strided Source;
+};
+
+/// A map or an unmap, where memory is separate or the host is watched.
+class MappingCommand final : public TransferCommand {
+public:
+  /// Moves is false where the other side needs none of the bytes.
+  MappingCommand(const Mapping &Concerned, bool IsUnmap, bool Moves, MemoryObject *Through);
+
+private:
+  void declare(check::host::Step &Own, bool IsBlocking) override;
+  void execute() override { move(source(), Purpose); }
+  device::Strided source() const {
+    return Purpose == check::host::Transfer::Purpose::Unmap ? Region.Place : Region.onDevice();
+  }
+
+  Mapping Region;
+  check::host::Transfer::Purpose Purpose;
 };
 
 class FillCommand final : public TransferCommand {
@@ -53,7 +73,8 @@ public:
               MemoryObject *Concerned = nullptr);
 
 private:
-  void execute() override { device::fill(team(), Target, Size, {Pattern.data(), PatternBytes}); }
+  void declare(check::host::Step &Own, bool) override;
+  void execute() override;
 
   std::array<std::byte, device::MaxPatternBytes> Pattern;
   size_t PatternBytes;
@@ -65,7 +86,8 @@ public:
   explicit HostCommand(std::function<void()> Work) : Command(Cost::Substantial), Function(std::move(Work)) {}
 
 private:
-  void execute() override { Function(); }
+  void declare(check::host::Step &Own, bool) override { check::host::declareReach(Own); }
+  void execute() override;
   void releaseResources() override { Function = nullptr; }
 
   std::function<void()> Function;

@@ -1,8 +1,11 @@
 // The base of everything that an application holds a handle to.
 #pragma once
 
+#include "weft/check/Host.h"
+
 #include <atomic>
 #include <cstdint>
+#include <string>
 #include <utility>
 
 namespace weft {
@@ -30,6 +33,12 @@ enum class ObjectKind : uint32_t {
 struct HandleHeader {
   const void *Dispatch;
   ObjectKind Tag;
+  std::atomic<uint32_t> LastUse{0}; ///< For check::host::noteCreation.
+
+  void noteUse() {
+    if (check::host::IsWatching) [[unlikely]]
+      LastUse.store(check::host::Clock, std::memory_order_relaxed);
+  }
 
   /// Set by the API layer before any object exists.
   static inline const void *DispatchTable = nullptr;
@@ -54,6 +63,12 @@ public:
     if (ApplicationReferences.fetch_add(1, std::memory_order_relaxed) == 0)
       addReference();
   }
+  /// The application gets its first reference.
+  void handOver() {
+    retainForApplication();
+    if (check::host::IsWatching) [[unlikely]]
+      noteCreation();
+  }
   /// False if the application holds none.
   bool releaseForApplication();
   uint32_t applicationCount() const { return ApplicationReferences.load(std::memory_order_relaxed); }
@@ -63,6 +78,12 @@ protected:
   explicit Object(ObjectKind Kind) : HandleHeader{DispatchTable, Kind} {}
   virtual ~Object();
   virtual void destroy();
+
+  // These are called only while the host is watched.
+  void noteCreation();
+  /// Such as "events". Objects can pile up together only if this is the same.
+  virtual std::string plural() const;
+  virtual void noteRelease();
 
 private:
   std::atomic<uint32_t> References{1};

@@ -11,6 +11,7 @@ public:
   ParentLaunch(Queue &Target, const Kernel &Launched, const device::NdRange &Whole);
 
 private:
+  void declare(check::host::Step &Own, bool IsBlocking) override { Root->declare(Own, IsBlocking); }
   void execute() override;
   void releaseResources() override;
 

@@ -39,6 +39,8 @@ public:
   /// They run once the program has gone, and its launches and destructors have ended.
   DestructorCallbacks &destructorCallbacks() { return *OnRelease; }
 
+  /// Such as "the program 1a2b3c4d", for what it has last been built into.
+  std::string identity() const;
   /// The source or the SPIR-V.
   const std::string &text() const { return Text; }
   const std::vector<Ref<Device>> &devices() const { return Devices; }
@@ -66,6 +68,7 @@ public:
   std::vector<std::string> commonKernelNames() const;
 
 private:
+  std::string plural() const override { return "copies of " + identity(); }
   abi::CompileRequest request(const std::string &Options) const;
   const Build &inheritedBuild(size_t Index) const;
   std::shared_ptr<Executable> firstExecutable() const;

@@ -59,6 +59,7 @@ private:
   friend class Command;
 
   void adopt(Command &Made, size_t Bytes);
+  void watch(Command &Work, std::span<Event *const> Waits, bool Blocking);
   void append(Command &Work, bool IsBarrier, Dependency &BarrierEdge);
   void retire(Command &Ended, ReadyCommands &Ready);
   Ref<Command> newest();
@@ -78,6 +79,7 @@ private:
   bool Timed;
   std::atomic<uint64_t> LastCancelled{0}; ///< A Command::Sequence.
   BlockPool Blocks;
+  std::shared_ptr<check::host::QueueOrder> Order; ///< Null unless the host is watched.
 
   alignas(device::SharingDistance) device::SpinLock Lock;
   Command *Oldest = nullptr; ///< The list of commands that have not ended holds a reference to each.

@@ -3,6 +3,7 @@
 
 #include "weft/device/Allocation.h"
 #include "weft/runtime/Device.h"
+#include "weft/runtime/Reservation.h"
 
 #include <map>
 #include <optional>
@@ -20,6 +21,7 @@ struct SharedBlock {
   Device *Home = nullptr; ///< One of the context's devices, or null.
   cl_bitfield Flags = 0;  ///< Those of clSVMAlloc, or else CL_MEM_ALLOC_FLAGS_INTEL.
 
+  const char *noun() const { return Kind == SharedKind::Svm ? "an SVM allocation" : "a USM allocation"; }
   bool holds(const void *Address, size_t Bytes) const {
     return Bytes <= Size - (static_cast<const std::byte *>(Address) - Start);
   }
@@ -28,6 +30,8 @@ struct SharedBlock {
 /// A context's blocks.
 class SharedMemory {
 public:
+  ~SharedMemory();
+
   /// Fills in the block's Start, and returns it.
   void *allocate(SharedBlock Block, size_t Alignment);
 
@@ -37,17 +41,21 @@ public:
   /// All blocks, in ascending order.
   std::vector<SharedBlock> blocks() const;
 
-  /// Forgets the block that starts here and hands over its memory; or nothing, if there is none.
-  device::Allocation remove(const void *Start);
+  /// False if no block starts here.
+  bool remove(const void *Start);
 
 private:
   struct Entry {
+    Entry(const SharedBlock &Wanted, size_t Alignment);
+    ~Entry();
+
     SharedBlock Block;
-    device::Allocation Storage;
+    Reservation Room;
+    device::Allocation Storage; ///< Empty where the host's checks hold the memory.
   };
 
   mutable std::shared_mutex Lock;
-  std::map<const void *, Entry> Entries;
+  std::map<const void *, std::unique_ptr<Entry>> Entries;
 };
 
 } // namespace weft

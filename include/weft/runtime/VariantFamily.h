@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weft/abi/Checks.h"
 #include "weft/build/Variant.h"
 #include "weft/device/Scheduler.h"
 #include "weft/runtime/Habits.h"
@@ -53,6 +54,9 @@ public:
   const abi::VariantKey &key() const { return Key; }
   const abi::KernelDescription &kernel() const { return Kernel; }
 
+  /// The same with one check more, which must always be the same one. It lives as long as this.
+  VariantFamily &withCheck(abi::Check Added);
+
   /// Starts to load the usual variant on another thread.
   void anticipate();
   /// Blocks until it is loaded. Throws ApiError if it cannot be.
@@ -91,6 +95,7 @@ private:
   std::mutex Lock;
   std::shared_ptr<build::PendingVariant> UsualComing;
   std::shared_ptr<const build::Variant> UsualLoaded;
+  std::unique_ptr<VariantFamily> Stricter;
   Habits Kinds;
   std::vector<std::unique_ptr<Contest>> Contests;
   std::vector<std::pair<abi::VariantKey, std::shared_ptr<const build::Variant>>> Exact; ///< Those that were waited for.

@@ -1,16 +1,28 @@
 // The WEFT_* environment variables. lib/settings/Table.cpp has a row for each.
 #pragma once
 
+#include "weft/abi/Checks.h"
 #include "weft/abi/Variant.h"
 
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace weft {
 
 /// When a kernel gets a variant that is specialised on its launches.
 enum class Specialization : uint8_t { Never, Hot, Always };
+
+/// What WEFT_FAIL can make fail.
+enum class Fallible : uint8_t { Allocation, Build, Launch, Execution };
+
+/// Those of one kind in a process are counted from 1.
+struct ForcedFailure {
+  Fallible What;
+  uint64_t First;
+  uint64_t Last;
+};
 
 struct Settings {
   uint32_t Threads = 0; ///< 0 for one on each allowed CPU.
@@ -27,13 +39,18 @@ struct Settings {
   bool SeedWasDrawn = false;
   bool Sycl = false;
   std::string Profile; ///< The name of a shipped profile, or the path of a file.
+  bool AsVendor = false;
+  std::vector<ForcedFailure> Failures;
   uint32_t Devices = 1;
   bool Log = false;
   std::string TraceFile;
   bool Stats = false;
   uint32_t Checks = 0; ///< See abi/Checks.h.
   std::string CheckLog;
-  std::string Suppressions;            ///< The path of a file.
+  std::string Suppressions; ///< The path of a file.
+  std::string Baseline;
+  std::string CoverageLog;
+  std::string Tally;
   uint32_t KernelSeconds = 0;          ///< 0 for no limit.
   std::string CacheDirectory;          ///< Empty for the usual place.
   uint64_t CacheBytes = 512ULL << 20U; ///< 0 turns the cache off.
@@ -41,6 +58,9 @@ struct Settings {
   uint32_t BuildSeconds = 600;
   uint64_t BuildMemoryBytes = 1280ULL << 20U;
   std::optional<uint32_t> BuildNoticeSeconds;
+
+  /// What is compiled into kernels: abi::VariantKey::Checks.
+  uint32_t probes() const { return Checks | (CoverageLog.empty() ? 0 : abi::bitOf(abi::Check::Coverage)); }
 };
 
 /// This process's settings, read from the environment on first use. Each unknown or bad one is reported on standard

@@ -12,7 +12,7 @@ namespace weft {
 
 struct SettingRow {
   std::string_view Variable;
-  std::string_view Flag;        ///< Of `weft run`, without dashes.
+  std::string_view Flag;        ///< Of `weft run`, without dashes. Empty for what it sets for its own use.
   std::string_view Placeholder; ///< For the value in the help; empty for a switch, whose flag takes no value.
   std::string_view Accepted;    ///< Completes "must be ...".
   std::string_view Default;

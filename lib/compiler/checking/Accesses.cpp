@@ -4,6 +4,7 @@
 #include "weft/compiler/ir/Evolution.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -73,14 +74,31 @@ private:
   LazyValueInfo Conditions;
 };
 
-/// Whether a compare-and-exchange takes this as its guess, which it then verifies.
-bool isGuess(const Value &V, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 4;
-  return any_of(V.users(), [&](const User *U) {
-    if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(U))
-      return Exchange->getCompareOperand() == &V;
-    return Depth < MaxDepth && isa<BitCastInst, PHINode>(U) && isGuess(*U, Depth + 1);
-  });
+/// Whether a compare-and-exchange takes this as its guess, which it then verifies. It may get there through variables,
+/// such as the unions that give a float's bits.
+bool isGuess(const LoadInst &Load) {
+  constexpr size_t MostSteps = 64;
+  SmallSetVector<const Value *, 8> Carriers;
+  Carriers.insert(&Load);
+  for (size_t Next = 0; Next < std::min(Carriers.size(), MostSteps); ++Next) {
+    const Value *V = Carriers[Next];
+    for (const User *U : V->users()) {
+      const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(U);
+      if (Exchange && Exchange->getCompareOperand() == V)
+        return true;
+      const auto *Store = dyn_cast<StoreInst>(U);
+      const auto *Copy = dyn_cast<MemTransferInst>(U);
+      const Value *Target = Store && Store->getValueOperand() == V ? Store->getPointerOperand()
+                            : Copy && Copy->getRawSource() == V    ? Copy->getRawDest()
+                                                                   : nullptr;
+      if (Target && isa<AllocaInst>(Target->stripPointerCasts()))
+        Carriers.insert(Target->stripPointerCasts());
+      else if (isa<BitCastInst, PHINode>(U) ||
+               (isa<AllocaInst>(V->stripPointerCasts()) && isa<LoadInst, GetElementPtrInst, AddrSpaceCastInst>(U)))
+        Carriers.insert(U);
+    }
+  }
+  return false;
 }
 
 /// OpenCL 1.x has no atomic load, so a volatile one must do.
@@ -132,17 +150,19 @@ public:
                                                         .IsDynamic = !Length || !isa<Constant>(Where.Object)} {}
 
   void emit() {
-    const bool MayRace = Work.asks(Check::Races) && noteTouch();
-    if (Each.IsSafe && !MayRace)
+    const bool IsTracked = noteTouch() && Work.asksAnyOf(abi::TrackingChecks);
+    if (Each.IsSafe && !IsTracked)
       return;
     const uint32_t Number = Work.addSite(I, Site);
     if (!Each.IsSafe)
       branchAround(Number);
-    if (MayRace)
+    if (IsTracked)
       track(Number);
   }
 
 private:
+  bool findsRaces() const { return Work.asksAnyOf(abi::RaceChecks); }
+
   bool isSmall() const {
     for (const unsigned Object : Each.Among.Objects)
       if (Work.Table.Objects[Object].Size > abi::SmallObjectLimit)
@@ -204,7 +224,7 @@ private:
     bool IsShared = false;
     for (const unsigned Number : Each.Among.Objects) {
       abi::ObjectDescription &Object = Work.Table.Objects[Number];
-      if (!Object.isLocal() && !Object.isGlobal())
+      if (!Object.isGlobal() && !(Object.isLocal() && findsRaces()))
         continue;
       // A pixel lies at a multiple of its size, although its address may not.
       const bool IsPixel = Object.Kind == ObjectKind::Image;
@@ -235,8 +255,9 @@ private:
     }
     // In 32 bits an offset keeps its stride.
     Value *Offset = B.CreateTrunc(Where.offset(B), B.getIntNTy(isSmall() ? 32 : 64));
-    SmallVector<Value *, 5> Operands = {Offset, time()};
-    Value *Stored = Each.How == Touch::Write && !Work.asks(Check::SameValue) ? storedValue(B, Each) : nullptr;
+    SmallVector<Value *, 5> Operands = {Offset, findsRaces() ? time() : B.getInt64(0)};
+    Value *Stored =
+        Each.How == Touch::Write && findsRaces() && !Work.asks(Check::SameValue) ? storedValue(B, Each) : nullptr;
     Work.Table.Sites[Number].HasValue = Stored != nullptr;
     if (Stored || Site.IsDynamic)
       Operands.push_back(Stored ? Stored : B.getInt64(0));

@@ -1,11 +1,13 @@
 #include "weft/compiler/checking/Checking.h"
 
 #include "Marks.h"
+#include "Reports.h"
 #include "Uninitialized.h"
 #include "weft/abi/Requests.h"
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Queries.h"
 #include "weft/compiler/ir/ShapeAnalysis.h"
+#include "weft/compiler/ir/Warps.h"
 
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/DebugInfo.h>
@@ -149,7 +151,7 @@ void connect(CallInst &Call) {
       Field(offsetof(abi::CheckedLaunch, State)), Call.getArgOperand(1)};
   if (Which == Service::Track || Which == Service::Release)
     Arguments.push_back(parameter(Kernel, Query::LinearId));
-  else if (Which != Service::Acquire && Which != Service::Leave)
+  else if (Which != Service::Acquire && Which != Service::Leave && Which != Service::Count)
     for (unsigned Dimension = 0; Dimension < 3; ++Dimension)
       Arguments.push_back(parameter(Kernel, Query::GlobalId, Dimension));
   append_range(Arguments, drop_begin(Call.args(), 2));
@@ -165,8 +167,15 @@ void insertChecks(Function &Kernel, const abi::GenerateRequest &Request) {
                                         /*RemoveDeadConstants=*/false);
   const Instructions All(make_pointer_range(instructions(Kernel)));
   Probes Work(Kernel, Request.Key.Checks, Request.Key.LargeIds);
-  constexpr uint32_t LeaveMemoryAlone = abi::bitOf(Check::Division) | abi::bitOf(Check::Barriers);
-  if ((Request.Key.Checks & ~LeaveMemoryAlone) != 0) {
+  Work.Table.RunsInWarps = runsInWarps(Kernel, Request);
+  Work.Table.HasSubGroupBarriers.fill(Work.Table.RunsInWarps);
+  const MarkRuns Rules = findRuns(All, RuleMark), Covered = findRuns(All, CoverageMark);
+  constexpr uint32_t LeaveMemoryAlone =
+      abi::setOf({Check::Division, Check::Barriers, Check::Members, Check::SignedOverflow, Check::Conversion,
+                  Check::Mul24, Check::Images, Check::AsyncCopy, Check::Printf, Check::Coverage});
+  if (!Work.asksAnyOf(~LeaveMemoryAlone)) {
+    dropPromises(All);
+  } else {
     SmallPtrSet<Instruction *, 32> Branches;
     for (Instruction *I : All)
       if (I->isTerminator() && I->getNumSuccessors() > 1)
@@ -176,18 +185,23 @@ void insertChecks(Function &Kernel, const abi::GenerateRequest &Request) {
     std::vector<Access> Accesses = findAccesses(Work, Origins);
     dropPromises(All);
     layOutShadows(Work, Origins, Accesses);
-    const Clocks Times = Work.asks(Check::Races) ? keepTime(Work, All) : Clocks();
-    if (Work.asks(Check::Races))
+    const Clocks Times = Work.asksAnyOf(abi::RaceChecks) ? keepTime(Work, All) : Clocks();
+    if (Work.asksAnyOf(abi::RaceChecks))
       announceHandOvers(Work, All, Times);
     guardAccesses(Work, Origins, Accesses, Times);
-    if (Work.asks(Check::Uninitialized))
+    if (Work.asksAnyOf(TaintChecks))
       checkInitialization(Work, Origins, Accesses, Branches);
   }
+  reportCoverage(Work, Covered);
+  reportRules(Work, Rules);
+  reportCopies(Work, All);
+  reportScopes(Work, All);
   countArrivals(Work, All);
   resolveMarks(Work, All);
-  // It takes metadata, which a valid module allows only to LLVM's intrinsics.
-  if (Function *Mark = M.getFunction(DeclarationMark); Mark && Mark->use_empty())
-    Mark->eraseFromParent();
+  // They take metadata, which a valid module allows only to LLVM's intrinsics.
+  for (const StringRef Name : {DeclarationMark, RuleMark})
+    if (Function *Mark = M.getFunction(Name); Mark && Mark->use_empty())
+      Mark->eraseFromParent();
   Work.exportTable();
   if (!Request.Explain)
     StripDebugInfo(M);
@@ -203,10 +217,17 @@ void connectChecks(Function &Kernel) {
   const bool MaySplitUp = any_of(Calls, [&](const CallInst *Call) {
     return serviceOf(*Call) == Service::Arrive && !InGroup.isConvergent(Call->getParent());
   });
+  const auto IsNeeded = [&](const CallInst &Call) {
+    switch (serviceOf(Call)) {
+    case Service::Arrive:
+    case Service::Leave: return MaySplitUp;
+    case Service::Meet: return !InGroup.isConvergent(Call.getParent());
+    case Service::Agree: return !InGroup(Call.getArgOperand(2)).isUniform();
+    default: return true;
+    }
+  };
   for (CallInst *Call : Calls) {
-    const Service Which = serviceOf(*Call);
-    const bool IsCount = Which == Service::Arrive || Which == Service::Leave;
-    if (IsCount ? MaySplitUp : Which != Service::Meet || !InGroup.isConvergent(Call->getParent()))
+    if (IsNeeded(*Call))
       connect(*Call);
     Call->eraseFromParent();
   }

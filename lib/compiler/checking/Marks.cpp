@@ -1,9 +1,9 @@
 #include "Marks.h"
 
 #include "Probes.h"
-#include "weft/abi/Image.h"
 #include "weft/compiler/checking/Checking.h"
 #include "weft/compiler/frontend/PortableForm.h"
+#include "weft/compiler/ir/Objects.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Dominators.h>
@@ -92,41 +92,6 @@ void markDivision(Instruction &Division) {
   callByName(B, DivisionMark, B.getVoidTy(), IsZero->getType()->isVectorTy() ? B.CreateOrReduce(IsZero) : IsZero);
 }
 
-/// A sampler makes any coordinate valid, unless its mode is CLK_ADDRESS_NONE. It always clamps an array's layer.
-void markImageAccess(CallInst &Call, StringRef Parameters, bool IsWrite) {
-  constexpr uint64_t Normalized = 1, AddressMode = 0xe, Linear = 0x20;
-  const bool IsSampled = Parameters.contains("ocl_sampler");
-  const StringRef Shape = Parameters.split("ocl_image").second;
-  SmallVector<uint64_t, 3> Extents = {offsetof(abi::ImageDescriptor, Width), offsetof(abi::ImageDescriptor, Height),
-                                      offsetof(abi::ImageDescriptor, Depth)};
-  Extents.truncate(Shape.starts_with("1") ? 1 : Shape.starts_with("2") ? 2 : 3);
-  if (Shape.substr(2).starts_with("_array") && !IsSampled)
-    Extents.push_back(offsetof(abi::ImageDescriptor, Layers));
-
-  IRBuilder<> B(&Call);
-  Value *Image = Call.getArgOperand(0), *Position = Call.getArgOperand(IsSampled ? 2 : 1);
-  Value *Sampler = IsSampled ? B.CreatePtrToInt(Call.getArgOperand(1), B.getInt64Ty()) : B.getInt64(0);
-  const auto Has = [&](uint64_t Bits) { return B.CreateIsNotNull(B.CreateAnd(Sampler, Bits)); };
-  Value *Outside = B.getFalse();
-  SmallVector<Value *, 3> Pixel(3, B.getInt32(0));
-  for (const auto [Axis, Field] : enumerate(Extents)) {
-    Value *Size = B.CreateLoad(B.getInt32Ty(), B.CreatePtrAdd(Image, B.getInt64(Field)));
-    Value *Own = Position->getType()->isVectorTy() ? B.CreateExtractElement(Position, Axis) : Position;
-    Value *IsOnFarEdge = B.getFalse();
-    if (Own->getType()->isFloatingPointTy()) {
-      Value *Limit = B.CreateSIToFP(Size, Own->getType());
-      Own = B.CreateSelect(Has(Normalized), B.CreateFMul(Own, Limit), Own);
-      IsOnFarEdge = B.CreateAnd(Has(Linear), B.CreateFCmpOEQ(Own, Limit));
-      Own = B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::fptosi_sat, B.CreateUnaryIntrinsic(Intrinsic::floor, Own));
-    }
-    Outside = B.CreateOr(B.CreateAnd(B.CreateICmpUGE(Own, Size), B.CreateNot(IsOnFarEdge)), Outside);
-    Pixel[Axis] = Own;
-  }
-  callByName(B, ImageMark, B.getVoidTy(),
-             {B.CreateAnd(Outside, B.CreateNot(Has(AddressMode))), B.getInt1(IsWrite), B.getInt32(Extents.size()),
-              B.CreatePtrToInt(Image, B.getInt64Ty()), Pixel[0], Pixel[1], Pixel[2]});
-}
-
 /// The extensions for shuffles, ballots and the like let any part of a sub-group take part.
 bool needsWholeSubGroup(StringRef Name) {
   Name.consume_front("intel_");
@@ -134,35 +99,102 @@ bool needsWholeSubGroup(StringRef Name) {
                                               Name.starts_with("reduce_") || Name.starts_with("scan_"));
 }
 
+Value *asNumber(IRBuilderBase &B, Value *V) {
+  return V->getType()->isPointerTy() ? B.CreatePtrToInt(V, B.getInt64Ty()) : B.CreateZExt(V, B.getInt64Ty());
+}
+
+/// Copies that share a bit only hide each other.
+void markCopy(CallInst &Call) {
+  constexpr uint64_t Mixer = 0x9e3779b97f4a7c15;
+  IRBuilder<> B(&Call);
+  Value *Digest = B.getInt64(0);
+  for (Value *Argument : drop_end(Call.args()))
+    Digest = B.CreateAdd(B.CreateMul(Digest, B.getInt64(Mixer)), asNumber(B, Argument));
+  callByName(B, AgreementMark, B.getVoidTy(), Digest);
+  Value *Given = asNumber(B, Call.getArgOperand(Call.arg_size() - 1));
+  const DebugLoc Place = Call.getDebugLoc();
+  const uint64_t Own = uint64_t{1} << (Place ? Place.getLine() + 7 * Place.getCol() : 0) % 64;
+  Value *Event = B.CreateSelect(B.CreateIsNull(Given), B.getInt64(Own), Given);
+  callByName(B, StartedMark, B.getVoidTy(), Event);
+  Call.replaceAllUsesWith(B.CreateIntToPtr(Event, Call.getType()));
+}
+
+void markWait(CallInst &Call) {
+  constexpr uint64_t MostEvents = 16;
+  IRBuilder<> B(&Call);
+  const auto *Count = dyn_cast<ConstantInt>(Call.getArgOperand(0));
+  const bool IsListed = Count && Count->getZExtValue() <= MostEvents;
+  Value *Events = B.getInt64(IsListed ? 0 : UINT64_MAX);
+  for (uint64_t Index = 0; IsListed && Index < Count->getZExtValue(); ++Index) {
+    Value *Event = B.CreateLoad(B.getPtrTy(), B.CreateConstGEP1_64(B.getPtrTy(), Call.getArgOperand(1), Index));
+    Events = B.CreateOr(asNumber(B, Event), Events);
+  }
+  callByName(B, AwaitedMark, B.getVoidTy(), Events);
+}
+
+void markScope(const BuiltinCall &Atomic) {
+  CallInst &Call = Atomic.Call;
+  if (Atomic.Name == "atomic_init" || !Call.getArgOperand(0)->getType()->isPointerTy() ||
+      Call.getArgOperand(0)->getType()->getPointerAddressSpace() == LocalSpace)
+    return;
+  IRBuilder<> B(&Call);
+  Value *Scope = Atomic.Parameters.ends_with("memory_scope") ? Call.getArgOperand(Call.arg_size() - 1)
+                                                             : B.getInt32(uint32_t(abi::MemoryScope::Device));
+  callByName(B, ScopeMark, B.getVoidTy(), {asNumber(B, Call.getArgOperand(0)), Scope});
+}
+
 void markBuiltin(CallInst &Call, uint32_t Checks) {
+  const auto Asks = [&](Check Which) { return abi::includes(Checks, Which); };
   StringRef Symbol = Call.getCalledOperand()->getName();
+  if (Symbol == PrintfFunction && Asks(Check::Printf))
+    return markPrintf(Call);
   size_t Length = 0;
   if (!Symbol.consume_front("_Z") || Symbol.consumeInteger(10, Length) || !Call.getCalledFunction()->isDeclaration())
     return;
-  const StringRef Name = Symbol.take_front(Length);
+  const BuiltinCall Builtin{Call, Symbol.take_front(Length), Symbol.substr(Length)};
+  const StringRef Name = Builtin.Name;
   IRBuilder<> B(&Call);
   if (Name.starts_with("read_image") || Name.starts_with("write_image")) {
-    if (abi::includes(Checks, Check::Bounds))
-      markImageAccess(Call, Symbol.substr(Length), Name.starts_with("write"));
-  } else if (abi::includes(Checks, Check::Barriers)) {
-    if (Name.starts_with("async_work_group_"))
+    markImageAccess(Builtin, Checks);
+  } else if (Name.starts_with("async_work_group_") && !Name.ends_with("fence")) {
+    if (Asks(Check::AsyncCopy))
+      markCopy(Call);
+    if (Asks(Check::AsyncCopy) || Asks(Check::Barriers))
       callByName(B, CopyMark, B.getVoidTy(), {});
-    else if (needsWholeSubGroup(Name))
-      callByName(B, SubGroupMark, B.getVoidTy(), {});
+  } else if (Name == "wait_group_events" && Asks(Check::AsyncCopy)) {
+    markWait(Call);
+  } else if ((Name.starts_with("atomic_") || Name.starts_with("atom_")) && Asks(Check::AtomicScope)) {
+    markScope(Builtin);
+  } else if (needsWholeSubGroup(Name) && Asks(Check::Barriers)) {
+    callByName(B, SubGroupMark, B.getVoidTy(), {});
+  } else {
+    markOperands(Builtin, Checks);
   }
 }
 
 } // namespace
 
+void markRule(IRBuilderBase &B, Value *IsBroken, Check Which, const Twine &Text) {
+  if (auto *Known = dyn_cast<Constant>(IsBroken); Known && Known->isNullValue())
+    return;
+  LLVMContext &Context = B.getContext();
+  callByName(B, RuleMark, B.getVoidTy(),
+             {IsBroken->getType()->isVectorTy() ? B.CreateOrReduce(IsBroken) : IsBroken, B.getInt32(uint32_t(Which)),
+              MetadataAsValue::get(Context, MDString::get(Context, Text.str()))});
+}
+
 void markForChecks(Function &F, uint32_t Checks) {
   for (Instruction &I : instructions(F))
     I.dropDbgRecords();
+  if (abi::includes(Checks, Check::Coverage))
+    markCoverage(F);
   markOrPromoteVariables(F, Checks);
-  for (Instruction &I : instructions(F)) {
-    if (I.isIntDivRem() && abi::includes(Checks, Check::Division))
-      markDivision(I);
-    else if (auto *Call = dyn_cast<CallInst>(&I))
+  for (Instruction *I : SmallVector<Instruction *, 0>(make_pointer_range(instructions(F)))) {
+    if (I->isIntDivRem() && abi::includes(Checks, Check::Division))
+      markDivision(*I);
+    if (auto *Call = dyn_cast<CallInst>(I))
       markBuiltin(*Call, Checks);
+    markOperation(*I, Checks);
   }
 }
 

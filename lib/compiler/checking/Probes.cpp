@@ -1,57 +1,15 @@
 #include "Probes.h"
 
+#include "SourceText.h"
+
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/Path.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
 namespace weft::compiler {
-namespace {
-
-/// Generated sources have lines of any length, and each site would hold a copy.
-constexpr size_t LongestLine = 400;
-
-/// Numbers the lines as the file's #line directives do, and leaves out those that they give to other files.
-DenseMap<uint64_t, StringRef> numberLines(const DIFile &File) {
-  DenseMap<uint64_t, StringRef> Numbered;
-  uint64_t Number = 1;
-  bool IsOwn = true;
-  const StringRef Text = File.getSource().value_or("");
-  for (const StringRef Line : split(Text, '\n')) {
-    StringRef Directive = Line.ltrim();
-    const bool IsDirective = Directive.consume_front("#");
-    Directive = Directive.ltrim();
-    Directive.consume_front("line");
-    Directive = Directive.ltrim();
-    if (uint32_t Next = 0; IsDirective && !Directive.consumeInteger(10, Next)) {
-      Number = Next;
-      if (const StringRef Name = Directive.split('"').second.split('"').first; !Name.empty())
-        IsOwn = Name.ends_with(File.getFilename());
-      continue;
-    }
-    if (IsOwn)
-      Numbered[Number] = Line.rtrim().take_front(LongestLine);
-    ++Number;
-  }
-  return Numbered;
-}
-
-std::string pathOf(const DIFile &File) {
-  const StringRef Name = File.getFilename();
-  if (Name.starts_with("<") || sys::path::is_absolute(Name))
-    return Name.str();
-  SmallString<128> Path(File.getDirectory());
-  sys::path::append(Path, Name);
-  sys::path::remove_dots(Path);
-  return Path.str().str();
-}
-
-} // namespace
 
 CallInst *callByName(IRBuilderBase &B, const Twine &Name, Type *Result, ArrayRef<Value *> Arguments) {
   const auto Types = map_to_vector(Arguments, [](Value *V) { return V->getType(); });
@@ -84,11 +42,11 @@ Probes::Probes(Function &Kernel, uint32_t Checks, bool LargeObjects)
   Start = B.CreateIntrinsic(Intrinsic::donothing, {});
 }
 
-StringRef Probes::sourceLine(const DIFile &File, unsigned Line) {
-  const auto [Entry, IsNew] = Lines.try_emplace(&File);
+const Probes::Source &Probes::sourceOf(const DIFile &File) {
+  const auto [Entry, IsNew] = Sources.try_emplace(&File);
   if (IsNew)
-    Entry->second = numberLines(File);
-  return Entry->second.lookup(Line);
+    Entry->second = {pathOf(File), numberLines(File)};
+  return Entry->second;
 }
 
 uint32_t Probes::frameOf(const DILocation *Place) {
@@ -100,15 +58,16 @@ uint32_t Probes::frameOf(const DILocation *Place) {
   const DIFile *File = Place->getFile();
   if (!File || Place->getLine() == 0)
     return Caller;
-  Table.Frames.push_back({pathOf(*File), Place->getLine(), Place->getColumn(),
+  const Source &Text = sourceOf(*File);
+  Table.Frames.push_back({Text.Path, Place->getLine(), Place->getColumn(),
                           Place->getScope()->getSubprogram()->getName().str(),
-                          sourceLine(*File, Place->getLine()).str(), Caller});
+                          Text.Lines.lookup(Place->getLine()).str(), Caller});
   return Frames[Place] = Table.Frames.size() - 1;
 }
 
 uint32_t Probes::addSite(const Instruction &At, abi::CheckSite Site) {
   Site.Frame = frameOf(At.getDebugLoc());
-  Table.Sites.push_back(Site);
+  Table.Sites.push_back(std::move(Site));
   return Table.Sites.size() - 1;
 }
 
@@ -126,11 +85,15 @@ void Probes::call(IRBuilderBase &B, abi::Service Which, uint32_t Site, ArrayRef<
     Call->setConvergent();
 }
 
+Instruction *Probes::seldom(Value *Condition, Instruction &Before) {
+  return SplitBlockAndInsertIfThen(Condition, Before.getIterator(), /*Unreachable=*/false,
+                                   MDBuilder(Before.getContext()).createUnlikelyBranchWeights());
+}
+
 void Probes::faultIf(Value *Condition, Instruction &Before, uint32_t Site, ArrayRef<Value *> Operands) {
   if (auto *Known = dyn_cast<ConstantInt>(Condition); Known && Known->isZero())
     return;
-  IRBuilder<> B(SplitBlockAndInsertIfThen(Condition, Before.getIterator(), /*Unreachable=*/false,
-                                          MDBuilder(Before.getContext()).createUnlikelyBranchWeights()));
+  IRBuilder<> B(seldom(Condition, Before));
   call(B, abi::Service::Fault, Site, Operands);
 }
 

@@ -35,12 +35,15 @@ public:
   const bool LargeObjects;
 
   bool asks(abi::Check Which) const { return abi::includes(Table.Checks, Which); }
+  bool asksAnyOf(uint32_t Checks) const { return (Table.Checks & Checks) != 0; }
 
   /// Gives the site the instruction's place in the source, and returns its number.
   uint32_t addSite(const llvm::Instruction &At, abi::CheckSite Site);
 
   static void call(llvm::IRBuilderBase &B, abi::Service Which, uint32_t Site,
                    llvm::ArrayRef<llvm::Value *> Operands = {});
+  /// Splits the block, and gives the end of one that runs where the condition holds.
+  static llvm::Instruction *seldom(llvm::Value *Condition, llvm::Instruction &Before);
   /// Reports a fault before the instruction where the condition holds. This splits the block.
   static void faultIf(llvm::Value *Condition, llvm::Instruction &Before, uint32_t Site,
                       llvm::ArrayRef<llvm::Value *> Operands = {});
@@ -58,15 +61,20 @@ public:
   void exportTable();
 
 private:
+  struct Source {
+    std::string Path;
+    llvm::DenseMap<uint64_t, llvm::StringRef> Lines;
+  };
+
   uint32_t frameOf(const llvm::DILocation *Place);
-  llvm::StringRef sourceLine(const llvm::DIFile &File, unsigned Line);
+  const Source &sourceOf(const llvm::DIFile &File);
 
   llvm::Instruction *Start;
   llvm::Value *Launch;
   llvm::Instruction *Objects;
   llvm::DenseMap<std::tuple<llvm::Value *, uint64_t, unsigned>, llvm::Value *> Bounds;
   llvm::DenseMap<const llvm::DILocation *, uint32_t> Frames;
-  llvm::DenseMap<const llvm::DIFile *, llvm::DenseMap<uint64_t, llvm::StringRef>> Lines;
+  llvm::DenseMap<const llvm::DIFile *, Source> Sources;
 };
 
 } // namespace weft::compiler

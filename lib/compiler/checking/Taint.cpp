@@ -1,6 +1,7 @@
 #include "Taint.h"
 
 #include "Probes.h"
+#include "weft/abi/CheckTable.h"
 #include "weft/compiler/ir/Intrinsics.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -164,8 +165,8 @@ Value *loadTaint(IRBuilderBase &B, Type *Ty, Value *Shadow, Align Alignment, uin
   Type *Stored = shadowTypeOf(Ty);
   Value *Bytes = B.CreateAlignedLoad(Stored, Shadow, Alignment);
   Value *Ones = ConstantInt::get(Stored, APInt::getSplat(Stored->getScalarSizeInBits(), APInt(8, 1)));
-  Value *IsFresh = B.CreateAnd(B.CreateLShr(Bytes, Log2_32(NeverWritten)), Ones);
-  Value *Tagged = B.CreateXor(Bytes, B.CreateMul(IsFresh, ConstantInt::get(Stored, NeverWritten ^ Tag)));
+  Value *IsFresh = B.CreateAnd(B.CreateLShr(Bytes, Log2_32(abi::NeverWritten)), Ones);
+  Value *Tagged = B.CreateXor(Bytes, B.CreateMul(IsFresh, ConstantInt::get(Stored, abi::NeverWritten ^ Tag)));
   return resize(B, Tagged, taintTypeOf(Ty));
 }
 
@@ -180,6 +181,18 @@ SmallVector<Instruction *, 1> storeTaint(IRBuilderBase &B, Type *Ty, Value *Tain
                              commonAlignment(Alignment, Offset)));
   }
   return Stores;
+}
+
+Value *asLastingTaint(IRBuilderBase &B, Value *Taint, bool IsComputed) {
+  Type *Ty = Taint->getType();
+  if (match(Taint, m_Zero()) || !Ty->isIntOrIntVectorTy() || Ty->getScalarSizeInBits() % 8 != 0)
+    return Taint;
+  const auto EachByte = [&](uint8_t Byte) {
+    return ConstantInt::get(Ty, APInt::getSplat(Ty->getScalarSizeInBits(), APInt(8, Byte)));
+  };
+  Value *Tainted = B.CreateAnd(B.CreateAdd(Taint, EachByte(abi::NeverWritten - 1)), EachByte(abi::NeverWritten));
+  static_assert(abi::DerivedBit == abi::NeverWritten >> 1);
+  return B.CreateOr(Tainted, IsComputed ? B.CreateLShr(Tainted, 1) : B.CreateAnd(Taint, EachByte(abi::DerivedBit)));
 }
 
 Value *propagateTaint(IRBuilderBase &B, Instruction &I, Lookup TaintOf) {

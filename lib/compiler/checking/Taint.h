@@ -6,9 +6,6 @@
 
 namespace weft::compiler {
 
-/// In shadow memory, a byte that nobody has written. Tags are below this.
-inline constexpr uint8_t NeverWritten = 0x80;
-
 llvm::Type *taintTypeOf(llvm::Type *Ty);
 
 /// Changes the form of a taint. It is zero exactly where the given one is, by component if both have as many.
@@ -23,6 +20,10 @@ llvm::Value *loadTaint(llvm::IRBuilderBase &B, llvm::Type *Ty, llvm::Value *Shad
 /// Returns the stores.
 llvm::SmallVector<llvm::Instruction *, 1> storeTaint(llvm::IRBuilderBase &B, llvm::Type *Ty, llvm::Value *Taint,
                                                      llvm::Value *Shadow, llvm::Align Alignment);
+
+/// What global memory keeps of a taint: not its tags, which mean nothing to the next kernel, but whether each byte is
+/// more than a copy of one that was never written.
+llvm::Value *asLastingTaint(llvm::IRBuilderBase &B, llvm::Value *Taint, bool IsComputed);
 
 /// The taint of what an instruction computes from its operands. Not for phis or accesses.
 llvm::Value *propagateTaint(llvm::IRBuilderBase &B, llvm::Instruction &I,

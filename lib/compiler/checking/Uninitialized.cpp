@@ -26,6 +26,15 @@ bool mayHaveShadow(const abi::ObjectDescription &Object) {
   return Object.isLocal() || (Object.Kind == ObjectKind::Private && Object.Size <= LargestPrivateShadow);
 }
 
+/// Whether the value comes from memory unchanged.
+bool isCopy(Value *V, const DenseMap<Value *, Value *> &Taints, SmallPtrSetImpl<Value *> &Seen) {
+  if (isa<LoadInst>(V) || !Taints.contains(V) || !Seen.insert(V).second)
+    return true;
+  if (!isa<PHINode, SelectInst, FreezeInst, BitCastInst, ExtractElementInst, InsertElementInst, ShuffleVectorInst>(V))
+    return false;
+  return all_of(cast<User>(V)->operand_values(), [&](Value *Part) { return isCopy(Part, Taints, Seen); });
+}
+
 void doubleVariable(Value &Variable) {
   if (auto *Private = dyn_cast<AllocaInst>(&Variable))
     Private->setAllocatedType(ArrayType::get(Private->getAllocatedType(), 2));
@@ -87,6 +96,21 @@ private:
     return false;
   }
 
+  bool hasGlobalShadow(const Access &Each) const {
+    for (const unsigned Object : Each.Among.Objects)
+      if (Work.Table.Objects[Object].HasShadow && Work.Table.Objects[Object].isGlobal())
+        return true;
+    return false;
+  }
+
+  Value *isGlobal(const Access &Each) {
+    Value *Holds = B.getTrue();
+    for (const unsigned Object : Each.Among.Objects)
+      if (!Work.Table.Objects[Object].isGlobal())
+        Holds = B.CreateAnd(B.CreateICmpNE(Each.Where.Object, B.getInt32(Object)), Holds);
+    return Holds;
+  }
+
   void findSuspects() {
     SmallVector<Instruction *> Worklist;
     for (const auto &[I, Own] : AccessesOf)
@@ -111,12 +135,12 @@ private:
   }
 
   /// Returns whether the value is tainted.
-  Value *forbid(Value *V, SiteKind Kind, const Instruction &At, Value *OnlyIf = nullptr) {
+  Value *forbid(Value *V, abi::CheckSite Site, const Instruction &At, Value *OnlyIf = nullptr) {
     if (!Taints.contains(V) || (OnlyIf && match(OnlyIf, m_Zero())))
       return B.getFalse();
     Value *Taint = convertTaint(B, taintOf(V), B.getInt32Ty()), *IsTainted = B.CreateIsNotNull(Taint);
     Harms.push_back({&*B.GetInsertPoint(), OnlyIf ? B.CreateAnd(IsTainted, OnlyIf) : IsTainted, Taint,
-                     Work.addSite(At, {.Kind = Kind})});
+                     Work.addSite(At, std::move(Site))});
     return IsTainted;
   }
 
@@ -126,9 +150,21 @@ private:
                                     : Work.bound(B, B.getInt32(Object), offsetof(abi::ObjectBounds, ShadowDistance));
   }
 
+  /// It must not seem to be part of the object, whose offsets may be taken to have 32 bits.
+  Shadow farShadowOf(const Access &Each) {
+    const uint32_t Object = Each.Among.single();
+    Value *Pointer = *Each.Pointer, *Root = Object != abi::UnknownObject ? Origins.root(Object) : Pointer;
+    const auto Number = [&](Value *V) { return B.CreatePtrToInt(V, B.getInt64Ty()); };
+    Value *Distance = Work.bound(B, Each.Where.Object, offsetof(abi::ObjectBounds, ShadowDistance));
+    Value *Start = B.CreateIntToPtr(B.CreateAdd(Number(Root), Distance), Pointer->getType());
+    return {B.CreatePtrAdd(Start, B.CreateSub(Number(Pointer), Number(Root))), Align(), B.CreateIsNotNull(Distance)};
+  }
+
   Shadow shadowOf(const Access &Each) {
     if (!mayBeShadowed(Each))
       return {*Each.Pointer, Each.Alignment, B.getFalse()};
+    if (hasGlobalShadow(Each))
+      return farShadowOf(Each);
     if (const uint32_t Object = Each.Among.single(); Object != abi::UnknownObject)
       return {B.CreatePtrAdd(*Each.Pointer, distanceOf(Object)),
               commonAlignment(Each.Alignment, Work.Table.Objects[Object].Size), B.getTrue()};
@@ -137,8 +173,10 @@ private:
   }
 
   Value *read(const Access &Each, const Shadow &From, Type *Ty) {
-    const uint8_t Tag = 1 + Reads++ % (NeverWritten - 1);
-    Work.addSite(Each.instruction(), {.Kind = SiteKind::Origin, .Object = Each.Among.single(), .Tag = Tag});
+    const uint8_t Tag = 1 + Reads++ % (abi::DerivedBit - 1);
+    Work.addSite(
+        Each.instruction(),
+        {.Kind = SiteKind::Origin, .Object = Each.Among.single(), .IsGlobal = hasGlobalShadow(Each), .Tag = Tag});
     Value *Taint = loadTaint(B, Ty, From.Address, From.Alignment, Tag);
     return match(From.Exists, m_One()) ? Taint
                                        : B.CreateSelect(From.Exists, Taint, Constant::getNullValue(Taint->getType()));
@@ -150,27 +188,45 @@ private:
         Predicated.emplace_back(Store, OnlyIf);
   }
 
+  /// The taint of a value as it is to lie in the access's shadow.
+  Value *storedTaint(const Access &Each, Value *Taint, bool IsComputed) {
+    return hasGlobalShadow(Each) ? B.CreateSelect(isGlobal(Each), asLastingTaint(B, Taint, IsComputed), Taint) : Taint;
+  }
+
+  /// The runtime decides by the value's origin whether it may go on into global memory.
+  void forbidOutput(Value *V, const Access &Each, const Shadow &To, bool IsComputed) {
+    const bool MayBeGlobal = hasGlobalShadow(Each);
+    Value *Leaves = MayBeGlobal ? B.CreateOr(B.CreateNot(To.Exists), isGlobal(Each)) : B.CreateNot(To.Exists);
+    forbid(V,
+           {.Kind = SiteKind::Output, .Object = Each.Among.single(), .HasValue = IsComputed, .IsGlobal = MayBeGlobal},
+           Each.instruction(), Leaves);
+  }
+
   void visitStore(StoreInst &Store, const Access &Each) {
     Value *Stored = Store.getValueOperand();
     const Shadow To = shadowOf(Each);
-    write(To, Stored->getType(), taintOf(Stored), To.Exists);
+    SmallPtrSet<Value *, 8> Seen;
+    const bool IsComputed = !isCopy(Stored, Taints, Seen);
+    write(To, Stored->getType(), storedTaint(Each, taintOf(Stored), IsComputed), To.Exists);
     // A struct may well have members that are never set.
     if (!Stored->getType()->isAggregateType())
-      forbid(Stored, SiteKind::Output, Store, B.CreateNot(To.Exists));
+      forbidOutput(Stored, Each, To, IsComputed);
   }
 
   void visitUpdate(Instruction &I, const Access &Each) {
     const Shadow Own = shadowOf(Each);
     Value *Operand = I.getOperand(I.getNumOperands() - 1);
-    forbid(Operand, SiteKind::Output, I, B.CreateNot(Own.Exists));
     if (!mayBeShadowed(Each))
-      return;
+      return forbidOutput(Operand, Each, Own, /*IsComputed=*/true);
     Value *Old = read(Each, Own, Operand->getType());
+    forbidOutput(Operand, Each, Own, /*IsComputed=*/true);
     Taints[&I] = convertTaint(B, Old, taintTypeOf(I.getType()));
     if (auto *Update = dyn_cast<AtomicRMWInst>(&I); Update && Update->getOperation() == AtomicRMWInst::Xchg)
-      return write(Own, Operand->getType(), taintOf(Operand), Own.Exists);
+      return write(Own, Operand->getType(), storedTaint(Each, taintOf(Operand), true), Own.Exists);
+    if (hasGlobalShadow(Each))
+      forbidOutput(&I, Each, Own, /*IsComputed=*/true);
     Value *New = mergeTaints(B, Old, taintOf(Operand));
-    write(Own, Operand->getType(), New, B.CreateAnd(B.CreateIsNotNull(New), Own.Exists));
+    write(Own, Operand->getType(), storedTaint(Each, New, true), B.CreateAnd(B.CreateIsNotNull(New), Own.Exists));
   }
 
   void visitRange(MemIntrinsic &Range, ArrayRef<const Access *> Own) {
@@ -201,7 +257,7 @@ private:
 
     for (const Access *Each : Own) {
       B.SetInsertPoint(Each->Guard ? Each->Guard : &I);
-      Value *IsTainted = forbid(*Each->Pointer, SiteKind::Address, I);
+      Value *IsTainted = forbid(*Each->Pointer, {.Kind = SiteKind::Address}, I);
       // No bounds would keep such an access from crashing.
       if (Each->Guard && Each->Among.mayBeUnknown())
         Each->Guard->setCondition(B.CreateAnd(Each->Guard->getCondition(), B.CreateNot(IsTainted)));
@@ -211,14 +267,19 @@ private:
   void clearShadow(uint32_t Object, Value *Bytes) {
     Value *Start = B.CreatePtrAdd(Origins.root(Object), distanceOf(Object));
     const Align Alignment = Origins.root(Object)->getPointerAlignment(Work.Kernel.getDataLayout());
-    B.CreateMemSet(Start, B.getInt8(NeverWritten), Bytes, commonAlignment(Alignment, Work.Table.Objects[Object].Size));
+    B.CreateMemSet(Start, B.getInt8(abi::NeverWritten), Bytes,
+                   commonAlignment(Alignment, Work.Table.Objects[Object].Size));
   }
 
   void visit(Instruction &I) {
     if (const auto Found = AccessesOf.find(&I); Found != AccessesOf.end())
       return visitAccess(I, Found->second);
     if (Branches.contains(&I))
-      forbid(I.getOperand(0), SiteKind::Branch, I);
+      forbid(I.getOperand(0), {.Kind = SiteKind::Branch}, I);
+    // Such a value may be computed with, whatever comes of it.
+    if (calleeName(I) == RuleMark && Taints.contains(I.getOperand(0)))
+      I.setOperand(0, B.CreateLogicalAnd(B.CreateIsNull(convertTaint(B, taintOf(I.getOperand(0)), B.getInt32Ty())),
+                                         I.getOperand(0)));
     if (calleeName(I) == DeclarationMark)
       if (const uint32_t Object = Origins.of(I.getOperand(0)).single(); Work.Table.Objects[Object].HasShadow) {
         clearShadow(Object, distanceOf(Object));
@@ -228,7 +289,7 @@ private:
       return;
     if (const std::optional<Collective> Call = asCollective(I);
         Call && (Call->What == Collective::Kind::Reduce || Call->What == Collective::Kind::Ballot))
-      forbid(I.getOperand(0), SiteKind::Combination, I);
+      forbid(I.getOperand(0), {.Kind = SiteKind::Combination}, I);
     Value *Taint = isa<PHINode>(I) ? B.CreatePHI(taintTypeOf(I.getType()), I.getNumOperands())
                                    : propagateTaint(B, I, [&](Value *V) { return taintOf(V); });
     Taints[&I] = Taint;
@@ -238,7 +299,7 @@ private:
   void clearShadows() {
     Instruction *InLeader = nullptr;
     for (const auto &[Object, Described] : enumerate(Work.Table.Objects)) {
-      if (!Described.HasShadow || Declared.contains(Object))
+      if (!Described.HasShadow || Described.isGlobal() || Declared.contains(Object))
         continue;
       B.SetInsertPoint(&Work.start());
       if (Described.isLocal() && !InLeader) {
@@ -287,9 +348,13 @@ void layOutShadows(Probes &Work, const PointsTo &Origins, ArrayRef<Access> Acces
           Unwatched |= Origins.of(Operand).Objects | Origins.load(Operand).Objects;
 
   for (auto [Object, Described] : enumerate(Work.Table.Objects)) {
+    Described.IsUnwatched = Unwatched.test(Object);
+    const bool IsFollowed = Used.test(Object) && !Described.IsUnwatched;
+    if (Described.Kind == ObjectKind::Buffer || Described.Kind == ObjectKind::Unknown)
+      Described.HasShadow = IsFollowed && Work.asks(abi::Check::FollowUnwritten);
     if (!mayHaveShadow(Described))
       continue;
-    Described.HasShadow = Work.asks(abi::Check::Uninitialized) && Used.test(Object) && !Unwatched.test(Object);
+    Described.HasShadow = IsFollowed && Work.asksAnyOf(TaintChecks);
     if (Described.HasShadow || Mistakable.test(Object))
       doubleVariable(*Origins.root(Object));
   }

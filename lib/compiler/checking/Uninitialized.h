@@ -4,6 +4,8 @@
 
 namespace weft::compiler {
 
+inline constexpr uint32_t TaintChecks = abi::setOf({abi::Check::Uninitialized, abi::Check::FollowUnwritten});
+
 /// Gives local and private objects a shadow, where the check is asked for. Variables that vague pointers could mistake
 /// for each other are doubled too, which keeps them apart.
 void layOutShadows(Probes &Work, const PointsTo &Origins, llvm::ArrayRef<Access> Accesses);

@@ -1,5 +1,7 @@
 #include "BuildOptions.h"
 
+#include "weft/abi/Requests.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -69,8 +71,10 @@ bool parseCompileOption(StringRef Word, BuildOptions &Options) {
     Options.ExactDivision = true;
   } else if (Word == "-cl-uniform-work-group-size") {
     Options.UniformGroups = true;
-  } else if (Word == "-gweft-checks") {
+  } else if (Word == abi::ChecksOption) {
     Options.ForChecks = true;
+  } else if (Word == "-fno-bin-source") {
+    Options.KeepsSource = false;
   } else if (Word == "-g" || Word == "-gline-tables-only") {
     Options.ClangArguments.emplace_back(Word == "-g" ? "-debug-info-kind=limited"
                                                      : "-debug-info-kind=line-tables-only");
@@ -84,15 +88,24 @@ bool parseCompileOption(StringRef Word, BuildOptions &Options) {
   return true;
 }
 
+bool isAmong(StringRef Word, ArrayRef<std::string> Patterns) {
+  return any_of(Patterns,
+                [&](StringRef Each) { return Each.consume_back("*") ? Word.starts_with(Each) : Word == Each; });
+}
+
 } // namespace
 
-Expected<BuildOptions> BuildOptions::parse(StringRef Text, Step For) {
+Expected<BuildOptions> BuildOptions::parse(StringRef Text, Step For, const abi::Dialect &Habits) {
   Expected<std::vector<std::string>> Words = splitWords(Text);
   if (!Words)
     return Words.takeError();
-  BuildOptions Options;
+  BuildOptions Options{.Version = static_cast<unsigned>(Habits.DefaultVersion)};
   for (auto Next = Words->begin(); Next != Words->end();) {
     const StringRef Word = *Next++;
+    if (isAmong(Word, Habits.RefusedOptions))
+      return createStringError("the device of the profile refuses the option '" + Word + "'");
+    if (isAmong(Word, Habits.IgnoredOptions))
+      continue;
     if (For == Step::Compile && is_contained({"-D", "-U", "-I"}, Word.take_front(2))) {
       if (Word.size() == 2 && Next == Words->end())
         return createStringError("the option '" + Word + "' needs a value");

@@ -15,8 +15,10 @@
 #include "SpirV.h"
 #include "StaticGuards.h"
 #include "VariableNames.h"
+#include "weft/abi/Fields.h"
 #include "weft/compiler/builtins/OpaqueTypes.h"
 #include "weft/compiler/frontend/PortableForm.h"
+#include "weft/compiler/ir/AddressSpace.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -47,10 +49,21 @@ Error checkOptionalFeatures(const Module &M, ArrayRef<std::string> Features) {
   return Error::success();
 }
 
+Error checkTables(const Module &M, uint64_t Limit) {
+  uint64_t Bytes = 0;
+  for (const GlobalVariable &Table : M.globals())
+    if (Table.getAddressSpace() == ConstantSpace && Table.hasInitializer() && !Table.use_empty())
+      Bytes += M.getDataLayout().getTypeAllocSize(Table.getValueType());
+  if (Limit == 0 || Bytes <= Limit)
+    return Error::success();
+  return createStringError("the program has " + Twine(Bytes) + " bytes of constants, and the device allows " +
+                           Twine(Limit));
+}
+
 /// One request: its LLVM context, whose messages go to the log, and its result.
 class Build {
 public:
-  explicit Build(const CodeTrial &Trial) : Trial(Trial) {
+  explicit Build(const CodeTrial &Trial, uint64_t TableBytes = 0) : Trial(Trial), TableBytes(TableBytes) {
     Context.setDiscardValueNames(true);
     Context.setDiagnosticHandlerCallBack(logDiagnostic, &Result.Log);
   }
@@ -141,11 +154,14 @@ private:
     if (Error Fault = Calls.dropMissingSymbols())
       return Fault;
     Calls.eraseUnreached(M);
+    if (Error Fault = checkTables(M, TableBytes))
+      return Fault;
     keepDenormalsInCallers(M);
     return layOutProgramVariables(M, Program);
   }
 
   const CodeTrial &Trial;
+  uint64_t TableBytes;
   std::vector<abi::KernelDescription> OnTrial;
 };
 
@@ -167,15 +183,23 @@ void recordOptions(Module &M, const BuildOptions &Options) {
   }
 }
 
-} // namespace
+std::string recipeOf(abi::CompileRequest Request, ArrayRef<abi::FileDependency> Included) {
+  Request.WorkingDirectory.clear();
+  for (const abi::FileDependency &File : Included)
+    if (File.Exists)
+      Request.Headers.push_back({File.Path, File.Contents});
+  return abi::encode(Request);
+}
 
-abi::BuildResult compile(const abi::CompileRequest &Request, const CodeTrial &Trial) {
-  Build Job(Trial);
-  Expected<BuildOptions> Options = BuildOptions::parse(Request.Options, BuildOptions::Step::Compile);
+abi::BuildResult compileAsAsked(const abi::CompileRequest &Request, const CodeTrial &Trial) {
+  Build Job(Trial, Request.Habits.TableBytes);
+  const BuildStatus BadOptions =
+      Request.Habits.BadOptionsFailBuild ? BuildStatus::Failure : BuildStatus::InvalidOptions;
+  Expected<BuildOptions> Options = BuildOptions::parse(Request.Options, BuildOptions::Step::Compile, Request.Habits);
   if (!Options)
-    return Job.fail(Options.takeError(), BuildStatus::InvalidOptions);
+    return Job.fail(Options.takeError(), BadOptions);
   if (Options->IsCxx && !is_contained(Request.Features, "cl_ext_cxx_for_opencl"))
-    return Job.fail(createStringError("this device does not support C++ for OpenCL"), BuildStatus::InvalidOptions);
+    return Job.fail(createStringError("this device does not support C++ for OpenCL"), BadOptions);
   if (Request.Source.Text.size() > limits::SourceBytes)
     return Job.fail(createStringError("the program is longer than " + Twine(limits::SourceBytes) + " bytes"));
 
@@ -196,7 +220,32 @@ abi::BuildResult compile(const abi::CompileRequest &Request, const CodeTrial &Tr
   if (Options->ForChecks)
     nameVariables(*M, Request.Input == abi::Language::OpenClC,
                   is_contained(Options->ClangArguments, "-debug-info-kind=limited"));
+  if (Options->KeepsSource)
+    Job.Result.Module.Recipes = {recipeOf(Request, Job.Result.Dependencies)};
   return Job.finish(*M, Request.Link ? ModuleKind::Executable : ModuleKind::Object);
+}
+
+bool lacksVendorCode(const abi::BuildResult &Failed) {
+  return any_of(ArrayRef<StringRef>{"asm", "assembly", "__nvvm_", "__builtin_amdgcn_", "__builtin_IB_"},
+                [&](StringRef Sign) { return StringRef(Failed.Log).contains(Sign); });
+}
+
+} // namespace
+
+abi::BuildResult compile(const abi::CompileRequest &Request, const CodeTrial &Trial) {
+  abi::BuildResult First = compileAsAsked(Request, Trial);
+  if (First.Status != BuildStatus::Failure || !lacksVendorCode(First))
+    return First;
+  // A vendor's macro may have led to its machine's own code. Such programs have another path for other devices.
+  abi::CompileRequest Neutral = Request;
+  if (std::erase_if(Neutral.Habits.Macros, [](const abi::Macro &Each) { return !Each.Value.empty(); }) == 0)
+    return First;
+  abi::BuildResult Second = compileAsAsked(Neutral, Trial);
+  if (Second.Status != BuildStatus::Success)
+    return First;
+  Second.Log += "note: built without the macros of the profile, as they lead to code that only its device can run\n";
+  append_range(Second.Dependencies, First.Dependencies);
+  return Second;
 }
 
 abi::BuildResult link(const abi::LinkRequest &Request, const CodeTrial &Trial) {
@@ -219,6 +268,10 @@ abi::BuildResult link(const abi::LinkRequest &Request, const CodeTrial &Trial) {
       return std::move(Job.Result);
   }
   recordFlushing(Whole, *Options);
+  if (none_of(Request.Inputs, [](const abi::PortableModule &Input) { return Input.Recipes.empty(); }))
+    for (const abi::PortableModule &Input : Request.Inputs)
+      append_range(Job.Result.Module.Recipes, Input.Recipes);
+  Job.Result.Module.LinkOptions = Request.Options;
   return Job.finish(Whole, Options->CreateLibrary ? ModuleKind::Library : ModuleKind::Executable);
 }
 

@@ -170,6 +170,8 @@ std::vector<std::string> clangArguments(const abi::CompileRequest &Request, cons
     append_values(Arguments, "-Wfatal-errors", "-fno-spell-checking");
   else
     append_values(Arguments, "-include", SourceFiles::DeclarationsPath);
+  if (!Request.Habits.Macros.empty())
+    append_values(Arguments, "-include", SourceFiles::MacrosPath);
   // See bindDestructors.
   if (Options.IsCxx)
     append_values(Arguments, "-fno-use-cxa-atexit", "-dwarf-debug-flags", CxxUnitFlags);

@@ -51,6 +51,10 @@ SourceFiles::SourceFiles(const abi::CompileRequest &Request)
       MainPath(Request.Source.Name.empty() ? "program.cl" : Request.Source.Name) {
   Given[BaseHeaderPath].Text = baseHeader();
   Given[DeclarationsPath].Text = declarationsHeader();
+  std::string Macros;
+  for (const auto &[Name, Value] : Request.Habits.Macros)
+    Macros += "#undef " + Name + '\n' + (Value.empty() ? "" : "#define " + Name + ' ' + Value + '\n');
+  addGiven(MacrosPath, Macros);
   // A header must not be hidden by the name that the program happens to have.
   while (any_of(Request.Headers, [&](const abi::NamedSource &H) { return withoutDots(H.Name) == MainPath; }))
     MainPath += '~';

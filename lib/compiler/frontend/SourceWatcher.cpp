@@ -1,6 +1,7 @@
 #include "SourceWatcher.h"
 
 #include "Limits.h"
+#include "SourceFiles.h"
 
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Lex/Preprocessor.h>
@@ -36,6 +37,18 @@ public:
     if (Macro.getMacroInfo()->isBuiltinMacro())
       Findings.ReadsClock |=
           llvm::is_contained({"__DATE__", "__TIME__", "__TIMESTAMP__"}, Name.getIdentifierInfo()->getName());
+  }
+
+  // A profile may undefine the macro of a feature that its device builds all the same. Clang asks only this flag
+  // before it offers the feature's builtins, while #ifdef asks for the definition.
+  void FileChanged(SourceLocation, FileChangeReason Reason, SrcMgr::CharacteristicKind, FileID Left) override {
+    const OptionalFileEntryRef File =
+        Reason == ExitFile ? PP.getSourceManager().getFileEntryRefForID(Left) : std::nullopt;
+    if (!File || File->getName() != SourceFiles::MacrosPath)
+      return;
+    for (const StringRef Feature : Features)
+      if (Feature.starts_with("__opencl_c_") && PP.getIdentifierInfo(Feature)->hadMacroDefinition())
+        PP.getIdentifierInfo(Feature)->setHasMacroDefinition(true);
   }
 
   // Clang knows neither all of the device's extensions nor that cl_khr_subgroups may be enabled without being listed.

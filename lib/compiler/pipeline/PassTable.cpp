@@ -8,6 +8,7 @@
 #include "weft/compiler/ir/Intrinsics.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Routines.h"
+#include "weft/compiler/ir/Warps.h"
 #include "weft/compiler/legalize/Legalize.h"
 #include "weft/compiler/prepare/Prepare.h"
 #include "weft/compiler/reference/Values.h"
@@ -61,6 +62,11 @@ void findConstraints(Compilation &C) {
   const std::vector<WaitingLoop> Waiting = findWaitingLoops(*C.Kernel, C.Run);
   C.Planned = startPlan(*C.Kernel, /*MayWait=*/!Waiting.empty(), C.Work);
   insertWaits(Waiting, C.Run, C.Work);
+  if (runsInWarps(*C.Kernel, C.Work.Request)) {
+    C.Work.remark("work-items stay in step, in warps");
+    C.Work.keepItemOrder();
+    keepWarpsInStep(*C.Kernel);
+  }
   if (C.Order)
     C.Order->permuteItems(C.Planned.FixedLanes ? C.Planned.Lanes.Width : 1);
 }

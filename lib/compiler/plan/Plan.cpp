@@ -4,6 +4,7 @@
 #include "weft/compiler/ir/Job.h"
 #include "weft/compiler/ir/Objects.h"
 #include "weft/compiler/ir/Queries.h"
+#include "weft/compiler/ir/Warps.h"
 
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Constants.h>
@@ -66,7 +67,7 @@ void fixLocalSize(Function &Kernel, Plan &Result, const Job &Work) {
 
 Plan startPlan(Function &Kernel, bool MayWait, Job &Work) {
   Plan Result{.MayWait = MayWait};
-  Result.FixedLanes = observesLanes(Kernel);
+  Result.FixedLanes = observesLanes(Kernel) || runsInWarps(Kernel, Work.Request);
   if (Result.FixedLanes) {
     const uint32_t Required = Work.Request.Kernel.RequiredSubGroupSize;
     Result.Lanes.Width = Required ? Required : abi::DefaultSubGroupSize;

@@ -9,12 +9,14 @@ class Function;
 
 namespace weft::abi {
 struct GenerateRequest;
+struct InventoryRequest;
+struct InventoryResult;
 } // namespace weft::abi
 
 namespace weft::compiler {
 
-/// Marks what lowering would lose of one of the program's own functions: its divisions, the variables that it may read
-/// before writing them, and calls of builtins that have rules of their own.
+/// Marks what lowering would lose of one of the program's own functions: its arithmetic, its lines, the variables that
+/// it may read before writing them, and calls of builtins that have rules of their own.
 void markForChecks(llvm::Function &F, uint32_t Checks);
 
 /// Guards each access and adds the other checks, as ordinary code for one work-item.
@@ -28,5 +30,7 @@ void insertChecks(llvm::Function &Kernel, const abi::GenerateRequest &Request);
 ///
 /// Requires: a normalised kernel that takes its queries as parameters. It stays so.
 void connectChecks(llvm::Function &Kernel);
+
+abi::InventoryResult listCoverage(const abi::InventoryRequest &Request);
 
 } // namespace weft::compiler
