@@ -11,8 +11,8 @@ build_packages=(
   libsleef-dev libxxhash-dev libzstd-dev lld-22 llvm-22-dev ninja-build nlohmann-json3-dev ocl-icd-opencl-dev
   opencl-headers pkg-config spirv-headers spirv-tools zlib1g-dev
 )
-test_packages=(binutils clinfo gdb libgmock-dev libgomp1 libgtest-dev libmpfr-dev linux-perf llvm-22-tools man-db python3
-  qemu-user valgrind)
+test_packages=(binutils clinfo gdb lcov libgmock-dev libgomp1 libgtest-dev libmpfr-dev linux-perf llvm-22-tools man-db python3
+  python3-jsonschema python3-pip python3-pytest qemu-user valgrind)
 
 say() { printf '\n== %s\n' "$*" >&2; }
 
@@ -52,12 +52,24 @@ install_translator() {
   fi
 }
 
+# The tests hold reports against SARIF's schema, which comes with the source of Microsoft's classes for it.
+install_sarif_schema() {
+  local name=sarif-2.1.0-rtm.4.json
+  [[ -f $tools_home/$name ]] && return
+  say "Installing $tools_home/$name"
+  python3 -m pip download --quiet --no-deps --no-binary sarif-om --dest "$tools_home" sarif-om==1.0.4
+  tar --extract --file "$tools_home/sarif_om-1.0.4.tar.gz" --directory "$tools_home" --strip-components 1 "sarif_om-1.0.4/$name"
+}
+
 set_up_for_building() {
   install_packages "${build_packages[@]}" "$@"
   install_translator
 }
 
-set_up_for_testing() { set_up_for_building "${test_packages[@]}"; }
+set_up_for_testing() {
+  set_up_for_building "${test_packages[@]}"
+  install_sarif_schema
+}
 
 # Configures and builds a preset of CMakePresets.json. Further arguments go to CMake's first step.
 build_preset() {

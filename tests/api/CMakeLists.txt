@@ -12,6 +12,8 @@ endfunction()
 
 weft_api_test(image ImageCommandTest.cpp ImageKernelTest.cpp ImageModel.cpp ImageObjectTest.cpp)
 weft_api_test(printf PrintfTest.cpp)
+weft_api_test(stand-in StandInTest.cpp)
+set_source_files_properties(StandInTest.cpp PROPERTIES COMPILE_DEFINITIONS PROFILE_SAMPLES="${PROJECT_SOURCE_DIR}/tests/device/samples")
 weft_api_test(api
   BufferTest.cpp
   CallbackTest.cpp

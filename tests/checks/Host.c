@@ -1,4 +1,4 @@
-// Runs each kernel of a file of OpenCL C or SPIR-V once, as 256 work-items in groups of 64.
+// Runs each kernel of a file of OpenCL C, SPIR-V or a program binary once, as 256 work-items in groups of 64.
 //
 //   checks-host FILE [BUILD OPTIONS]
 //
@@ -8,6 +8,7 @@
 //   out      a sub-buffer of 256 zeros; the host fails if its parent changes anywhere else
 //   again    the same as `out`
 //   tile     64 ints of local memory
+//   sink     a write-only buffer of 256 ints
 //   image    8 x 4 pixels of four ints
 //   middle   a pointer to the middle of an SVM allocation of 256 ints
 //   links    an SVM allocation that holds a pointer to the start of that one, and a null pointer
@@ -37,6 +38,7 @@ static cl_program build(cl_device_id Device, const char *Path, const char *Optio
   fclose(File);
   const char *Source = Text;
   cl_program Program = strstr(Path, ".spv") ? clCreateProgramWithIL(Context, Text, Size, NULL)
+  : strstr(Path, ".bin") ? clCreateProgramWithBinary(Context, 1, &Device, &Size, (const unsigned char **)&Source, NULL, NULL)
                                             : clCreateProgramWithSource(Context, 1, &Source, &Size, NULL);
   if (clBuildProgram(Program, 1, &Device, Options, NULL, NULL) != CL_SUCCESS) {
     clGetProgramBuildInfo(Program, Device, CL_PROGRAM_BUILD_LOG, sizeof Text, Text, NULL);
@@ -49,10 +51,16 @@ static cl_program build(cl_device_id Device, const char *Path, const char *Optio
 /// The second of three parts.
 static cl_mem middleOf(cl_int *Whole, cl_mem_flags Flags) {
   const cl_buffer_region Middle = {Bytes, Bytes};
-  cl_mem Parent = clCreateBuffer(Context, CL_MEM_USE_HOST_PTR, 3 * Bytes, Whole, NULL);
+  cl_mem Parent = clCreateBuffer(Context, CL_MEM_COPY_HOST_PTR, 3 * Bytes, Whole, NULL);
   cl_mem Part = clCreateSubBuffer(Parent, Flags, CL_BUFFER_CREATE_TYPE_REGION, &Middle, NULL);
   clReleaseMemObject(Parent);
   return Part;
+}
+
+static void fetchParent(cl_mem Part, cl_int *Whole) {
+  cl_mem Parent = NULL;
+  clGetMemObjectInfo(Part, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), (void *)&Parent, NULL);
+  require(clEnqueueReadBuffer(Queue, Parent, CL_TRUE, 0, 3 * Bytes, Whole, 0, NULL, NULL) == CL_SUCCESS, "the read");
 }
 
 static void run(cl_kernel Kernel) {
@@ -60,6 +68,7 @@ static void run(cl_kernel Kernel) {
   for (int Index = 0; Index < Items; ++Index)
     Inputs[Items + Index] = Index;
   cl_mem In = middleOf(Inputs, CL_MEM_READ_ONLY), Out = middleOf(Outputs, CL_MEM_READ_WRITE);
+  cl_mem Sink = clCreateBuffer(Context, CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR, Bytes, Outputs, NULL);
   const cl_image_format Format = {CL_RGBA, CL_SIGNED_INT32};
   const cl_image_desc Shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 8, .image_height = 4};
   cl_mem Image = clCreateImage(Context, CL_MEM_COPY_HOST_PTR, &Format, &Shape, Outputs, NULL);
@@ -72,7 +81,7 @@ static void run(cl_kernel Kernel) {
   char Name[64];
   for (cl_uint Index = 0; clGetKernelArgInfo(Kernel, Index, CL_KERNEL_ARG_NAME, sizeof Name, Name, NULL) == 0;
        ++Index) {
-    const cl_mem *Memory = strcmp(Name, "in") == 0 ? &In : strcmp(Name, "image") == 0 ? &Image : &Out;
+    const cl_mem *Memory = strcmp(Name, "in") == 0 ? &In : strcmp(Name, "image") == 0 ? &Image : strcmp(Name, "sink") == 0 ? &Sink : &Out;
     if (strcmp(Name, "tile") == 0)
       clSetKernelArg(Kernel, Index, Group * sizeof(cl_int), NULL);
     else if (strcmp(Name, "middle") == 0)
@@ -84,12 +93,14 @@ static void run(cl_kernel Kernel) {
   }
   const size_t Global = Items, Local = Group;
   require(clEnqueueNDRangeKernel(Queue, Kernel, 1, NULL, &Global, &Local, 0, NULL, NULL) == CL_SUCCESS, "the launch");
-  require(clFinish(Queue) == CL_SUCCESS, "finishing");
+  fetchParent(In, Inputs);
+  fetchParent(Out, Outputs);
   for (int Index = 0; Index < Items; ++Index)
     require(Inputs[Items + Index] == Index && Outputs[Index] == 0 && Outputs[2 * Items + Index] == 0,
             "keeping what the kernel may not write");
   clReleaseMemObject(In);
   clReleaseMemObject(Out);
+  clReleaseMemObject(Sink);
   clReleaseMemObject(Image);
   clSVMFree(Context, Shared);
   clSVMFree(Context, (void *)Links);

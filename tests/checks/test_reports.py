@@ -50,16 +50,16 @@ class Reports(CheckedCase):
         printed, _ = self.check(self.write("k.cl", OVERFLOWS))
         self.assertEqual(
             printed,
-            "<source>:1:41: error: out-of-bounds write of 4 bytes by work-item 254 in kernel 'k': "
+            "<k-c5191aaf>:1:41: error: out-of-bounds write of 4 bytes by work-item 254 in kernel 'k': "
             "offset 1024 in the argument 'out', a sub-buffer of 1024 bytes [bounds]\n"
             "    1 | void put(global int *to, int i) { to[i] = 1; }\n"
             "      |                                         ^\n"
-            "<source>:3:2: note: 'put' was called from here\n"
+            "<k-c5191aaf>:3:2: note: 'put' was called from here\n"
             "    3 |  put(out, get_global_id(0) + 2);\n"
             "      |  ^\n"
             "note: found 2 times in this launch\n"
             "weft: the checks found 1 error:\n"
-            "  <source>:1:41: bounds in kernel 'k', 2 times\n",
+            "  <k-c5191aaf>:1:41: bounds in kernel 'k', 2 times\n",
         )
 
     def test_line_directives_name_the_file(self):

@@ -63,6 +63,10 @@ class Build(Case):
     def test_a_binary_of_format_2_still_runs(self):
         self.host(f"binary:{SOURCE}/tests/cli/samples/format-2.bin")
 
+    def test_a_binary_of_format_3_still_runs_and_is_built_again_for_the_checks(self):
+        for checks in "none", "all":
+            self.host(f"binary:{SOURCE}/tests/cli/samples/format-3.bin", WEFT_CHECK=checks)
+
 
 class Linking(Case):
     """What generated code may call."""

@@ -30,6 +30,22 @@ TEST(ProfileTest, ReadsVersion1) {
   EXPECT_TRUE(Sample.has("cl_khr_icd"));
   EXPECT_FALSE(Sample.has("cl_khr_gl_sharing")) << "a profile cannot add a feature";
   EXPECT_FALSE(Sample.has("cl_khr_depth_images")) << "it needs images";
+  EXPECT_FALSE(Sample.HasSeparateMemory || Sample.RunsInWarps);
+}
+
+TEST(ProfileTest, ReadsVersion2) {
+  const Profile Sample = load(SAMPLES "/version-2.json");
+  EXPECT_TRUE(Sample.HasSeparateMemory && Sample.RunsInWarps && Sample.TakesLargeConstantBuffers);
+  EXPECT_EQ(Sample.KernelGroupSize, 128U);
+  EXPECT_EQ(Sample.VendorQueries.at(0x4003), 32U);
+  EXPECT_EQ(Sample.UnlistedFeatures,
+            (std::vector<std::string>{"__opencl_c_work_group_collective_functions", "cl_khr_fp16"}));
+  EXPECT_EQ(Sample.Compiler.Macros, (std::vector<abi::Macro>{{"__SAMPLE__", "7"}, {"__SPIR__", ""}}));
+}
+
+TEST(ProfileTest, AMacroStaysAName) {
+  EXPECT_NE(problemOf(R"({"weft_profile": 2, "name": "x", "compiler": {"macros": {"A\n#error": 1}}})").find("macros"),
+            std::string::npos);
 }
 
 TEST(ProfileTest, ShippedProfilesSurviveWritingAndAWindowsEditor) {
@@ -58,7 +74,8 @@ TEST(ProfileTest, ABadFieldIsNamed) {
                                                         {"features", "[3]"},
                                                         {"svm_capabilities", "2"},
                                                         {"name", "\"two\\nlines\""},
-                                                        {"weft_profile", "2"},
+                                                        {"weft_profile", "3"},
+                                                        {"vendor_queries", "7"},
                                                         {"local_memory", "1"}}) {
     std::string Text = R"({"weft_profile": 1, "name": "x", ")" + Field;
     const std::string Problem = problemOf(Text.append("\": ").append(Value).append("}"));

@@ -1,0 +1,41 @@
+"""The checks of the host find the bugs that Calls.c marks, and nothing else."""
+
+import re
+from pathlib import Path
+
+from checked import CALLS_HOST, FOUND_ERRORS, CheckedCase
+
+SOURCE = Path(__file__).parent.resolve() / "Calls.c"
+
+
+def marks_by_host():
+    hosts, marks = {}, set()
+    for number, line in enumerate(SOURCE.read_text().splitlines(), 1):
+        if start := re.match(r"static void (\w+)\(void\)", line):
+            marks = hosts[start[1]] = set()
+        elif mark := re.search(r"\S +// ([a-z-]+)$", line):
+            marks.add((number, mark[1]))
+    return hosts
+
+
+def lines_of(finding):
+    frames = (frame for place in finding["places"] for frame in place["frames"])
+    return {(frame["line"], finding["check"]) for frame in frames if frame["file"] == str(SOURCE)}
+
+
+class Calls(CheckedCase):
+    def test_each_host(self):
+        for name, marks in marks_by_host().items():
+            with self.subTest(name):
+                printed, findings = self.run_checked([CALLS_HOST, name], status=FOUND_ERRORS if marks else 0)
+                self.assertEqual([each["text"] for each in findings if not lines_of(each) & marks], [])
+                self.assertEqual(marks - set().union(*map(lines_of, findings)), set(), printed)
+
+    def test_the_correct_ones_are_right_with_separate_memory(self):
+        for name, marks in marks_by_host().items():
+            if not marks:
+                self.weft("run", "--profile", "gpu", CALLS_HOST, name)
+
+    def test_a_check_can_be_left_out(self):
+        for checks in "no-leaks", "kernels", "host,no-leaks":
+            self.run_checked([CALLS_HOST, "eventsThatPileUp"], f"--check={checks}", status=0)
