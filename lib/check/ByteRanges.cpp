@@ -8,10 +8,14 @@ namespace {
 
 constexpr size_t MostRanges = 4096;
 
+ByteRange spanning(ByteRange One, ByteRange Other) {
+  return {std::min(One.Start, Other.Start), std::max(One.End, Other.End)};
+}
+
 bool joinIfTouching(ByteRange &Old, ByteRange New) {
   if (New.Start > Old.End || Old.Start > New.End)
     return false;
-  Old = {std::min(Old.Start, New.Start), std::max(Old.End, New.End)};
+  Old = spanning(Old, New);
   return true;
 }
 
@@ -31,6 +35,8 @@ ByteRanges::ByteRanges(host::Box Whole) {
 void ByteRanges::add(ByteRange New) {
   // A kernel mostly goes on where one of its last few accesses ended.
   constexpr size_t Recent = 8;
+  if (New.size() != 0)
+    Hull = spanning(Hull, New);
   if (IsFull || New.size() == 0)
     return;
   for (ByteRange &Old : std::span(Ranges).last(std::min(Ranges.size(), Recent)))
@@ -44,6 +50,7 @@ void ByteRanges::add(ByteRange New) {
 void ByteRanges::add(const ByteRanges &Other) {
   for (const ByteRange Each : Other.Ranges)
     add(Each);
+  Hull = spanning(Hull, Other.Hull);
 }
 
 void ByteRanges::sort() {

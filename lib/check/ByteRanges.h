@@ -33,6 +33,8 @@ public:
   void add(ByteRange New);
   void add(const ByteRanges &Other);
   void sort();
+  /// From the first byte that was added to the last, whatever has been lost.
+  ByteRange hull() const { return Hull; }
   bool empty() const { return Ranges.empty(); }
 
   /// The first bytes that both hold. Requires: both are sorted.
@@ -40,6 +42,7 @@ public:
 
 private:
   std::vector<ByteRange> Ranges;
+  ByteRange Hull{UINT64_MAX, 0};
   bool IsFull = false;
 };
 

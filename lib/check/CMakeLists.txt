@@ -9,6 +9,7 @@ add_library(weft-check STATIC
   Launch.cpp
   Objects.cpp
   Races.cpp
+  Rehearsal.cpp
   Reporter.cpp
   Scopes.cpp
   Shadows.cpp
@@ -17,6 +18,7 @@ add_library(weft-check STATIC
   Traces.cpp
   Utf8.cpp
   Watcher.cpp
+  host/Bait.cpp
   host/CallStack.cpp
   host/Claims.cpp
   host/Contents.cpp

@@ -1,6 +1,7 @@
 #include "weft/check/Launch.h"
 
 #include "Description.h"
+#include "Rehearsal.h"
 #include "Reporter.h"
 #include "Watcher.h"
 #include "weft/abi/Waiting.h"
@@ -83,6 +84,8 @@ std::optional<uint64_t> runChecked(const device::Team &Workers, const build::Var
   const std::optional<uint64_t> Taken = device::launch(Workers, Code.Description.MayWait ? resumeGroup : runGroups,
                                                        Code.Description, Range, Extended, ExpectedNanoseconds);
   Watchers.clear();
+  if (Given.Trial && Given.Trial->undoIfNeeded(Run.Host, Run.Touched))
+    return Taken;
 
   reportIncidents(Run);
   Run.Host.finish(std::move(Run.Touched));

@@ -6,6 +6,12 @@
 
 namespace weft::check {
 
+constexpr uint32_t bitOf(abi::Touch How) { return 1U << static_cast<unsigned>(How); }
+
+inline constexpr uint32_t Loads = bitOf(abi::Touch::Read) | bitOf(abi::Touch::AtomicRead);
+inline constexpr uint32_t Reads = Loads | bitOf(abi::Touch::AtomicWrite);
+inline constexpr uint32_t Writes = bitOf(abi::Touch::Write) | bitOf(abi::Touch::AtomicWrite);
+
 /// The memory that one launch may reach: the objects of its code's table, and then the allocations of shared memory.
 class Objects {
 public:

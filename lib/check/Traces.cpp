@@ -10,11 +10,6 @@ namespace {
 using abi::Check;
 using abi::Touch;
 
-constexpr uint32_t bitOf(Touch How) { return 1U << static_cast<unsigned>(How); }
-
-constexpr uint32_t Loads = bitOf(Touch::Read) | bitOf(Touch::AtomicRead), Reads = Loads | bitOf(Touch::AtomicWrite);
-constexpr uint32_t Writes = bitOf(Touch::Write) | bitOf(Touch::AtomicWrite);
-
 host::Complaint complaintOf(const Finding &Found, const std::shared_ptr<host::Storage> &Origin) {
   host::Complaint New{Check::Unwritten, Found.Kernel, Found.Message, {}, Found.Places};
   if (Origin)
@@ -23,16 +18,6 @@ host::Complaint complaintOf(const Finding &Found, const std::shared_ptr<host::St
 }
 
 } // namespace
-
-bool mayReadUnwritten(const abi::CheckTable &Table, const Arguments &Given) {
-  const Objects Memory(Table, Given, {});
-  const host::Books All;
-  for (uint32_t Object = 0; Object < Memory.Bounds.size(); ++Object)
-    if (Memory.isOfHost(Object) && (Memory.touchesOf(Object) & Reads) != 0)
-      if (const auto Where = All->storageAt(Memory.Bounds[Object].Address); Where && !Where->Bytes.isAllWritten())
-        return true;
-  return false;
-}
 
 Traces::Traces(const abi::CheckTable &Table, const Arguments &Given, Objects &Memory, host::Step *Own)
     : ByObject(Memory.Bounds.size()), Table(Table), Given(Given), Memory(Memory), Own(Own) {
@@ -74,7 +59,8 @@ void Traces::connect(uint32_t Object, bool AllAreTraced) {
   const auto WasOpen = [&](const host::Mapping &Each) {
     return Each.Opened->Number < Own->Number && Own->Number < Each.Closed;
   };
-  Trace.IsTraced |= AllAreTraced || std::ranges::any_of(Where.Mappings, WasOpen);
+  Trace.IsTraced |=
+      AllAreTraced || (Given.Trial && !Where.Bytes.isAllWritten()) || std::ranges::any_of(Where.Mappings, WasOpen);
   if (Trace.IsTraced)
     Bounds.Touches |= Reads | Writes;
 

@@ -9,6 +9,7 @@
 #include "Statistics.h"
 #include "Trace.h"
 
+#include "weft/abi/CheckTable.h"
 #include "weft/abi/CheckedLaunch.h"
 #include "weft/check/Tally.h"
 #include "weft/device/Futex.h"
@@ -307,20 +308,38 @@ void LaunchCommand::declare(check::host::Step &Own, bool) {
       check::host::declareUse(Own, reinterpret_cast<const void *>(Each.Object.Start));
 }
 
-/// Code that follows such values is slower, and most launches have none to follow.
-void LaunchCommand::followUnwrittenMemory() {
+bool LaunchCommand::isRepeatable() const {
+  const abi::KernelDescription &Declared = Family->kernel();
+  return !Declared.UsesPrintf && !Declared.EnqueuesKernels && !Linked->variables() && !ReachesOtherMemory &&
+         std::ranges::count(Declared.Arguments, abi::ArgumentKind::Pipe, &abi::ArgumentDescription::Kind) == 0;
+}
+
+void LaunchCommand::runWatched() {
+  const abi::CheckTable &Table = *Family->usual().Checks;
   addAllocations(*Checked, Family->usual(), context());
-  if (!check::mayReadUnwritten(*Family->usual().Checks, *Checked))
+  if (abi::includes(Table.Checks, abi::Check::FollowUnwritten) || !check::mayReadUnwritten(Table, *Checked))
+    return runOnce();
+  if (isRepeatable() && !Family->hasStricter())
+    Checked->Trial = check::startRehearsal(Table, *Checked, device::volume(Range.Global));
+  if (Checked->Trial)
+    runOnce();
+  if (const auto Tried = std::exchange(Checked->Trial, nullptr); Tried && !check::wasUndone(*Tried))
     return;
   Family = &Family->withCheck(abi::Check::FollowUnwritten);
   Family->usual();
+  runOnce();
 }
 
 void LaunchCommand::execute() {
   require(!mustFail(Fallible::Execution), CL_OUT_OF_RESOURCES, ForcedReason);
   check::count(&check::Tally::Launches);
   if (step()) [[unlikely]]
-    followUnwrittenMemory();
+    runWatched();
+  else
+    runOnce();
+}
+
+void LaunchCommand::runOnce() {
   const uint64_t Items = device::volume(Range.Global), Expected = Family->expectedNanoseconds(Items);
   const LaunchFacts Facts = gatherFacts();
   const std::vector<BufferContents> Steering = gatherContents(Facts);

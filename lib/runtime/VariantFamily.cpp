@@ -58,6 +58,11 @@ VariantFamily::VariantFamily(std::shared_ptr<const build::Module> Program, const
 
 VariantFamily::~VariantFamily() = default;
 
+bool VariantFamily::hasStricter() {
+  const std::lock_guard Guard(Lock);
+  return Stricter != nullptr;
+}
+
 VariantFamily &VariantFamily::withCheck(abi::Check Added) {
   if (abi::includes(Key.Checks, Added))
     return *this;

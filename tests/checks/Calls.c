@@ -114,6 +114,21 @@ static void targetReadEarly(void) {
   clFinish(Queue);
 }
 
+static void smallTargetReadEarly(void) {
+  cl_int One = 0;
+  startRead(In, &One, sizeof One, NULL); // transfers, by a debug register
+  Numbers[0] = One;
+  clFinish(Queue);
+}
+
+static void unwrittenBytesUsedByTheHost(void) {
+  cl_mem Half = newBuffer(0, NULL);
+  launchPart(Queue, bind("twice", In, Half), 0, Items / 2, NULL);
+  fetch(Half); // unwritten, by a debug register
+  for (int Index = 0; Index < Items; ++Index)
+    Numbers[0] ^= Result[Index];
+}
+
 static void readNeverAwaited(void) {
   startRead(In, Result, sizeof(cl_int), NULL); // transfers
 }
@@ -228,6 +243,22 @@ static void halfWrittenAndOnlyThatUsed(void) {
   fetch(Half);
 }
 
+static void paddingThatIsFetchedButNotUsed(void) {
+  cl_mem Padded = newBuffer(0, NULL);
+  clEnqueueWriteBuffer(Queue, Padded, CL_TRUE, 0, Bytes / 2, Numbers, 0, NULL, NULL);
+  launchPart(Queue, bind("twice", Padded, Padded), 0, Items / 2, NULL);
+  fetch(Padded);
+  require(Result[3] == 6);
+}
+
+static void aLaunchThatIsUndoneRunsOnce(void) {
+  cl_mem Half = newBuffer(0, NULL);
+  clEnqueueWriteBuffer(Queue, Half, CL_TRUE, 0, Bytes / 2, Numbers, 0, NULL, NULL);
+  launch(bind("twice", Half, Half));
+  clEnqueueReadBuffer(Queue, Half, CL_TRUE, 0, Bytes / 2, Result, 0, NULL, NULL);
+  require(Result[3] == 6);
+}
+
 static void releasedArgument(void) {
   cl_kernel Kernel = bind("twice", In, Out);
   clReleaseMemObject(In); // arguments
@@ -275,7 +306,7 @@ static void buffersThatAreMerelyAlive(void) {
 static const struct {
   const char *Name;
   void (*Run)(void);
-} Hosts[] = {HOST(twoQueuesWithoutAnEvent), HOST(twoQueuesOnTwoHalves), HOST(orderedByPolling), HOST(sourceChangedEarly), HOST(sourceFreedEarly), HOST(targetReadEarly), HOST(readNeverAwaited), HOST(transfersChainedThroughTheHost), HOST(readInACallback), HOST(launchWhileMapped), HOST(viewUsedAfterUnmap), HOST(writeThroughAReadMap), HOST(lentMemoryChangedWithoutAMap), HOST(lentMemoryWithMaps), HOST(svmReadWithoutAMap), HOST(svmWithMaps), HOST(halfWrittenThenCopiedAndUsed), HOST(halfWrittenAndOnlyThatUsed), HOST(releasedArgument), HOST(freedArgument), HOST(argumentThatCouldNotBeSet), HOST(oneBufferForTwoRestrictArguments), HOST(eventsThatPileUp), HOST(buffersThatAreMerelyAlive)};
+} Hosts[] = {HOST(twoQueuesWithoutAnEvent), HOST(twoQueuesOnTwoHalves), HOST(orderedByPolling), HOST(sourceChangedEarly), HOST(sourceFreedEarly), HOST(targetReadEarly), HOST(readNeverAwaited), HOST(transfersChainedThroughTheHost), HOST(readInACallback), HOST(launchWhileMapped), HOST(viewUsedAfterUnmap), HOST(writeThroughAReadMap), HOST(lentMemoryChangedWithoutAMap), HOST(lentMemoryWithMaps), HOST(svmReadWithoutAMap), HOST(svmWithMaps), HOST(halfWrittenThenCopiedAndUsed), HOST(halfWrittenAndOnlyThatUsed), HOST(paddingThatIsFetchedButNotUsed), HOST(aLaunchThatIsUndoneRunsOnce), HOST(smallTargetReadEarly), HOST(unwrittenBytesUsedByTheHost), HOST(releasedArgument), HOST(freedArgument), HOST(argumentThatCouldNotBeSet), HOST(oneBufferForTwoRestrictArguments), HOST(eventsThatPileUp), HOST(buffersThatAreMerelyAlive)};
 
 int main(int Count, char **Arguments) {
   cl_platform_id Platform = NULL;

@@ -1,6 +1,7 @@
 """The checks of the host find the bugs that Calls.c marks, and nothing else."""
 
 import re
+import subprocess
 from pathlib import Path
 
 from checked import CALLS_HOST, FOUND_ERRORS, CheckedCase
@@ -8,12 +9,14 @@ from checked import CALLS_HOST, FOUND_ERRORS, CheckedCase
 SOURCE = Path(__file__).parent.resolve() / "Calls.c"
 
 
-def marks_by_host():
+def marks_by_host(has_debug_registers):
     hosts, marks = {}, set()
     for number, line in enumerate(SOURCE.read_text().splitlines(), 1):
         if start := re.match(r"static void (\w+)\(void\)", line):
             marks = hosts[start[1]] = set()
-        elif mark := re.search(r"\S +// ([a-z-]+)$", line):
+        elif mark := re.search(r"\S +// ([a-z-]+)(, by a debug register)?$", line):
+            if mark[2] and not has_debug_registers:
+                continue
             marks.add((number, mark[1]))
     return hosts
 
@@ -25,14 +28,16 @@ def lines_of(finding):
 
 class Calls(CheckedCase):
     def test_each_host(self):
-        for name, marks in marks_by_host().items():
+        count = ["perf", "stat", "--event", "mem:0x10000:u", "true"]
+        has_debug_registers = re.search(r"\b0 +mem:", subprocess.run(count, capture_output=True, text=True).stderr)
+        for name, marks in marks_by_host(has_debug_registers).items():
             with self.subTest(name):
                 printed, findings = self.run_checked([CALLS_HOST, name], status=FOUND_ERRORS if marks else 0)
                 self.assertEqual([each["text"] for each in findings if not lines_of(each) & marks], [])
                 self.assertEqual(marks - set().union(*map(lines_of, findings)), set(), printed)
 
     def test_the_correct_ones_are_right_with_separate_memory(self):
-        for name, marks in marks_by_host().items():
+        for name, marks in marks_by_host(has_debug_registers=True).items():
             if not marks:
                 self.weft("run", "--profile", "gpu", CALLS_HOST, name)
 

@@ -139,8 +139,10 @@ def test_host_bug():
     context, device = handle(cl.clCreateContextFromType(None, size(1), None, None, None)), handle()
     cl.clGetContextInfo(context, 0x1081, size(8), ctypes.byref(device), None)
     queue = handle(cl.clCreateCommandQueue(context, device, size(0), None))
-    fresh = handle(cl.clCreateBuffer(context, size(0), size(8), None, None))
-    cl.clEnqueueReadBuffer(queue, fresh, 1, size(0), size(8), ctypes.byref(size()), 0, None, None)
+    buffer, data = handle(cl.clCreateBuffer(context, size(0), size(8), None, None)), size(1)
+    cl.clEnqueueWriteBuffer(queue, buffer, 0, size(0), size(8), ctypes.byref(data), 0, None, None)
+    data.value = 2
+    cl.clFinish(queue)
 """
 
     def test_each_finding_fails_its_own_test_if_that_is_asked_for(self):
@@ -149,6 +151,6 @@ def test_host_bug():
         self.assertIn("3 passed", self.weft("run", "--check", PYTHON, "-m", "pytest", status=FOUND_ERRORS).stdout)
         result = self.weft("run", "--pytest", PYTHON, "-m", "pytest", status=1)
         self.assertRegex(result.stdout, r"_ test_kernel_bug _+\n<shift-\w+>:2:\d+: error: out-of-bounds")
-        self.assertRegex(result.stdout, r"_ test_host_bug _+\n.*test_it.py:17:1: error: .*\[unwritten\]")
+        self.assertRegex(result.stdout, r"_ test_host_bug _+\n.*test_it.py:17:1: error: .*\[transfers\]")
         self.assertIn("2 failed, 1 passed", result.stdout)
         self.assertIn("the checks found 2 errors", result.stderr)

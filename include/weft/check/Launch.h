@@ -26,14 +26,22 @@ struct Argument {
   bool IsRestrict = false;
 };
 
+class Rehearsal;
+
 struct Arguments {
   std::string Kernel;
   std::vector<Argument> ByIndex;
   std::vector<Extent> Allocations; ///< Of shared memory, in ascending order. Needed only by code that locates.
+  std::shared_ptr<Rehearsal> Trial;
 };
 
-/// Whether the launch needs code with abi::Check::FollowUnwritten. Requires: host::IsWatching.
+/// Whether the launch may need code with abi::Check::FollowUnwritten. Requires: host::IsWatching.
 bool mayReadUnwritten(const abi::CheckTable &Table, const Arguments &Given);
+
+/// That code takes long to make, and what is unwritten is mostly padding. So a launch can be tried without it, and be
+/// undone if it has read such memory after all. Null if it cannot be undone.
+std::shared_ptr<Rehearsal> startRehearsal(const abi::CheckTable &Table, const Arguments &Given, uint64_t Items);
+bool wasUndone(const Rehearsal &Tried);
 
 /// Does what device::launch does, for code with checks. Findings are reported before this returns.
 std::optional<uint64_t> runChecked(const device::Team &Workers, const build::Variant &Code, const Arguments &Given,

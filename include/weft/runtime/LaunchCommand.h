@@ -39,7 +39,10 @@ private:
   /// Empty unless the argument is a buffer object.
   std::span<std::byte> bufferOf(uint32_t Argument);
   std::vector<device::SummedBuffer> summedBuffers(const abi::VariantDescription &Variant);
-  void followUnwrittenMemory();
+  /// Whether it changes nothing but its memory objects.
+  bool isRepeatable() const;
+  void runWatched();
+  void runOnce();
   LaunchFacts gatherFacts();
   std::vector<BufferContents> gatherContents(const LaunchFacts &Facts);
   VariantFamily::Choice ifFit(const VariantFamily::Choice &Chosen);

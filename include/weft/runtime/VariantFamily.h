@@ -56,6 +56,7 @@ public:
 
   /// The same with one check more, which must always be the same one. It lives as long as this.
   VariantFamily &withCheck(abi::Check Added);
+  bool hasStricter();
 
   /// Starts to load the usual variant on another thread.
   void anticipate();

@@ -17,6 +17,15 @@ constexpr size_t LargestTracked = size_t{1} << 30;
 Contents::Contents(size_t Bytes, bool IsUnwritten)
     : Size(Bytes), IsTracked(Bytes <= LargestTracked), Written(IsUnwritten && IsTracked ? 0 : Bytes) {}
 
+Contents Contents::clone() const {
+  Contents Copy(Size, /*IsUnwritten=*/false);
+  Copy.IsTracked = IsTracked;
+  Copy.Written = Written;
+  if (Shadow && Copy.shadow())
+    std::memcpy(Copy.Shadow.get(), Shadow.get(), Size);
+  return Copy;
+}
+
 void Contents::stopTracking() {
   IsTracked = false;
   Written = Size;
@@ -53,6 +62,13 @@ void Contents::copyFrom(Contents &Source, size_t From, size_t Offset, size_t Byt
 bool Contents::holdsDerived(size_t Offset, size_t Bytes) const {
   return Shadow && Offset + Bytes > Written &&
          std::memchr(&Shadow[Offset], abi::NeverWritten | abi::DerivedBit, Bytes) != nullptr;
+}
+
+size_t Contents::firstUnwritten(size_t Offset, size_t Bytes) const {
+  const size_t End = Offset + Bytes, First = std::clamp(Written, Offset, End);
+  if (!Shadow || !IsTracked)
+    return First;
+  return std::find_if(Shadow.get() + First, Shadow.get() + End, [](uint8_t Mark) { return Mark != 0; }) - Shadow.get();
 }
 
 bool Contents::holdsNothing(size_t Offset, size_t Bytes) const {

@@ -12,6 +12,8 @@ class Contents {
 public:
   Contents(size_t Bytes, bool IsUnwritten);
 
+  Contents clone() const;
+
   bool isTracked() const { return IsTracked; }
   bool isAllWritten() const { return Written == Size; }
   void stopTracking();
@@ -25,6 +27,8 @@ public:
   void copyFrom(Contents &Source, size_t From, size_t Offset, size_t Bytes);
 
   bool holdsDerived(size_t Offset, size_t Bytes) const;
+  /// The offset of the first of these bytes that has not been written, or else of their end.
+  size_t firstUnwritten(size_t Offset, size_t Bytes) const;
   bool holdsNothing(size_t Offset, size_t Bytes) const;
 
   /// Catches up with the shadow, and drops it once all is written. Nobody may be using it.

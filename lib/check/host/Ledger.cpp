@@ -12,6 +12,7 @@ void closeBooks() {
   Books All;
   for (const auto &[Start, Each] : All->Storages)
     closeStorage(All, *Each);
+  inspectBait(All, /*IsLast=*/true);
   reportUnawaitedReads(All);
   reportPiles(All);
 }
@@ -34,6 +35,7 @@ void Ledger::forgetParent() {
   Claimants.clear();
   HasCourier = false;
   Unended = 0;
+  Laid.reset();
   for (const auto &[Start, Each] : Storages) {
     Each->Forbidden = {};
     Each->Unfetched = nullptr;

@@ -114,6 +114,14 @@ struct Step : std::enable_shared_from_this<Step> {
   std::optional<Claim> Claimed;
 };
 
+struct Bait {
+  uint64_t Fetch; ///< The number of that step.
+  ByteRange Place;
+  Complaint IfTaken;
+  Watchpoint Trap;
+  bool IsArmed = false;
+};
+
 struct Living {
   std::string Kind;
   Stack Created;
@@ -151,6 +159,7 @@ struct Ledger {
   size_t StagedBytes = 0;
   size_t HeldClaims = 0;
   bool HasCourier = false;
+  std::optional<Bait> Laid;
 };
 
 /// Holds the lock. What it is told is reported once that is released, as reports take the compiler's help.
@@ -196,6 +205,12 @@ void releaseClaims(Books &All, bool IsChecked);
 void endClaim(Books &All, Step &Ended);
 /// At exit, when their memory may be gone.
 void reportUnawaitedReads(Books &All);
+
+/// Before a transfer to the host.
+void layBait(Books &All, const Step &Own, const Storage &Source, const Transfer &Planned);
+/// On the thread that has waited.
+void armBait(Books &All);
+void inspectBait(Books &All, bool IsLast);
 
 inline constexpr char Allocations[] = "allocations";
 void reportPiles(Books &All, std::string_view OnlyKind = {});

@@ -68,7 +68,8 @@ std::shared_ptr<Step> enqueue(QueueOrder &Order, const Enqueued &Call) {
   const auto Own = std::make_shared<Step>();
   Own->Command = Call.Command;
   Own->Call = captureStack();
-  const Books All;
+  Books All;
+  inspectBait(All, /*IsLast=*/false);
   Own->Number = ++All->Steps;
   Clock = Own->Number;
   Own->Follows = All->Observed;
@@ -146,6 +147,7 @@ void observe(const Step &Ended) noexcept try {
   for (auto Next = All->Claimants.begin(); Next != All->Claimants.end();)
     if (const std::shared_ptr<Step> Owner = *Next++; All->Observed.holds(Owner->Number))
       releaseClaim(All, *Owner, /*IsChecked=*/Owner->Number + Past::Window > All->Steps);
+  armBait(All);
 } catch (const std::bad_alloc &) {
   return;
 }
@@ -158,6 +160,8 @@ void settle() noexcept {
     device::flushTasks();
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
+  if (Books All; IsWatching)
+    inspectBait(All, /*IsLast=*/true);
 }
 
 void returnHostMemory() noexcept {

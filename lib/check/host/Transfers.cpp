@@ -14,24 +14,17 @@ std::shared_ptr<Storage> storageOf(Books &All, Box Memory) {
   return Found && hullOf(Memory).End <= Found->range().End ? Found : nullptr;
 }
 
-/// To fetch some bytes that nobody has written is no use of them yet: buffers have padding.
-void checkFetch(Books &All, const Step &Own, const Storage &Source, Box Fetched, Purpose For) {
-  bool IsDerived = false, IsEmpty = For == Purpose::Copy;
-  forEachRow(Fetched, [&](const std::byte *Row) {
+void checkFetch(Books &All, const Step &Own, const Storage &Source, const Transfer &Planned) {
+  bool IsDerived = false;
+  forEachRow({Planned.From, Planned.Size}, [&](const std::byte *Row) {
     IsDerived =
-        IsDerived || (Source.Derivation && Source.Bytes.holdsDerived(Source.offsetOf(Row), Fetched.Size.RowBytes));
-    IsEmpty = IsEmpty && Source.Bytes.holdsNothing(Source.offsetOf(Row), Fetched.Size.RowBytes);
+        IsDerived || (Source.Derivation && Source.Bytes.holdsDerived(Source.offsetOf(Row), Planned.Size.RowBytes));
   });
-  if (IsDerived) {
-    Complaint New = *Source.Derivation;
-    New.Notes.push_back({Own.spell() + " brings the result to the host", Own.Call});
-    All.complain(std::move(New));
-  } else if (IsEmpty) {
-    All.complain({.Which = abi::Check::Unwritten,
-                  .Message = Own.spell() + " fetches " + std::to_string(Fetched.Size.bytes()) + " bytes of " +
-                             Source.spell() + ", none of which anybody has written",
-                  .Notes = {{"", Own.Call}, Source.origin()}});
-  }
+  if (!IsDerived)
+    return layBait(All, Own, Source, Planned);
+  Complaint New = *Source.Derivation;
+  New.Notes.push_back({Own.spell() + " brings the result to the host", Own.Call});
+  All.complain(std::move(New));
 }
 
 void carryContents(Storage &Target, Storage *Source, const Transfer &Planned) {
@@ -71,7 +64,7 @@ void noteTransfer(Books &All, Step &Own, const Transfer &Planned) {
   if (!IsMap)
     Own.Accesses.push_back({Target, abi::Touch::Write, ByteRanges(To)});
   if (Source && Planned.For != Purpose::MapForWriting && (!Target || Target->Kind >= NewStorage::Reach::Shared))
-    checkFetch(All, Own, *Source, From, Planned.For);
+    checkFetch(All, Own, *Source, Planned);
   if (Target)
     carryContents(*Target, Source.get(), Planned);
   if (Source && IsMap)

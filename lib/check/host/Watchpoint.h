@@ -11,7 +11,9 @@ namespace weft::check::host {
 class Watchpoint {
 public:
   void set(ByteRange Range);
-  /// Returns whether the application's own code has tripped it. The C library reads past the ends of strings.
+  /// By the application's own code. The C library reads past the ends of strings.
+  bool isTripped() const;
+  /// Returns whether it was tripped.
   bool clear();
 
 private:
