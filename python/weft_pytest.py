@@ -21,7 +21,9 @@ class FindingsLog:
         self.outer = os.environ.get("WEFT_CHECK_LOG")
         # `weft run` removes this folder when all is over.
         self.folder = os.path.dirname(os.environ.get("WEFT_TALLY", "")) or None
-        self.file = tempfile.NamedTemporaryFile(prefix="weft-pytest-", dir=self.folder, delete=not self.folder)
+        self.file = tempfile.NamedTemporaryFile(  # noqa: SIM115 - open for the whole session
+            prefix="weft-pytest-", dir=self.folder, delete=not self.folder
+        )
         os.environ["WEFT_CHECK_LOG"] = self.file.name
         os.environ["WEFT_CHECK"] = os.environ.get("WEFT_CHECK") or "all"
 

@@ -4,6 +4,7 @@
 #include "CompilerProcess.h"
 #include "weft/abi/Fields.h"
 #include "weft/abi/Layout.h"
+#include "weft/abi/ScalarKernel.h"
 #include "weft/abi/Sources.h"
 #include "weft/process/ForkSafe.h"
 #include "weft/process/HostCpus.h"
@@ -133,6 +134,10 @@ abi::SymbolResult askCompiler(const abi::SymbolRequest &Request) {
 
 abi::InventoryResult askCompiler(const abi::InventoryRequest &Request) {
   return ask<abi::InventoryResult>(MessageKind::Inventory, Request, Urgency::Soon);
+}
+
+abi::scalar::Kernel askCompiler(const abi::scalar::Request &Request) {
+  return ask<abi::scalar::Kernel>(MessageKind::Scalar, Request, Urgency::Soon);
 }
 
 abi::LayoutResult askCompiler(const abi::LayoutRequest &Request) {

@@ -1,44 +1,78 @@
 #include "weft/capture/ContentStore.h"
 
+#include "Packing.h"
 #include "weft/build/Digest.h"
 #include "weft/capture/Folder.h"
 
+#include <algorithm>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zstd.h>
 
 namespace weft::capture {
 namespace {
 
-/// Higher levels gain little on numbers, and the application is waiting.
-constexpr int CompressionLevel = 1;
+/// Reading one piece reads at most so many others, and all of those are still at hand in the end.
+constexpr size_t MostAncestors = 60, MostRecent = MostAncestors + 4;
 
 constexpr uint64_t LargestProgram = 256 << 20;
 
-std::string compress(std::string_view Bytes) {
-  std::string Packed(ZSTD_compressBound(Bytes.size()), '\0');
-  const size_t Size = ZSTD_compress(Packed.data(), Packed.size(), Bytes.data(), Bytes.size(), CompressionLevel);
-  if (ZSTD_isError(Size) != 0)
-    throw std::runtime_error(ZSTD_getErrorName(Size));
-  Packed.resize(Size);
-  return Packed;
-}
-
 } // namespace
 
-std::string ContentStore::pathOf(const Digest &Piece) const {
-  return contentsPath(Folder) + '/' + build::toHex(Piece).insert(1, "/") + ".zst";
+std::string ContentStore::pathOf(const Digest &Name) const {
+  return contentsPath(Folder) + '/' + build::toHex(Name).insert(1, "/") + ".zst";
 }
 
-void ContentStore::append(Contents &Whole, std::string_view Bytes) const {
+std::shared_ptr<const ContentStore::Piece> ContentStore::recall(const Digest &Name) const {
+  const std::scoped_lock Lock(Guard);
+  const auto Found = std::ranges::find(Recent, Name, &Piece::Name);
+  if (Found == Recent.end())
+    return nullptr;
+  Recent.splice(Recent.begin(), Recent, Found);
+  return Recent.front();
+}
+
+std::shared_ptr<const ContentStore::Piece> ContentStore::remember(Piece Made) const {
+  const std::scoped_lock Lock(Guard);
+  if (Recent.size() == MostRecent)
+    Recent.pop_back();
+  return Recent.emplace_front(std::make_shared<const Piece>(std::move(Made)));
+}
+
+void ContentStore::save(const Digest &Name, std::string_view Bytes, const std::vector<Digest> &Sources) const {
+  std::vector<std::shared_ptr<const Piece>> Held;
+  std::vector<Basis> Candidates;
+  for (const Digest &Source : Sources)
+    if (const auto Known = recall(Source); Known && Known->Ancestors && Known->Bytes.size() == Bytes.size())
+      Candidates.push_back({Source, Held.emplace_back(Known)->Bytes});
+  std::string Packed = pack(Bytes, Candidates);
+  std::set<Digest> Ancestors;
+  const std::vector<Term> Terms = termsOf(Packed).value();
+  for (const Term &Each : Terms) {
+    const Piece &Parent = **std::ranges::find(Held, Each.Piece, &Piece::Name);
+    Ancestors.insert(Parent.Name);
+    Ancestors.insert(Parent.Ancestors.value().begin(), Parent.Ancestors.value().end());
+  }
+  if (Ancestors.size() > MostAncestors) {
+    Packed = pack(Bytes, {});
+    Ancestors.clear();
+  }
+  const std::string Path = pathOf(Name);
+  mkdir(Path.substr(0, Path.rfind('/')).c_str(), 0777);
+  publishFile(Path, Packed);
+  remember({Name, std::string(Bytes), std::move(Ancestors)});
+}
+
+void ContentStore::append(Contents &Whole, std::string_view Bytes, std::span<const Region> Sources) const {
   for (size_t Start = 0; Start < Bytes.size(); Start += PieceBytes) {
-    const std::string_view Piece = Bytes.substr(Start, PieceBytes);
-    const std::string Path = pathOf(Whole.Pieces.emplace_back(build::digestOf(Piece)));
-    Whole.Size += Piece.size();
-    if (access(Path.c_str(), F_OK) == 0)
-      continue;
-    mkdir(Path.substr(0, Path.rfind('/')).c_str(), 0777);
-    publishFile(Path, compress(Piece));
+    std::vector<Digest> Beside;
+    for (const Region &Source : Sources)
+      if (Whole.Pieces.size() < Source.Before.Pieces.size())
+        Beside.push_back(Source.Before.Pieces[Whole.Pieces.size()]);
+    const std::string_view Part = Bytes.substr(Start, PieceBytes);
+    const Digest &Name = Whole.Pieces.emplace_back(build::digestOf(Part));
+    Whole.Size += Part.size();
+    if (!recall(Name) && access(pathOf(Name).c_str(), F_OK) != 0)
+      save(Name, Part, Beside);
   }
 }
 
@@ -48,16 +82,32 @@ Contents ContentStore::store(std::string_view Bytes) const {
   return Whole;
 }
 
-std::string ContentStore::readPiece(const Contents &Whole, size_t Index) const {
-  const std::string Path = pathOf(Whole.Pieces[Index]);
-  const std::optional<std::string> Packed = readSmallFile(Path, ZSTD_compressBound(PieceBytes));
+std::shared_ptr<const ContentStore::Piece> ContentStore::load(const Digest &Name, size_t Size, size_t &Budget) const {
+  if (const auto Known = recall(Name); Known && Known->Bytes.size() == Size)
+    return Known;
+  const std::string Path = pathOf(Name);
+  const std::optional<std::string> Packed = readSmallFile(Path, 2 * PieceBytes);
   if (!Packed)
     throw damageError(Folder, Path + " is missing or cannot be read");
-  std::string Piece(std::min(PieceBytes, Whole.Size - Index * PieceBytes), '\0');
-  if (ZSTD_decompress(Piece.data(), Piece.size(), Packed->data(), Packed->size()) != Piece.size() ||
-      build::digestOf(Piece) != Whole.Pieces[Index])
+  const std::optional<std::vector<Term>> Terms = termsOf(*Packed);
+  std::optional<std::string> Bytes;
+  if (Terms && Budget != 0) {
+    --Budget;
+    std::vector<std::shared_ptr<const Piece>> Held;
+    std::vector<Basis> Bases;
+    for (const Term &Each : *Terms)
+      Bases.push_back({Each.Piece, Held.emplace_back(load(Each.Piece, Size, Budget))->Bytes});
+    Bytes = unpack(*Packed, Size, Bases);
+  }
+  if (!Bytes || build::digestOf(*Bytes) != Name)
     throw damageError(Folder, Path + " does not hold what was recorded");
-  return Piece;
+  return remember({Name, std::move(*Bytes)});
+}
+
+std::string ContentStore::readPiece(const Contents &Whole, size_t Index) const {
+  // Processes that store one piece at the same moment may give it other ancestors than each has counted.
+  size_t Budget = 16 * MostAncestors;
+  return load(Whole.Pieces[Index], std::min(PieceBytes, Whole.Size - Index * PieceBytes), Budget)->Bytes;
 }
 
 Program ContentStore::readProgram(const Contents &Code) const {

@@ -61,7 +61,7 @@ LogReader::LogReader(std::string Path) : Folder(std::move(Path)), File(build::op
   const std::string Head = S_ISREG(Status.st_mode) && Size >= Position ? read(0, Position) : "";
   if (!Head.starts_with(Magic))
     throw damageError(Folder, logPath(Folder) + " does not start as a capture does");
-  if (const auto Version = static_cast<uint8_t>(Head.back()); Version != FormatVersion)
+  if (const auto Version = static_cast<uint8_t>(Head.back()); Version == 0 || Version > FormatVersion)
     throw std::runtime_error("the capture " + Folder + " has format " + std::to_string(Version) +
                              ", which this release of Weft does not know");
   std::optional<Opening> First = decodeAs<Opening>(RecordKind::Opening, nextRecord().value_or(""));

@@ -11,8 +11,8 @@ bool isConsistent(const Contents &Stored) {
 }
 
 bool isConsistent(const Region &Memory) {
-  if (Memory.Kind > RegionKind::Shared || Memory.Before.Size == 0 || Memory.Before.Size != Memory.After.Size ||
-      !isConsistent(Memory.Before) || !isConsistent(Memory.After))
+  if (Memory.Kind > RegionKind::Shared || Memory.Origin.Last > Writer::Kernel || Memory.Before.Size == 0 ||
+      Memory.Before.Size != Memory.After.Size || !isConsistent(Memory.Before) || !isConsistent(Memory.After))
     return false;
   uint64_t Bytes = Memory.Image.PixelBytes;
   for (const uint64_t Length : Memory.Image.Pixels)

@@ -11,15 +11,29 @@ inline constexpr char ReproducerTemplate[] = R"text(@reproducer_template@)text";
 ]])
 
 add_library(weft-compare STATIC
+  bounds/Bounds.cpp
+  bounds/Collectives.cpp
+  bounds/Contests.cpp
+  bounds/Floats.cpp
+  bounds/Functions.cpp
+  bounds/Group.cpp
+  bounds/Integers.cpp
+  bounds/Memory.cpp
+  bounds/Object.cpp
+  bounds/Trails.cpp
+  bounds/Value.cpp
+  Admission.cpp
   Causes.cpp
   Comparison.cpp
   Differences.cpp
+  ExactReplays.cpp
   Json.cpp
   Judge.cpp
   MemoryFile.cpp
   Number.cpp
   Outputs.cpp
   Page.cpp
+  Pairs.cpp
   Phrases.cpp
   Replay.cpp
   Replayer.cpp
@@ -27,5 +41,7 @@ add_library(weft-compare STATIC
   Summary.cpp)
 target_include_directories(weft-compare PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(weft-compare PUBLIC weft-capture PRIVATE weft-check fmt::fmt-header-only nlohmann_json::nlohmann_json)
+# The ends of a range must round as a kernel's values do.
+target_compile_options(weft-compare PRIVATE -ffp-contract=off)
 # These run in little time, and their libraries take long to optimise.
 set_source_files_properties(Json.cpp Page.cpp Phrases.cpp Reproducer.cpp Summary.cpp PROPERTIES COMPILE_OPTIONS -O0)

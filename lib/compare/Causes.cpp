@@ -1,368 +1,298 @@
 #include "Causes.h"
 
+#include "Admission.h"
+#include "ExactReplays.h"
+#include "Judge.h"
+#include "weft/capture/Options.h"
+
 #include <algorithm>
-#include <cmath>
-#include <list>
-#include <span>
 
 namespace weft::compare {
 namespace {
 
-/// A replay explains a value that it moved at least 1/Reach as far as the vendor did. With 0, only one that it hits.
-using Reach = double;
-constexpr Reach Exact = 0;
-constexpr Reach Bound = 1;  ///< The replay makes the largest error that is allowed.
-constexpr Reach Sample = 4; ///< The replay is one draw of the same chance as the vendor's result.
-constexpr Reach Mixture = 2;
+using bounds::bitOf;
+using bounds::Causes;
 
-/// A freedom that replays can only sample: Item=1, Item=2 and so on.
-struct Freedom {
-  Cause Reason;
-  const char *Item;
-  Reach Within;
-  unsigned Settings;
-};
+/// For a kernel to which the size makes no difference.
+constexpr uint64_t AnyLocalSize = 64;
 
-constexpr unsigned Seeds = 14, FirstSeeds = 4;
-
-/// Those that touch the fewest kernels come first, since the first that suffices is named.
-constexpr Freedom Freedoms[] = {
-    {Cause::AtomicOrder, "order", Sample, Seeds}, {Cause::SumOrder, "sum", Sample, Seeds},
-    {Cause::Filtering, "filter", Mixture, 2},     {Cause::Math, "math", Bound, Seeds},
-    {Cause::Native, "native", Bound, Seeds},      {Cause::Contraction, "round", Sample, Seeds},
-    {Cause::Division, "divide", Bound, Seeds},
-};
-
-/// A vendor that agrees with a way of fusing on this many values for each one left over is known to fuse that way.
-constexpr uint64_t ProofOfFusion = 10'000;
-
-/// Values are explained by their size alone only beside many more that replays explained.
-constexpr uint64_t ExplainedForEachStraggler = 4, ExplainedToStopEarly = 1000, FewestMoves = 1000;
-
-constexpr const char *MathFunctions[] = {
-    "acos",   "acosh", "acospi", "asin",  "asinh", "asinpi", "atan",   "atan2",  "atanh",    "atanpi",   "atan2pi",
-    "cbrt",   "cos",   "cosh",   "cospi", "erf",   "erfc",   "exp",    "exp2",   "exp10",    "expm1",    "hypot",
-    "lgamma", "log",   "log2",   "log10", "log1p", "pow",    "pown",   "powr",   "rootn",    "rsqrt",    "sin",
-    "sincos", "sinh",  "sinpi",  "tan",   "tanh",  "tanpi",  "tgamma", "length", "distance", "normalize"};
-
-bool isCovered(const Disagreement &At, Reach Within, bool AnyMove) {
-  const uint64_t Moved = distance(At.Replayed, At.Reference);
-  if (Moved == 0 || Within == Exact)
-    return distance(At.Replayed, At.Vendor) == 0;
-  // An integer that jumps has met a branch or a count, and then no size can be expected of the jump.
-  if (!At.Vendor.isFloat())
-    return AnyMove || Moved > 1 || gap(At.Vendor, At.Reference) <= Within;
-  // The reference's own functions may be 1 ULP off.
-  if (Within == Bound && Moved != NanDistance && distance(At.Vendor, At.Reference) <= Moved + 1)
-    return true;
-  return gap(At.Vendor, At.Reference) <= Within * gap(At.Replayed, At.Reference);
+bool isAmong(std::string_view Word, std::initializer_list<std::string_view> Words) {
+  return std::ranges::count(Words, Word) != 0;
 }
 
-bool calls(const std::string &Source, const std::string &Function) {
-  for (size_t At = 0; (At = Source.find(Function, At)) != std::string::npos; ++At) {
-    const size_t Next = Source.find_first_not_of(' ', At + Function.size());
-    if (Next != std::string::npos && Source[Next] == '(' &&
-        (At == 0 || (std::isalnum(static_cast<unsigned char>(Source[At - 1])) == 0 && Source[At - 1] != '_')))
-      return true;
-  }
-  return false;
+bool isRace(const Finding &Fault) {
+  return isAmong(Fault.Check, {"races", "same-value", "atomic-scope", "async-copy"});
 }
 
-/// The largest local size of at most Limit work-items that divides the range, widest in the first dimension.
-capture::Extent localSizeUpTo(const capture::Launch &Run, uint64_t Limit) {
-  capture::Extent Local{};
-  for (uint32_t Dimension = 0; Dimension < Run.Dimensions; ++Dimension) {
-    uint64_t &Size = Local[Dimension] = std::max<uint64_t>(1, std::min(Limit, Run.Global[Dimension]));
-    while (Run.Global[Dimension] % Size != 0)
-      --Size;
-    Limit /= Size;
-  }
-  return Local;
+/// Whether it makes just the result of one operation undefined.
+bool isOfOneResult(const Finding &Fault) {
+  return isAmong(Fault.Check, {"alignment", "conversion", "division", "images", "members", "mul24", "signed-overflow"});
 }
 
-/// How far the inexact replays moved the floats of one output.
-class MoveSizes {
-public:
-  void add(const Disagreement &At) {
-    ++Count;
-    ++Distances[bucketOf(distance(At.Replayed, At.Reference))];
-    ++Gaps[exponentOf(gap(At.Replayed, At.Reference))];
-  }
-
-  /// Terms that cancel leave an error of many ULPs, which is still small beside the other values' errors.
-  bool areAsLargeAs(const Disagreement &At) const {
-    const size_t Bucket = bucketOf(distance(At.Vendor, At.Reference));
-    return Count >= FewestMoves &&
-           (Bucket <= percentile(Distances, 99) ||
-            (Bucket <= percentile(Distances, 100) && exponentOf(gap(At.Vendor, At.Reference)) <= percentile(Gaps, 90)));
-  }
-
-private:
-  static constexpr int WidestExponent = 1100;
-
-  static size_t exponentOf(double Gap) {
-    return std::clamp(std::ilogb(Gap), -WidestExponent, WidestExponent) + WidestExponent;
-  }
-
-  size_t percentile(std::span<const uint64_t> Histogram, uint64_t Percent) const {
-    size_t Bucket = 0;
-    for (uint64_t Seen = Histogram[0]; Seen * 100 < Count * Percent;)
-      Seen += Histogram[++Bucket];
-    return Bucket;
-  }
-
-  uint64_t Count = 0;
-  std::array<uint64_t, 65> Distances{};
-  std::array<uint64_t, 2 * WidestExponent + 1> Gaps{};
-};
-
-/// What the replays of one cause, or of several together, have explained.
-struct Suspect {
-  std::vector<Cause> Causes;
-  std::vector<bool> Covers;
-  std::map<size_t, MoveSizes> Moves; ///< By output.
-  bool ChangesResults = false;
-  bool IsLastResort = false;
-  uint64_t BySizeOnly = 0;
-  uint64_t MostHits = 0; ///< Of one exact replay,
-  std::string Hitter;    ///< and its variation.
-};
+/// The bounds follow a read out of bounds, an unwritten variable, and all of the above.
+bool reachesEverything(const Finding &Fault) {
+  if (Fault.Check == "bounds")
+    return Fault.Message.find("read of") == std::string::npos;
+  return isAmong(Fault.Check, {"async-copy", "barriers", "read-only", "restrict"}) ||
+         (isOfOneResult(Fault) && Fault.Position[0] == 0);
+}
 
 class Inquiry {
 public:
-  Inquiry(Replayer &Replays, const Differences &Found, Judgement &Into) : Replays(Replays), Found(Found), Into(Into) {
-    Found.scan([&](const Disagreement &) { ++Open; });
-    Explained.resize(Open);
-  }
+  Inquiry(Replayer &Replays, const Differences &Found, const capture::Program &Code, Judgement &Into)
+      : Replays(Replays), Found(Found), Code(Code), Into(Into), Allowed(freedomsOf(Replays.launch(), Code)) {}
 
-  void run(const std::string &Source) {
-    if (Open == 0)
-      return;
-    explainWithoutReplay();
-    tryExactVariations(Source);
-    // A race also makes results depend on the order, and must not pass for the order of atomics or of a sum.
-    const auto Reorders = [&](const char *Order) { return Replays.vary(Order) && Found.replayDiffers(); };
-    if (!((Open != 0 || matters(Cause::SumOrder)) && (Reorders("order=1") || Reorders("order=2")) && isUndefined())) {
-      sample(1, FirstSeeds);
-      explainBySize(ExplainedToStopEarly);
-      tryOtherShapes();
-      sample(FirstSeeds + 1, Seeds);
-      explainBySize(ExplainedForEachStraggler);
-      if (Open != 0 || matters(Cause::AtomicOrder))
-        isUndefined();
+  void run() {
+    Known = imitate(Replays, Found, Allowed.Flushes, sourceOf(Code));
+    Standings.assign(Found.count(), Known.Whole ? Standing::Explained : Standing::Open);
+    std::string Failure;
+    if (Known.Whole) {
+      Into.Explanations = {*Known.Whole};
+    } else {
+      try {
+        judgeEachValue();
+      } catch (const bounds::NoBounds &Error) {
+        Failure = std::string("its results differ, but Weft cannot work out their bounds: ") + Error.what();
+        All.reset();
+        check();
+      }
+      excuseTheRest(!Failure.empty());
+      nameCauses();
     }
-    if (!Into.Findings.empty())
-      Explained.clear();
-    else
-      nameCauses(Source);
-    Into.Outcome = !Into.Findings.empty() ? Verdict::Undefined : Open != 0 ? Verdict::Unexplained : Verdict::Allowed;
-    Into.Differences = Found.describe(Explained);
+    Into.Outcome = has(Standing::Open)        ? Verdict::Unexplained
+                   : has(Standing::Undefined) ? Verdict::Undefined
+                                              : Verdict::Allowed;
+    Into.Differences = Found.describe(Standings);
+    if (Into.Outcome == Verdict::Unexplained && !Failure.empty())
+      std::tie(Into.Outcome, Into.Remark) = std::pair(Verdict::NotReplayed, Failure);
+    else if (All)
+      describeBounds();
   }
 
 private:
-  Suspect &suspect(const std::vector<Cause> &Causes, bool IsLastResort = false) {
-    for (Suspect &Known : Suspects)
-      if (Known.Causes == Causes && Known.IsLastResort == IsLastResort)
-        return Known;
-    return Suspects.emplace_back(Suspect{Causes, std::vector<bool>(Explained.size()), {}, false, IsLastResort});
-  }
+  bool has(Standing Wanted) const { return std::ranges::find(Standings, Wanted) != Standings.end(); }
 
-  bool matters(Cause Reason) const {
-    return std::ranges::any_of(
-        Suspects, [&](const Suspect &Known) { return Known.ChangesResults && Known.Causes == std::vector{Reason}; });
-  }
-
-  void cover(Suspect &By, const Disagreement &At) {
-    By.Covers[At.Index] = true;
-    Open -= Explained[At.Index] ? 0 : 1;
-    Explained[At.Index] = true;
-  }
-
-  bool isUndefined() {
+  void check() {
     if (std::string Failure; !std::exchange(Checked, true)) {
       Into.Findings = Replays.check(Failure);
       if (Into.Findings.empty() && !Failure.empty())
         Into.Remark = "the checker could not rule out undefined behaviour: " + Failure;
     }
-    return !Into.Findings.empty();
   }
 
-  void explainWithoutReplay() {
+  void findBounds(bool InAnyOrder, bool HasRaces) {
+    All.reset();
+    bounds::Problem Task = poseProblem(Replays, Allowed, Known.Local, Known.SubGroupSize);
+    Task.InAnyOrder = InAnyOrder;
+    Task.HasRaces = HasRaces;
+    Into.Local = Task.Run.Local;
+    All.emplace(std::move(Task), Replays.store());
+  }
+
+  /// For a value that is exact in the bounds, and yet not the reference's.
+  Causes departureAt(const Disagreement &At) const {
+    if (At.Vendor.isFloat() && gap(At.Vendor, At.Reference) == 0)
+      return bitOf(Cause::ZeroSign);
+    if (Known.OtherShape)
+      return bitOf(*Known.OtherShape);
+    const bool HasAtomics = std::ranges::count(All->code().Steps, bounds::Op::Atomic, &bounds::Step::Code) != 0;
+    return bitOf(Known.Fusion.value_or(0) != 0 ? Cause::Contraction : HasAtomics ? Cause::AtomicOrder : Cause::Math);
+  }
+
+  template <class Filter> void admit(Filter Takes) {
     Found.scan([&](const Disagreement &At) {
-      if (distance(At.Vendor, At.Reference) != 1)
+      if (Standings[At.Index] != Standing::Open || !Takes(At))
         return;
-      if (At.Vendor.isFloat() && gap(At.Vendor, At.Reference) == 0)
-        cover(suspect({Cause::ZeroSign}), At);
-      else if (Found.outputs()[At.InOutput].IsRounded)
-        cover(suspect({Cause::PixelRounding}), At);
+      const Bound Here(*All, Found.outputs()[At.InOutput], At);
+      if (!Here.admits(At.Vendor))
+        return;
+      Why[At.Index] = Here.Why != 0 ? Here.Why : departureAt(At);
+      Standings[At.Index] = (Here.Why & bounds::Undefined) != 0  ? Standing::Undefined
+                            : Here.isBeyondJudging(At.Reference) ? Standing::BeyondJudging
+                                                                 : Standing::Explained;
     });
   }
 
-  /// Returns whether the replay changed a result.
-  bool attempt(const std::vector<Cause> &Causes, const std::string &Variation, Reach Within,
-               std::optional<capture::Extent> Local = {}) {
-    if (Open == 0 || !Replays.vary(Variation, Local) || !Found.replayDiffers())
-      return false;
-    Suspect &By = suspect(Causes, Causes.size() > 1 && Within != Exact);
-    By.ChangesResults = true;
-    const bool Reorders = Causes[0] == Cause::AtomicOrder || Causes[0] >= Cause::LocalSize;
-    std::vector<Differences::Permuted> Permuted(Found.outputs().size());
-    if (Causes == std::vector{Cause::AtomicOrder})
-      std::ranges::transform(Found.outputs(), Permuted.begin(),
-                             [&](const Output &Of) { return Found.findPermutations(Of); });
-    uint64_t Hits = 0;
-    Found.scan([&](const Disagreement &At) {
-      // If the order only moves values around, the vendor must have the same ones.
-      const auto [Theirs, Ours] = Permuted[At.InOutput];
-      if (Ours ? Theirs : isCovered(At, Within, Reorders))
-        cover(By, At);
-      Hits += distance(At.Replayed, At.Vendor) == 0 ? 1 : 0;
-      const uint64_t Moved = distance(At.Replayed, At.Reference);
-      if (Within != Exact && !Ours && Moved != 0 && At.Vendor.isFloat())
-        By.Moves[At.InOutput].add(At);
-    });
-    if (Hits > By.MostHits && !Local) {
-      By.MostHits = Hits;
-      By.Hitter = Replays.fullVariation(Variation);
-    }
-    return true;
-  }
-
-  void tryExactVariations(const std::string &Source) {
-    for (const char *Fusion : {"contract=1", "contract=2", "contract=3"}) {
-      const bool Fuses = attempt({Cause::Contraction}, Fusion, Exact);
-      FusionIsKnown |= Fuses && Open != 0 && Found.countChanged() >= Open * ProofOfFusion;
-      // Only the first way obeys the pragma. If it finds nothing to fuse, nothing may be fused.
-      if (!matters(Cause::Contraction) && Source.find("FP_CONTRACT OFF") != std::string::npos) {
-        FusionIsKnown = true;
-        break;
-      }
-    }
-    attempt({Cause::Denormals}, "flush=1", Exact);
-    attempt({Cause::Filtering}, "filter=3", Exact);
-    for (const char *Tree : {"sum=1", "sum=2"})
-      attempt({Cause::SumOrder}, Tree, Exact);
-    const std::pair<Cause, std::string> Partners[] = {
-        {Cause::Denormals, ",flush=1"}, {Cause::SumOrder, ",sum=1"}, {Cause::SumOrder, ",sum=2"}};
-    for (const char *Fusion : {"contract=1", "contract=2"})
-      for (const auto &[Reason, Item] : Partners)
-        if (matters(Cause::Contraction) && matters(Reason))
-          attempt({Cause::Contraction, Reason}, Fusion + Item, Exact);
-  }
-
-  void sample(unsigned First, unsigned Last) {
-    std::vector<const Freedom *> Active;
-    for (const Freedom &Free : Freedoms) {
-      if (Free.Reason == Cause::Contraction && FusionIsKnown)
+  void admitPermutations() {
+    for (size_t Index = 0; Index < Effects.size(); ++Index) {
+      if (Effects[Index] != Reordering::Permutes)
         continue;
-      // A freedom that changes nothing in either direction does not touch this kernel.
-      for (unsigned N = First; N <= std::min(Last, Free.Settings) && (N <= 2 || matters(Free.Reason)); ++N)
-        attempt({Free.Reason}, Free.Item + ('=' + std::to_string(N)), Free.Within);
-      if (matters(Free.Reason))
-        Active.push_back(&Free);
-    }
-    const bool Flushes = matters(Cause::Denormals);
-    for (unsigned N = First; N <= Last && Active.size() + (Flushes ? 1 : 0) > 1; ++N) {
-      std::vector<Cause> Causes;
-      std::string Variation;
-      for (const Freedom *Free : Active) {
-        Causes.push_back(Free->Reason);
-        Variation += Free->Item + ('=' + std::to_string((N - 1) % Free->Settings + 1)) + ',';
-      }
-      if (Flushes)
-        Causes.push_back(Cause::Denormals);
-      attempt(Causes, Variation + (Flushes ? "flush=1" : "flush=0"), Mixture);
-    }
-  }
-
-  /// The sizes of groups and sub-groups, where the vendor's are not known or not among Weft's.
-  void tryOtherShapes() {
-    const capture::Launch &Run = Replays.launch();
-    const auto TryEach = [&](Cause Reason, std::initializer_list<uint64_t> Sizes, auto Try) {
-      for (const uint64_t *Size = Sizes.begin(); Size != Sizes.end() && (Size - Sizes.begin() < 2 || matters(Reason));)
-        Try(*Size++);
-    };
-    if (Run.Local[0] == 0)
-      TryEach(Cause::LocalSize, {4096, 2, 1024, 512, 256, 128, 64, 32, 16, 8, 4, 1, 2048}, [&](uint64_t Limit) {
-        attempt({Cause::LocalSize}, "", Sample, localSizeUpTo(Run, std::min(Limit, Run.Target.MaxGroupSize)));
-      });
-    if (!Replays.hasVendorsSubGroups())
-      TryEach(Cause::SubGroupSize, {64, 4, 32, 8, 2, 1},
-              [&](uint64_t Size) { attempt({Cause::SubGroupSize}, "sub-group=" + std::to_string(Size), Sample); });
-  }
-
-  /// Among millions of values, a few are moved by no replay, by chance.
-  void explainBySize(uint64_t ExplainedForEach) {
-    if (Open == 0 || Open * ExplainedForEach > Explained.size() - Open)
-      return;
-    Found.scan([&](const Disagreement &At) {
-      for (Suspect &By : Suspects) {
-        if (Explained[At.Index] || !At.Vendor.isFloat())
+      const std::vector<uint64_t> Left = unmatched(*All, Found, Index);
+      Found.scanAll(Index, [&](const Disagreement &At) {
+        if (At.Index == Differences::NoDifference)
           return;
-        if (const auto Sizes = By.Moves.find(At.InOutput); Sizes != By.Moves.end() && Sizes->second.areAsLargeAs(At)) {
-          cover(By, At);
-          ++By.BySizeOnly;
-        }
+        Standings[At.Index] = std::ranges::binary_search(Left, At.Index) ? Standing::Open : Standing::Explained;
+        Why[At.Index] = bitOf(Cause::AtomicOrder);
+      });
+    }
+  }
+
+  /// First as if work-items ran in order and the kernel had no fault, which gives the tightest bounds.
+  void judgeEachValue() {
+    Why.resize(Found.count());
+    Allowed.Fusion = Known.Fusion;
+    findBounds(false, false);
+    admit([](const Disagreement &) { return true; });
+    if (has(Standing::Open) || has(Standing::Undefined))
+      check();
+    if (!has(Standing::Open))
+      return;
+    const bool HasRaces = std::ranges::any_of(Into.Findings, isRace);
+    Effects = HasRaces ? std::vector(Found.outputs().size(), Reordering::Changes) : reorder(Replays, Found);
+    admitPermutations();
+    for (const Finding &Fault : Into.Findings)
+      if (isOfOneResult(Fault))
+        Allowed.Suspects.push_back(Fault.Position);
+    if (has(Standing::Open) && !Allowed.Suspects.empty()) {
+      findBounds(false, false);
+      admit([&](const Disagreement &At) { return Effects[At.InOutput] != Reordering::Permutes; });
+    }
+    bool NeedsAnyOrder = false;
+    Found.scan([&](const Disagreement &At) {
+      NeedsAnyOrder |= Standings[At.Index] == Standing::Open && Effects[At.InOutput] == Reordering::Changes;
+    });
+    if (NeedsAnyOrder) {
+      findBounds(true, HasRaces);
+      admit([&](const Disagreement &At) { return Effects[At.InOutput] == Reordering::Changes; });
+    }
+  }
+
+  void excuseTheRest(bool HasNoBounds) {
+    const bool ReachesAll =
+        HasNoBounds ? !Into.Findings.empty() : std::ranges::any_of(Into.Findings, reachesEverything);
+    for (size_t Index = 0; Index < Standings.size(); ++Index) {
+      Standing &Now = Standings[Index];
+      if (Now == Standing::Open && ReachesAll)
+        Now = Standing::Undefined;
+      else if ((Now == Standing::Open && Known.ShapeMoves[Index]) ||
+               (Now == Standing::Undefined && Into.Findings.empty()))
+        Now = Standing::BeyondJudging;
+    }
+  }
+
+  std::vector<std::string> functionsWith(Cause Reason) const {
+    std::set<std::string> Names;
+    for (const bounds::Step &Next : All->code().Steps)
+      if (Next.Code == bounds::Op::Widen && static_cast<Cause>(Next.From) == Reason)
+        Names.insert(All->code().Names[Next.Extra]);
+    Names.erase("");
+    return {Names.begin(), Names.end()};
+  }
+
+  void nameCauses() {
+    std::map<Causes, uint64_t> Counts;
+    for (size_t Index = 0; All && Index < Standings.size(); ++Index) {
+      // Beside another cause, the rounding of a product is not worth naming.
+      const Causes Others = Why[Index] & ~bitOf(Cause::Contraction);
+      if (Standings[Index] == Standing::Explained)
+        ++Counts[Others != 0 ? Others : Why[Index]];
+    }
+    for (const auto &[Set, Count] : Counts) {
+      Explanation &Next = Into.Explanations.emplace_back(Explanation{.Values = Count});
+      for (Causes Rest = Set; Rest != 0; Rest &= Rest - 1)
+        Next.Causes.push_back(static_cast<Cause>(std::countr_zero(Rest)));
+      if (Next.Causes.size() == 1)
+        Next.Functions = functionsWith(Next.Causes[0]);
+    }
+    std::ranges::sort(Into.Explanations, std::greater(), &Explanation::Values);
+  }
+
+  Account accountOf(const Disagreement &At, const std::optional<bounds::Witness> &Stored) const {
+    const Bound Here(*All, Found.outputs()[At.InOutput], At);
+    Account Made;
+    if (Effects[At.InOutput] != Reordering::Permutes)
+      Made = {Here.HasNumbers ? Here.Low.text() : "nan", Here.HasNumbers ? Here.High.text() : "nan", Here.MayBeNan};
+    if (!Stored)
+      return Made;
+    Made.Store = All->code().Lines[Stored->Line];
+    Made.Group = All->shape().groupAt(Stored->Group);
+    for (size_t Rank = 0; Rank < bounds::Trail::Length; ++Rank)
+      if (Stored->Blame.Lines[Rank] != 0 && Stored->Blame.Percents[Rank] != 0)
+        Made.Contributions.push_back({All->code().Lines[Stored->Blame.Lines[Rank]], Stored->Blame.Percents[Rank]});
+    return Made;
+  }
+
+  void describeBounds() {
+    struct Summary {
+      std::vector<uint64_t> Radii;
+      std::optional<Disagreement> FirstOpen;
+    };
+    std::map<size_t, Summary> ByOutput;
+    std::vector<bounds::Spot> Spots;
+    Found.scan([&](const Disagreement &At) {
+      Summary &Sum = ByOutput[At.InOutput];
+      Sum.Radii.push_back(Bound(*All, Found.outputs()[At.InOutput], At).radius());
+      if (Standings[At.Index] == Standing::Open && !Sum.FirstOpen) {
+        Sum.FirstOpen = At;
+        Spots.push_back({Found.outputs()[At.InOutput].Region, At.Offset});
       }
     });
-  }
-
-  std::vector<std::string> functionsThatMatter(Cause Reason, const std::string &Source) {
-    std::vector<std::string> Names;
-    const auto Try = [&](const std::string &Name, const std::string &Item) {
-      if (calls(Source, Name) && Replays.vary(Item + "=1,only=" + Name) && Found.replayDiffers())
-        Names.push_back(Name);
-    };
-    for (const std::string Name : MathFunctions) {
-      if (Reason == Cause::Math)
-        Try(Name, "math");
-      for (const char *Prefix : {"native_", "half_"})
-        if (Reason == Cause::Native)
-          Try(Prefix + Name, "native");
+    std::vector<std::optional<bounds::Witness>> Stores;
+    try {
+      Stores = All->trace(Spots);
+    } catch (const bounds::NoBounds &Error) {
+      Into.Remark = std::string("Weft could not find the lines: ") + Error.what();
     }
-    return Names;
-  }
-
-  /// Names as few as it takes: again and again the one that covers most of what is left.
-  void nameCauses(const std::string &Source) {
-    std::vector<bool> Named(Explained.size());
-    while (true) {
-      const Suspect *Best = nullptr;
-      std::pair<bool, uint64_t> Most{false, 0};
-      for (const Suspect &By : Suspects) {
-        uint64_t Count = 0;
-        for (size_t Index = 0; Index < Named.size(); ++Index)
-          Count += By.Covers[Index] && !Named[Index] ? 1 : 0;
-        if (const std::pair Rank(!By.IsLastResort, Count); Count != 0 && Rank > Most) {
-          Most = Rank;
-          Best = &By;
-        }
-      }
-      if (!Best)
-        return;
-      for (size_t Index = 0; Index < Named.size(); ++Index)
-        Named[Index] = Named[Index] || Best->Covers[Index];
-      const bool IsExact = Into.Explanations.empty() && Best->MostHits == Most.second;
-      Into.Explanations.push_back(
-          {Best->Causes, Most.second, std::min(Best->BySizeOnly, Most.second), IsExact ? Best->Hitter : "",
-           Best->Causes.size() == 1 ? functionsThatMatter(Best->Causes[0], Source) : std::vector<std::string>()});
+    auto Next = Into.Differences.begin();
+    auto Stored = Stores.begin();
+    for (auto &[Index, Sum] : ByOutput) {
+      Difference &Part = *Next++;
+      std::ranges::nth_element(Sum.Radii, Sum.Radii.begin() + Sum.Radii.size() / 2);
+      Part.MedianBound = Sum.Radii[Sum.Radii.size() / 2];
+      if (Sum.FirstOpen && Stored != Stores.end())
+        Part.Story = accountOf(*Sum.FirstOpen, *Stored++);
     }
   }
 
   Replayer &Replays;
   const Differences &Found;
+  const capture::Program &Code;
   Judgement &Into;
-  std::vector<bool> Explained; ///< For each difference.
-  uint64_t Open = 0;           ///< The number of those that are not.
-  std::list<Suspect> Suspects;
-  bool FusionIsKnown = false;
+  abi::scalar::Freedoms Allowed;
+  Imitation Known;
+  std::optional<bounds::Bounds> All; ///< The latest, which are the widest.
+  std::vector<Standing> Standings;   ///< For each difference,
+  std::vector<Causes> Why;           ///< as is this.
+  std::vector<Reordering> Effects;   ///< For each output.
   bool Checked = false;
 };
 
 } // namespace
 
-void findCauses(Replayer &Replays, const Differences &Found, const std::string &Source, Judgement &Into) {
-  Inquiry(Replays, Found, Into).run(Source);
+abi::scalar::Freedoms freedomsOf(const capture::Launch &Run, const capture::Program &Code) {
+  abi::scalar::Freedoms Allowed{.Flushes = !Run.Target.HasDenormals, .RoundsDivision = true};
+  for (const capture::Unit &Part : Code.Units) {
+    const std::vector<std::string> Options = capture::splitOptions(Part.Options + ' ' + Code.LinkOptions);
+    const auto Has = [&](const char *Option) { return std::ranges::count(Options, Option) != 0; };
+    Allowed.Relaxed |= Has("-cl-fast-relaxed-math") || Has("-cl-unsafe-math-optimizations");
+    Allowed.Finite |= Has("-cl-fast-relaxed-math") || Has("-cl-finite-math-only");
+    Allowed.Flushes |= Allowed.Relaxed || Has("-cl-denorms-are-zero");
+    Allowed.RoundsDivision &= Has("-cl-fp32-correctly-rounded-divide-sqrt");
+  }
+  return Allowed;
+}
+
+bounds::Problem poseProblem(Replayer &Replays, const abi::scalar::Freedoms &Allowed, const capture::Extent &Local,
+                            uint32_t SubGroupSize) {
+  bounds::Problem Task{.Code = Replays.steps(Allowed),
+                       .Allowed = Allowed,
+                       .Run = Replays.launch(),
+                       .Seconds = Replays.options().Seconds};
+  if (Task.Code.Steps.empty())
+    throw bounds::NoBounds(Task.Code.Log);
+  const abi::KernelDescription &Signature = Task.Code.Signature;
+  Task.Run.Local = Local[0] != 0 ? Local : localSizeUpTo(Task.Run, AnyLocalSize);
+  if (Signature.RequiredLocalSize[0] != 0)
+    std::ranges::copy(Signature.RequiredLocalSize, Task.Run.Local.begin());
+  Task.Run.SubGroupSize = Signature.RequiredSubGroupSize != 0 ? Signature.RequiredSubGroupSize
+                          : SubGroupSize != 0                 ? SubGroupSize
+                                                              : abi::DefaultSubGroupSize;
+  return Task;
+}
+
+void findCauses(Replayer &Replays, const Differences &Found, const capture::Program &Code, Judgement &Into) {
+  if (Found.count() != 0)
+    Inquiry(Replays, Found, Code, Into).run();
 }
 
 } // namespace weft::compare

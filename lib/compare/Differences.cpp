@@ -1,7 +1,5 @@
 #include "Differences.h"
 
-#include "weft/abi/Semantics.h"
-
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -37,28 +35,6 @@ Map::Cell &cellOf(Map &Where, uint64_t Element) {
 
 } // namespace
 
-Differences::Differences(Replayer &Replays, const Tolerance &Within)
-    : Replays(Replays), Within(Within), ReferenceResults(Replays.results()) {
-  const capture::Launch &Run = Replays.launch();
-  const std::vector<Parameter> Parameters = Replays.parameters();
-  Vendor.layOut(Run);
-  Reference.layOut(Run);
-  for (uint32_t Region = 0; Region < Run.Regions.size(); ++Region) {
-    const capture::Contents &Theirs = Run.Regions[Region].After;
-    if (Theirs == ReferenceResults[Region])
-      continue;
-    for (size_t Index = 0; Index < Theirs.Pieces.size(); ++Index) {
-      const uint64_t Offset = Index * capture::PieceBytes;
-      std::string Bytes = Replays.memory().readPiece(Region, Index);
-      Reference.write(Region, Offset, Bytes);
-      if (Theirs.Pieces[Index] != ReferenceResults[Region].Pieces[Index])
-        Bytes = Replays.store().readPiece(Theirs, Index);
-      Vendor.write(Region, Offset, Bytes);
-    }
-    std::ranges::move(outputsOf(Run, Region, Parameters), std::back_inserter(Outputs));
-  }
-}
-
 template <class Visitor> void Differences::forEachValue(const Output &Of, bool SkipEqual, Visitor Visit) const {
   const auto Stride = static_cast<int64_t>(Of.Layout.Size);
   const int64_t Step = std::max<int64_t>(1, (capture::PieceBytes / 4) / Stride);
@@ -79,9 +55,36 @@ template <class Visitor> void Differences::forEachValue(const Output &Of, bool S
         for (uint64_t Lane = 0; Lane < Part.Count && At + Part.Bytes <= Size; ++Lane, At += Part.Bytes)
           if (At >= 0 && (!SkipEqual || numberAt(Theirs, At, Part).Bits != numberAt(Ours, At, Part).Bits))
             Visit(Disagreement{0, 0, Element, &Part, Lane, numberAt(Theirs, At, Part), numberAt(Ours, At, Part),
-                               numberAt(Replayed, At, Part)});
+                               numberAt(Replayed, At, Part), static_cast<uint64_t>(Begin + At)});
       }
     }
+  }
+}
+
+Differences::Differences(Replayer &Replays, const Tolerance &Within)
+    : Replays(Replays), Within(Within), ReferenceResults(Replays.results()) {
+  const capture::Launch &Run = Replays.launch();
+  const std::vector<Parameter> &Parameters = Replays.parameters();
+  Vendor.layOut(Run);
+  Reference.layOut(Run);
+  for (uint32_t Region = 0; Region < Run.Regions.size(); ++Region) {
+    const capture::Contents &Theirs = Run.Regions[Region].After;
+    if (Theirs == ReferenceResults[Region])
+      continue;
+    for (size_t Index = 0; Index < Theirs.Pieces.size(); ++Index) {
+      const uint64_t Offset = Index * capture::PieceBytes;
+      std::string Bytes = Replays.memory().readPiece(Region, Index);
+      Reference.write(Region, Offset, Bytes);
+      if (Theirs.Pieces[Index] != ReferenceResults[Region].Pieces[Index])
+        Bytes = Replays.store().readPiece(Theirs, Index);
+      Vendor.write(Region, Offset, Bytes);
+    }
+    std::ranges::move(outputsOf(Run, Region, Parameters), std::back_inserter(Outputs));
+  }
+  for (const Output &Of : Outputs) {
+    uint64_t Count = Starts.back();
+    forEachValue(Of, true, [&](const Disagreement &At) { Count += isTolerated(At.Vendor, At.Reference) ? 0 : 1; });
+    Starts.push_back(Count);
   }
 }
 
@@ -113,26 +116,13 @@ bool Differences::replayDiffers() const {
       Outputs, [&](const Output &Of) { return Replays.results()[Of.Region] != ReferenceResults[Of.Region]; });
 }
 
-uint64_t Differences::countChanged() const {
-  uint64_t Count = 0;
-  for (const Output &Of : Outputs)
-    forEachValue(Of, false, [&](const Disagreement &At) { Count += At.Replayed.Bits != At.Reference.Bits ? 1 : 0; });
-  return Count;
-}
-
-Differences::Permuted Differences::findPermutations(const Output &Of) const {
-  uint64_t Theirs = 0, Ours = 0, Replayed = 0;
-  bool Moved = false;
-  forEachValue(Of, false, [&](const Disagreement &At) {
-    const auto Hash = [&](Number Value) {
-      return abi::scramble(Value.Bits + abi::scramble(At.Part->Offset + At.Lane));
-    };
-    Theirs += Hash(At.Vendor);
-    Ours += Hash(At.Reference);
-    Replayed += Hash(At.Replayed);
-    Moved |= At.Replayed.Bits != At.Reference.Bits;
+void Differences::scanAll(size_t InOutput, const std::function<void(const Disagreement &)> &Visit) const {
+  uint64_t Count = Starts[InOutput];
+  forEachValue(Outputs[InOutput], false, [&](Disagreement At) {
+    At.Index = isTolerated(At.Vendor, At.Reference) ? NoDifference : Count++;
+    At.InOutput = InOutput;
+    Visit(At);
   });
-  return {Theirs == Ours, Moved && Replayed == Ours};
 }
 
 Map Differences::emptyMap(const Output &Of) const {
@@ -148,7 +138,7 @@ Map Differences::emptyMap(const Output &Of) const {
   return {Width, Height, static_cast<uint32_t>(Columns), std::vector<Map::Cell>(Columns * std::min(Height, MapRows))};
 }
 
-std::vector<Difference> Differences::describe(const std::vector<bool> &Explained) const {
+std::vector<Difference> Differences::describe(const std::vector<Standing> &Standings) const {
   std::vector<Difference> Found;
   const Output *Last = nullptr;
   int64_t FirstElement = 0;
@@ -170,7 +160,10 @@ std::vector<Difference> Differences::describe(const std::vector<bool> &Explained
     ++Sum.Histogram[bucketOf(Distance)];
     Map::Cell &Cell = cellOf(Sum.Where, At.Element - FirstElement);
     ++Cell.Differing;
-    if (At.Index < Explained.size() && Explained[At.Index])
+    const Standing Now = At.Index < Standings.size() ? Standings[At.Index] : Standing::Open;
+    Sum.BeyondJudging += Now == Standing::BeyondJudging ? 1 : 0;
+    Sum.Undefined += Now == Standing::Undefined ? 1 : 0;
+    if (Now != Standing::Open)
       return;
     Cell.HasUnexplained = true;
     if (Sum.Unexplained++ == 0)

@@ -17,7 +17,11 @@ struct Disagreement {
   uint64_t Lane;
   Number Vendor, Reference;
   Number Replayed; ///< By the latest replay.
+  uint64_t Offset; ///< In the region.
 };
+
+/// What has become of a difference.
+enum class Standing : uint8_t { Open, Explained, BeyondJudging, Undefined };
 
 /// The vendor's and the reference's results, for the regions in which they differ. Both lie on disk, and are scanned.
 class Differences {
@@ -32,21 +36,18 @@ public:
   /// Whether the latest replay changed any of these regions.
   bool replayDiffers() const;
 
-  /// The number of scalars that it changed.
-  uint64_t countChanged() const;
+  /// Visits all values of an output. Those that are no difference have the index NoDifference.
+  void scanAll(size_t InOutput, const std::function<void(const Disagreement &)> &Visit) const;
+  static constexpr uint64_t NoDifference = UINT64_MAX;
 
-  /// Whether the vendor's results and the latest replay's have the same values as the reference's, in other places.
-  struct Permuted {
-    bool Vendor, Replayed;
-  };
-  Permuted findPermutations(const Output &Of) const;
+  /// Counts, measures and maps the differences of each output that has any. Those past the list are open.
+  std::vector<Difference> describe(const std::vector<Standing> &Standings) const;
 
-  /// Counts, measures and maps the differences of each output that has any.
-  std::vector<Difference> describe(const std::vector<bool> &Explained) const;
+  bool isTolerated(Number Theirs, Number Ours) const;
+  uint64_t count() const { return Starts.back(); }
 
 private:
   template <class Visitor> void forEachValue(const Output &Of, bool SkipEqual, Visitor Visit) const;
-  bool isTolerated(Number Theirs, Number Ours) const;
   Map emptyMap(const Output &Of) const;
 
   const Replayer &Replays;
@@ -55,6 +56,7 @@ private:
   MemoryFile Reference = MemoryFile::onDisk();
   std::vector<capture::Contents> ReferenceResults;
   std::vector<Output> Outputs;
+  std::vector<uint64_t> Starts{0}; ///< The index of each output's first difference, and lastly their number.
 };
 
 /// The place of a distance in a histogram: 0 for 1, then 1 for 2, 2 for up to 4, and so on.

@@ -22,26 +22,48 @@ Json placeJson(const Place &At) {
   return {{"place", At.Name}, {"element", At.Element}, {"vendor", At.Vendor}, {"reference", At.Reference}};
 }
 
+Json lineJson(const SourceLine &Line) { return {{"file", Line.File}, {"line", Line.Number}, {"text", Line.Text}}; }
+
+Json unexplainedJson(const Place &At, const std::optional<Account> &Story) {
+  Json Made = placeJson(At);
+  if (!Story)
+    return Made;
+  Made["bound"] =
+      Story->Low.empty() ? Json() : Json{{"low", Story->Low}, {"high", Story->High}, {"nan", Story->MayBeNan}};
+  Made["stored_at"] = Story->Store ? lineJson(*Story->Store) : Json();
+  Made["group"] = Story->Store ? Json(Story->Group) : Json();
+  Made["contributions"] = listOf(Story->Contributions, [](const Contribution &Part) {
+    Json Line = lineJson(Part.Line);
+    Line["percent"] = Part.Percent;
+    return Line;
+  });
+  return Made;
+}
+
 Json differenceJson(const Difference &Found) {
   const bool HasNan = Found.HasFloats && Found.LargestDistance == NanDistance;
-  return {{"name", Found.Name},
-          {"argument", Found.Argument ? Json(*Found.Argument) : Json()},
-          {"type", Found.Type},
-          {"values", Found.Values},
-          {"differing", Found.Differing},
-          {"unexplained", Found.Unexplained},
-          {"max_ulps", HasNan ? Json() : Json(Found.LargestDistance)},
-          {"max_absolute", Found.LargestGap},
-          {"first", placeJson(Found.First)},
-          {"first_unexplained", Found.FirstUnexplained ? placeJson(*Found.FirstUnexplained) : Json()},
-          {"histogram", Found.Histogram}};
+  return {
+      {"name", Found.Name},
+      {"argument", Found.Argument ? Json(*Found.Argument) : Json()},
+      {"type", Found.Type},
+      {"values", Found.Values},
+      {"differing", Found.Differing},
+      {"unexplained", Found.Unexplained},
+      {"beyond_judging", Found.BeyondJudging},
+      {"undefined", Found.Undefined},
+      {"median_bound", Found.MedianBound ? Json(*Found.MedianBound) : Json()},
+      {"max_ulps", HasNan ? Json() : Json(Found.LargestDistance)},
+      {"max_absolute", Found.LargestGap},
+      {"first", placeJson(Found.First)},
+      {"first_unexplained", Found.FirstUnexplained ? unexplainedJson(*Found.FirstUnexplained, Found.Story) : Json()},
+      {"histogram", Found.Histogram}};
 }
 
 Json explanationJson(const Explanation &Why) {
   return {{"causes", listOf(Why.Causes, [](Cause Reason) { return wordingOf(Reason).Key; })},
           {"functions", Why.Functions},
           {"values", Why.Values},
-          {"by_size_only", Why.BySizeOnly},
+          {"by_size_only", 0},
           {"variation", Why.Variation}};
 }
 
@@ -83,9 +105,17 @@ std::string withList(std::string Object, const char *Name, const Items &All, Con
 
 std::string jsonReport(std::span<const Comparison> Sides, bool Strict) {
   static constexpr const char *Results[] = {"agree", "differ", "incomplete"};
-  const Json Head{{"weft_compare", 1}, {"result", Results[static_cast<size_t>(overall(Sides, Strict))]}};
+  Json Head{{"weft_compare", 1}, {"result", Results[static_cast<size_t>(overall(Sides, Strict))]}};
+  if (const std::optional<Divergence> Found = divergenceOf(Sides))
+    Head["divergence"] = {{"pair", pairJson(Found->At)},
+                          {"name", Found->Culprit.Name},
+                          {"writer", wordingOf(Found->Culprit.Origin).Key},
+                          {"writing_kernel", Found->Culprit.Origin ? Found->Culprit.Origin->Kernel : ""}};
   std::string Text = withList(dump(Head), "captures", Sides, [](const Comparison &Side) {
-    return withList(dump({{"folder", Side.Folder}, {"command", Side.Command}, {"cut_short", Side.CutShort}}),
+    return withList(dump({{"folder", Side.Folder},
+                          {"command", Side.Command},
+                          {"cut_short", Side.CutShort},
+                          {"left_out", Side.LeftOut}}),
                     "launches", Side.Launches, [](const Judgement &Launch) { return dump(launchJson(Launch)); });
   });
   if (Sides.size() > 1)

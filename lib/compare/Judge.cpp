@@ -46,15 +46,20 @@ void verifyResults(const capture::ContentStore &Store, const capture::Launch &Ru
         Store.readPiece(Memory.After, Index);
 }
 
-bool flushesUnasked(const Judgement &Found, const capture::Launch &Run, const capture::Program &Code) {
-  const auto Flushes = [](const Explanation &Why) { return std::ranges::count(Why.Causes, Cause::Denormals) != 0; };
-  const auto Asks = [&](const capture::Unit &Part) {
-    const std::string Options = Part.Options + Code.LinkOptions;
-    return std::ranges::any_of(std::array{"-cl-denorms-are-zero", "-cl-unsafe-math", "-cl-fast-relaxed"},
-                               [&](const char *Option) { return Options.find(Option) != std::string::npos; });
-  };
-  return Run.Target.HasDenormals && std::ranges::any_of(Found.Explanations, Flushes) &&
-         std::ranges::none_of(Code.Units, Asks);
+std::vector<Input> inputsOf(const capture::Launch &Run, const std::vector<Parameter> &Parameters) {
+  std::vector<Input> Inputs;
+  for (const capture::Region &Memory : Run.Regions)
+    Inputs.push_back(
+        {"allocation " + std::to_string(Inputs.size()), build::digestOf(abi::encode(Memory.Before)), Memory.Origin});
+  for (size_t Index = std::min(Parameters.size(), Run.Arguments.size()); Index-- > 0;) {
+    const std::string &Declared = Parameters[Index].Name;
+    const std::string Name = Declared.empty() ? "argument " + std::to_string(Index) : Declared;
+    if (const capture::Argument &Given = Run.Arguments[Index]; Given.Kind == capture::ArgumentKind::Memory)
+      Inputs[Given.Region].Name = Name;
+    else
+      Inputs.push_back({Name, build::digestOf(Given.Bytes)});
+  }
+  return Inputs;
 }
 
 } // namespace
@@ -90,8 +95,15 @@ Judgement judge(Replayer &Replays, const capture::Launch &Run, const Tolerance &
     return Conclude(Verdict::NotRecorded, Plain.Failure);
   if (std::string Ignored; !Plain.Failure.empty()) {
     Result.Findings = Replays.check(Ignored);
+    if (Plain.Failure.starts_with(CannotBuild) &&
+        std::ranges::any_of(Code.Units, [](const capture::Unit &Part) { return !Part.Macros.empty(); }))
+      return Conclude(Verdict::NotReplayed,
+                      std::string(Plain.Failure).insert(sizeof CannotBuild - 1, " with the vendor's macros"));
     return Conclude(Result.Findings.empty() ? Verdict::NotReplayed : Verdict::Undefined, Plain.Failure);
   }
+  Result.Given = inputsOf(Run, Plain.Parameters);
+  Result.ReferenceResults = build::digestOf(abi::encode(Replays.results()));
+  Result.HasVariables = Plain.HasVariables;
   if (std::ranges::equal(Run.Regions, Replays.results(), {}, &capture::Region::After))
     return Result;
 
@@ -103,9 +115,7 @@ Judgement judge(Replayer &Replays, const capture::Launch &Run, const Tolerance &
                : Conclude(Verdict::NotRecorded, "its results differ, but may rest on the program's own variables, "
                                                 "which the host cannot read");
   }
-  findCauses(Replays, Found, sourceOf(Code), Result);
-  if (flushesUnasked(Result, Run, Code))
-    Result.Remark = "the device reports CL_FP_DENORM, and no build option lets it flush";
+  findCauses(Replays, Found, Code, Result);
   return Result;
 }
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <sstream>
 
 namespace weft::compare {
 namespace {
@@ -21,6 +22,11 @@ std::string escaped(const std::string &Text) {
     Result +=
         std::string_view("<>&\"'").find(C) != std::string_view::npos ? fmt::format("&#{};", int{C}) : std::string(1, C);
   return Result;
+}
+
+std::string trimmed(const std::string &Line) {
+  const size_t First = Line.find_first_not_of(" \t\r");
+  return First == std::string::npos ? "" : Line.substr(First, Line.find_last_not_of(" \t\r") + 1 - First);
 }
 
 std::string badge(Verdict Outcome) {
@@ -135,6 +141,39 @@ std::string sectionOf(const Comparison &Side, size_t Index, const Judgement &Lau
   return Text + "</section>\n";
 }
 
+/// With the lines marked that store an unexplained value, or widen its bound.
+std::string markedSource(std::span<const Comparison> Sides, const capture::Digest &Code, const std::string &Source) {
+  std::map<std::pair<uint32_t, std::string>, std::pair<const char *, std::string>> Marks;
+  for (const Comparison &Side : Sides)
+    for (const Judgement &Launch : Side.Launches)
+      for (const Difference &Found : Launch.Differences) {
+        if (Launch.Code != Code || !Found.Story || !Found.Story->Store)
+          continue;
+        const std::string &Name = Found.FirstUnexplained.value().Name;
+        for (const auto &[Line, Percent] : Found.Story->Contributions)
+          Marks.try_emplace({Line.Number, Line.Text}, "widens", fmt::format("{}% of the bound of {}", Percent, Name));
+        Marks[{Found.Story->Store->Number, Found.Story->Store->Text}] = {"stores", "stores " + Name};
+      }
+  std::string Text;
+  std::istringstream Lines(Source.substr(0, LongestSource));
+  uint32_t Number = 0;
+  for (std::string Line; std::getline(Lines, Line);) {
+    // Past a #line or in a header the numbers are others, and the text alone must do.
+    const auto Fits = [&](const auto &Mark) {
+      return !Mark.first.second.empty() && trimmed(Line) == Mark.first.second;
+    };
+    auto Mark = Marks.find({++Number, trimmed(Line)});
+    if (const auto Alike = std::ranges::find_if(Marks, Fits);
+        Mark == Marks.end() && Alike != Marks.end() &&
+        Source.find(Alike->first.second) == Source.rfind(Alike->first.second))
+      Mark = Alike;
+    Text += Mark == Marks.end() ? escaped(Line) + '\n'
+                                : fmt::format(R"(<mark class="{}">{} <i>{}</i></mark>{})", Mark->second.first,
+                                              escaped(Line), escaped(Mark->second.second), '\n');
+  }
+  return Text;
+}
+
 std::string sourcesOf(std::span<const Comparison> Sides) {
   std::string Text;
   std::set<capture::Digest> Shown;
@@ -146,7 +185,7 @@ std::string sourcesOf(std::span<const Comparison> Sides) {
             fmt::format(R"(<details><summary>The program of <code>{}</code></summary><pre id="source-{}">{}{}</pre>)"
                         "</details>\n",
                         escaped(Launch.Kernel), build::toHex(Launch.Code),
-                        Source->second.empty() ? "It has no source." : escaped(Source->second.substr(0, LongestSource)),
+                        Source->second.empty() ? "It has no source." : markedSource(Sides, Launch.Code, Source->second),
                         Source->second.size() > LongestSource ? "\n[The rest is left out.]" : "");
   return Text.empty() ? "" : "<section><h2>Source</h2>" + Text + "</section>\n";
 }

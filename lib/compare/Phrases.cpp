@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
 #include <set>
 
 namespace weft::compare {
@@ -29,8 +28,35 @@ std::string describe(const Place &At) {
   return fmt::format("{} is {}, the reference has {}", At.Name, At.Vendor, At.Reference);
 }
 
-bool wasCompared(const Judgement &Launch) {
-  return Launch.Outcome != Verdict::NotRecorded && Launch.Outcome != Verdict::NotReplayed;
+uint64_t sumOf(const Judgement &Launch, uint64_t Difference::*Count) {
+  uint64_t Sum = 0;
+  for (const Difference &Found : Launch.Differences)
+    Sum += Found.*Count;
+  return Sum;
+}
+
+std::string describe(const SourceLine &Line) {
+  constexpr size_t Longest = 100;
+  if (Line.Number == 0)
+    return "a line that the program does not name";
+  return fmt::format("line {}{}{}: {:.{}}{}", Line.Number, Line.File.empty() ? "" : " of ", Line.File,
+                     check::asUtf8(Line.Text), Longest, Line.Text.size() > Longest ? "..." : "");
+}
+
+void tell(const Account &Story, std::vector<std::string> &Lines) {
+  if (Story.Low.empty())
+    Lines.emplace_back(
+        "  the order of atomics only moves these values around, and no work-item is left to give this one");
+  else if (Story.Low == Story.High)
+    Lines.push_back("  it must be " + Story.Low);
+  else
+    Lines.push_back(
+        fmt::format("  it must lie from {} to {}{}", Story.Low, Story.High, Story.MayBeNan ? ", or be a NaN" : ""));
+  Lines.push_back(
+      Story.Store ? fmt::format("  stored by group ({}) at {}", fmt::join(Story.Group, ", "), describe(*Story.Store))
+                  : "  the kernel does not store to it");
+  for (const Contribution &Part : Story.Contributions)
+    Lines.push_back(fmt::format("  {}% of the bound comes from {}", Part.Percent, describe(Part.Line)));
 }
 
 } // namespace
@@ -61,6 +87,10 @@ Wording wordingOf(Cause Reason) {
   return All[static_cast<size_t>(Reason)];
 }
 
+bool wasCompared(const Judgement &Launch) {
+  return Launch.Outcome != Verdict::NotRecorded && Launch.Outcome != Verdict::NotReplayed;
+}
+
 bool fails(Verdict Outcome, bool Strict) {
   return Outcome >= Verdict::Undefined || (Strict && Outcome == Verdict::Allowed);
 }
@@ -74,7 +104,7 @@ Overall overall(std::span<const Comparison> Sides, bool Strict) {
         std::ranges::none_of(Side.Launches, wasCompared))
       Result = Overall::Incomplete;
   }
-  return Result;
+  return divergenceOf(Sides) ? Overall::Differ : Result;
 }
 
 std::string printable(std::string Text) {
@@ -87,7 +117,7 @@ std::string counted(uint64_t Count, std::string_view Noun) {
 }
 
 std::string causesOf(const Judgement &Launch) {
-  if (!Launch.Findings.empty())
+  if (Launch.Outcome == Verdict::Undefined)
     return Launch.Findings[0].Message;
   if (!wasCompared(Launch))
     return Launch.Remark.substr(0, Launch.Remark.find(":\n"));
@@ -101,6 +131,8 @@ std::string causesOf(const Judgement &Launch) {
     if (Named.size() != Before)
       Phrases.push_back(phraseFor(Why));
   }
+  if (sumOf(Launch, &Difference::BeyondJudging) != 0)
+    Phrases.emplace_back("some values are beyond judging");
   return fmt::format("{}", fmt::join(Phrases, "; "));
 }
 
@@ -117,7 +149,6 @@ std::string largestDifference(const Difference &Found) {
 
 std::vector<std::string> particulars(const Judgement &Launch) {
   std::vector<std::string> Lines;
-  uint64_t Unexplained = 0;
   for (const Difference &Found : Launch.Differences) {
     Lines.push_back(fmt::format("{} ({}): {} of {} differ{}, by up to {}{}", Found.Name, Found.Type,
                                 grouped(Found.Differing), counted(Found.Values, "value"),
@@ -126,14 +157,19 @@ std::vector<std::string> particulars(const Judgement &Launch) {
     Lines.push_back("first: " + describe(Found.First));
     if (Found.FirstUnexplained && Found.FirstUnexplained->Name != Found.First.Name)
       Lines.push_back("first unexplained: " + describe(*Found.FirstUnexplained));
-    Unexplained += Found.Unexplained;
+    if (Found.Story)
+      tell(*Found.Story, Lines);
   }
   for (const Explanation &Why : Launch.Explanations)
-    Lines.push_back(fmt::format("{}: {}{}{}", counted(Why.Values, "value"), phraseFor(Why),
-                                Why.BySizeOnly != 0 ? " (" + grouped(Why.BySizeOnly) + " by their size alone)" : "",
+    Lines.push_back(fmt::format("{}: {}{}", counted(Why.Values, "value"), phraseFor(Why),
                                 Why.Variation.empty() ? "" : ", bit for bit with --vary " + Why.Variation));
-  if (Launch.Outcome == Verdict::Unexplained)
-    Lines.push_back(counted(Unexplained, "value") + ": unexplained");
+  const auto Count = [&](uint64_t Difference::*Part, const char *Phrase) {
+    if (const uint64_t Sum = sumOf(Launch, Part); Sum != 0 && wasCompared(Launch))
+      Lines.push_back(counted(Sum, "value") + Phrase);
+  };
+  Count(&Difference::BeyondJudging, ": beyond judging, as their bounds are wide or hang on a branch");
+  Count(&Difference::Undefined, ": within the reach of undefined behaviour");
+  Count(&Difference::Unexplained, ": unexplained");
   if (!Launch.Remark.empty())
     Lines.push_back(Launch.Remark);
   return Lines;
@@ -144,8 +180,10 @@ std::string introduction(const Comparison &Side) {
   for (const Judgement &Launch : Side.Launches)
     Devices.insert(Launch.Device);
   Devices.erase("");
-  return fmt::format("{}: {}{}{}{}", Side.Folder, counted(Side.Launches.size(), "launch"),
-                     Devices.empty() ? "" : " on ", fmt::join(Devices, " and "),
+  return fmt::format("{}: {}{}{}{}{}", Side.Folder,
+                     Side.LeftOut != 0 ? "a sample of " + grouped(Side.Launches.size()) + " among " : "",
+                     counted(Side.Launches.size() + Side.LeftOut, "launch"), Devices.empty() ? "" : " on ",
+                     fmt::join(Devices, " and "),
                      Side.CutShort.empty() ? "" : ". The capture was cut short: " + Side.CutShort);
 }
 
@@ -164,48 +202,29 @@ std::string conclusion(std::span<const Comparison> Sides, bool Strict) {
   const Overall Result = overall(Sides, Strict);
   if (Result == Overall::Incomplete)
     return "No verdict: a launch could not be replayed, or there was none to compare.";
+  std::string Text;
   bool Allowed = false, Lacking = false;
+  uint64_t Beyond = 0;
   for (const Comparison &Side : Sides) {
     for (const Judgement &Launch : Side.Launches) {
-      if (fails(Launch.Outcome, Strict))
-        return fmt::format("The results differ, first at launch {} of {}.", Launch.Number, Side.Folder);
+      if (Text.empty() && fails(Launch.Outcome, Strict))
+        Text = fmt::format("The results differ, first at launch {} of {}.", Launch.Number, Side.Folder);
       Allowed |= Launch.Outcome == Verdict::Allowed;
       Lacking |= Launch.Outcome == Verdict::NotRecorded;
+      Beyond += sumOf(Launch, &Difference::BeyondJudging);
     }
   }
-  return fmt::format("The results {}agree with the reference{}.", Lacking ? "that were recorded " : "",
-                     Allowed ? ", as far as the specification asks" : "");
-}
-
-Wording Pair::relation() const {
-  if (!First || !Second)
-    return {"unpaired", "in one capture only"};
-  if (!wasCompared(*First) || !wasCompared(*Second))
-    return {"unknown", "not compared"};
-  if (First->Results == Second->Results)
-    return {"same", "the same results"};
-  return First->Inputs == Second->Inputs ? Wording{"depart", "different results from the same inputs"}
-                                         : Wording{"other-inputs", "different inputs already"};
-}
-
-std::vector<Pair> pairsOf(std::span<const Comparison> Sides) {
-  std::vector<Pair> Pairs;
-  std::map<std::string_view, std::deque<size_t>> Waiting;
-  for (const Judgement &Launch : Sides[0].Launches) {
-    Waiting[Launch.Kernel].push_back(Pairs.size());
-    Pairs.push_back({&Launch});
-  }
-  if (Sides.size() == 1)
-    return Pairs;
-  for (const Judgement &Launch : Sides[1].Launches) {
-    if (std::deque<size_t> &Partners = Waiting[Launch.Kernel]; Partners.empty()) {
-      Pairs.push_back({nullptr, &Launch});
-    } else {
-      Pairs[Partners.front()].Second = &Launch;
-      Partners.pop_front();
-    }
-  }
-  return Pairs;
+  const auto Departs = [](const Pair &Both) { return std::string_view(Both.relation().Key) == "depart"; };
+  if (const std::optional<Divergence> Found = divergenceOf(Sides))
+    Text += (Text.empty() ? "" : " ") + describe(*Found);
+  else if (Text.empty() && std::ranges::any_of(pairsOf(Sides), Departs))
+    Text = "The captures end differently, but only in ways that the specification allows.";
+  else if (Text.empty())
+    Text = fmt::format("The results {}agree with the reference{}.", Lacking ? "that were recorded " : "",
+                       Allowed ? ", as far as the specification asks" : "");
+  return Text + (Beyond != 0
+                     ? fmt::format(" {} beyond judging.", counted(Beyond, "value") + (Beyond == 1 ? " is" : " are"))
+                     : "");
 }
 
 } // namespace weft::compare

@@ -5,6 +5,7 @@
 
 namespace weft::compare {
 
+bool wasCompared(const Judgement &Launch);
 bool fails(Verdict Outcome, bool Strict);
 
 /// Such as "FMA contraction; the allowed error of exp, log".
@@ -34,5 +35,15 @@ struct Pair {
 
 /// In the order of the first capture. With one capture, no pair has a second.
 std::vector<Pair> pairsOf(std::span<const Comparison> Sides);
+
+/// The first input that makes two captures end differently, though no launch before it had departed.
+struct Divergence {
+  Pair At;
+  Input Culprit;
+};
+
+std::optional<Divergence> divergenceOf(std::span<const Comparison> Sides);
+std::string describe(const Divergence &Found);
+Wording wordingOf(const std::optional<capture::History> &Origin);
 
 } // namespace weft::compare

@@ -66,11 +66,25 @@ struct BuiltProgram {
   abi::PortableModule Module;
 };
 
+/// Gives the source the vendor's macros and language version.
+void adoptVendorsView(capture::Unit &Part, const std::string &Prelude) {
+  if (Part.Kind != capture::Form::Source)
+    return;
+  std::string Macros;
+  for (const auto &[Name, Value] : Part.Macros)
+    Macros += "#undef " + Name + '\n' + (Value ? "#define " + Name + ' ' + *Value + '\n' : "");
+  Part.Text = withPrelude(Macros + Prelude, Part.Text);
+  if (Part.Version >= 200 && Part.Options.find("-cl-std=") == std::string::npos)
+    Part.Options += Part.Version == 200 ? " -cl-std=CL2.0" : " -cl-std=CL3.0";
+}
+
 class Builder {
 public:
   explicit Builder(const Weft &On) : On(On), Cl(On.Cl) {}
 
-  BuiltProgram build(const capture::Program &Code, const std::string &MoreOptions) const {
+  BuiltProgram build(capture::Program Code, const std::string &Prelude, const std::string &MoreOptions) const {
+    for (capture::Unit &Part : Code.Units)
+      adoptVendorsView(Part, Prelude);
     const auto OptionsOf = [&](const capture::Unit &Part) {
       return knownOptions(Part.Options + ' ' + Code.LinkOptions) + MoreOptions;
     };
@@ -108,8 +122,7 @@ private:
       return On.make(Cl.clCreateProgramWithSource, Cl.clReleaseProgram, On.Context.get(), 1, &Text, &Size);
     if (Part.Kind == capture::Form::Binary) {
       if (std::string Reason; !build::decodeProgramBinary(Part.Text, Reason))
-        throw NotInCapture("its program came as a vendor's binary; capture it again with the application's own cache "
-                           "of binaries emptied");
+        throw NotInCapture(capture::VendorsBinary);
       return On.make(Cl.clCreateProgramWithBinary, Cl.clReleaseProgram, On.Context.get(), 1, &On.Device, &Size,
                      reinterpret_cast<const unsigned char **>(&Text), nullptr);
     }
@@ -155,7 +168,7 @@ private:
     Cl.clGetProgramBuildInfo(Program.get(), On.Device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &Size);
     std::string Log(Size, '\0');
     Cl.clGetProgramBuildInfo(Program.get(), On.Device, CL_PROGRAM_BUILD_LOG, Size, Log.data(), nullptr);
-    throw std::runtime_error("Weft cannot build its program:\n" + Log.substr(0, Log.find_last_not_of('\0') + 1));
+    throw std::runtime_error(CannotBuild + (":\n" + Log.substr(0, Log.find_last_not_of('\0') + 1)));
   }
 
   const Weft &On;
@@ -300,8 +313,9 @@ const abi::KernelDescription &signatureOf(const capture::Launch &Run, const Buil
   throw std::runtime_error("as Weft builds its program, there is no such kernel with these arguments");
 }
 
-std::vector<Parameter> parametersOf(const capture::Launch &Run, const BuiltProgram &Program) {
-  abi::LayoutResult Layouts = build::askCompiler(abi::LayoutRequest{Program.Module.Bitcode, Run.Kernel});
+std::vector<Parameter> parametersOf(const capture::Launch &Run, const BuiltProgram &Program, bool WithLayouts) {
+  abi::LayoutResult Layouts =
+      WithLayouts ? build::askCompiler(abi::LayoutRequest{Program.Module.Bitcode, Run.Kernel}) : abi::LayoutResult();
   Layouts.Arguments.resize(Run.Arguments.size());
   std::vector<Parameter> Parameters;
   for (const abi::ArgumentDescription &Declared : signatureOf(Run, Program).Arguments)
@@ -312,25 +326,38 @@ std::vector<Parameter> parametersOf(const capture::Launch &Run, const BuiltProgr
 
 } // namespace
 
+std::string withPrelude(const std::string &Prelude, std::string_view Source) {
+  if (constexpr std::string_view ByteOrderMark = "\xEF\xBB\xBF"; !Prelude.empty() && Source.starts_with(ByteOrderMark))
+    Source.remove_prefix(ByteOrderMark.size());
+  return (Prelude.empty() ? "" : Prelude + "#line 1\n") + std::string(Source);
+}
+
 void serveReplays(int Socket, int Memory, const std::string &Folder, cl_platform_id (*OpenWeft)()) {
   std::optional<Weft> Device;
   std::map<std::string, BuiltProgram> Programs;
   const auto Answer = [&](const ReplayRequest &Request) -> ReplayResult {
     if (!Device)
       Device.emplace(OpenWeft());
-    const std::string Key = abi::encode(Request.Run.Code, Request.DescribeOnly);
+    const std::string Key = abi::encode(Request.Run.Code, Request.Wants, Request.Prelude);
     if (!Programs.contains(Key)) {
       if (Programs.size() == MostKeptPrograms)
         Programs.clear();
       const capture::Program Code = capture::ContentStore(Folder).readProgram(Request.Run.Code);
-      Programs.emplace(Key, Builder(*Device).build(Code, Request.DescribeOnly ? "-g" : ""));
+      const char *Option = Request.Wants == Wish::Layouts ? "-g"
+                           : Request.Wants == Wish::Steps ? abi::ChecksOption
+                                                          : "";
+      Programs.emplace(Key, Builder(*Device).build(Code, Request.Prelude, Option));
     }
     const BuiltProgram &Program = Programs.at(Key);
-    if (Request.DescribeOnly)
-      return {.Parameters = parametersOf(Request.Run, Program)};
+    if (Request.Wants == Wish::Layouts)
+      return {.Parameters = parametersOf(Request.Run, Program, true)};
+    if (Request.Wants == Wish::Steps)
+      return {.Steps = build::askCompiler(
+                  abi::scalar::Request{Program.Module.Bitcode, signatureOf(Request.Run, Program), Request.Allowed})};
     Execution(*Device, Request.Run, Memory)
         .launch(Program.Handle.get(), signatureOf(Request.Run, Program), Request.Variation);
-    return {.HasVariables = Program.Module.Description.VariableBytes != 0};
+    return {.HasVariables = Program.Module.Description.VariableBytes != 0,
+            .Parameters = parametersOf(Request.Run, Program, false)};
   };
   while (const std::optional<abi::Message> Request = abi::receiveMessage(Socket)) {
     ReplayResult Result;

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <fstream>
+#include <mutex>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -34,7 +35,7 @@ void becomeReference(const std::string &CheckLog) {
     unsetenv(Name);
   setenv("WEFT_REFERENCE", "1", 1);
   if (!CheckLog.empty()) {
-    setenv("WEFT_CHECK", "kernels", 1);
+    setenv("WEFT_CHECK", "kernels,restrict", 1);
     setenv("WEFT_CHECK_LOG", CheckLog.c_str(), 1);
   }
   const int Nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
@@ -45,11 +46,20 @@ void becomeReference(const std::string &CheckLog) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
+std::array<uint32_t, 2> positionOf(const check::Finding &Found) {
+  if (Found.Places.empty() || Found.Places[0].Frames.empty())
+    return {};
+  return {Found.Places[0].Frames[0].Line, Found.Places[0].Frames[0].Column};
+}
+
 } // namespace
 
 class Replayer::Child {
 public:
   explicit Child(const Replayer &Owner, const std::string &CheckLog = "") {
+    // Another thread's child must not inherit this one's end, or its crash would go unseen.
+    static std::mutex Forking;
+    const std::scoped_lock Lock(Forking);
     int Ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends) != 0)
       throw capture::systemError("make", "a socket");
@@ -102,15 +112,17 @@ Replayer::Replayer(std::string Folder, const Options &Chosen)
 
 Replayer::~Replayer() = default;
 
-void Replayer::choose(const capture::Launch &Run) {
+void Replayer::choose(const capture::Launch &Run, std::string Before) {
   Current = &Run;
+  Prelude = std::move(Before);
   Memory.layOut(Run);
   Held.clear();
   for (const capture::Region &Part : Run.Regions)
     Held.push_back({Part.Before.Size, std::vector<capture::Digest>(Part.Before.Pieces.size())});
 }
 
-ReplayResult Replayer::ask(std::unique_ptr<Child> &Process, const ReplayRequest &Request, double Seconds) {
+ReplayResult Replayer::ask(std::unique_ptr<Child> &Process, ReplayRequest Request, double Seconds) {
+  Request.Prelude = Prelude;
   if (!Process || !Process->isAlive())
     Process = std::make_unique<Child>(*this);
   return Process->ask(Request, Seconds);
@@ -169,14 +181,24 @@ std::vector<Finding> Replayer::check(std::string &Failure) {
   std::ifstream Lines(Path);
   for (std::string Line; std::getline(Lines, Line);)
     if (const std::optional<check::Finding> Found = check::parseLogLine(Line); Found && !Found->Suppressed)
-      Findings.push_back({Found->Check, Found->Message, check::toText(*Found)});
+      Findings.push_back({Found->Check, Found->Message, check::toText(*Found), positionOf(*Found)});
   if (!Findings.empty())
     Reference.reset(); // The kernel may have written anywhere in it.
   return Findings;
 }
 
-std::vector<Parameter> Replayer::parameters() {
-  return ask(Reference, {.Run = *Current, .DescribeOnly = true}, Chosen.Seconds).Parameters;
+const std::vector<Parameter> &Replayer::parameters() {
+  std::optional<std::vector<Parameter>> &Known = memo().Parameters;
+  if (!Known)
+    Known = ask(Reference, {.Run = *Current, .Wants = Wish::Layouts}, Chosen.Seconds).Parameters;
+  return *Known;
 }
+
+abi::scalar::Kernel Replayer::steps(const abi::scalar::Freedoms &Allowed) {
+  ReplayResult Result = ask(Reference, {.Run = *Current, .Wants = Wish::Steps, .Allowed = Allowed}, Chosen.Seconds);
+  return Result.Failure.empty() ? std::move(Result.Steps) : abi::scalar::Kernel{.Log = Result.Failure};
+}
+
+Replayer::Memo &Replayer::memo() { return Memos[abi::encode(Current->Code, Current->Kernel)]; }
 
 } // namespace weft::compare

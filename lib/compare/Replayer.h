@@ -14,8 +14,11 @@ public:
   Replayer(std::string Folder, const Options &Chosen);
   ~Replayer();
 
-  /// The launch must outlive the calls below.
-  void choose(const capture::Launch &Run);
+  /// The launch must outlive the calls below. The text goes before its source.
+  void choose(const capture::Launch &Run, std::string Before = "");
+
+  /// Frees the launch's memory.
+  void release() { Memory.layOut({}); }
 
   /// The plain reference, with the vendor's size of sub-groups where Weft has it.
   ReplayResult run();
@@ -32,8 +35,18 @@ public:
   std::vector<Finding> check(std::string &Failure);
 
   /// Empty if they cannot be had.
-  std::vector<Parameter> parameters();
+  const std::vector<Parameter> &parameters();
 
+  abi::scalar::Kernel steps(const abi::scalar::Freedoms &Allowed);
+
+  /// What is kept from one launch of a kernel to the next.
+  struct Memo {
+    std::optional<std::vector<Parameter>> Parameters;
+    std::string ExactVariation; ///< The last that gave the vendor's results.
+  };
+  Memo &memo();
+
+  const Options &options() const { return Chosen; }
   const capture::Launch &launch() const { return *Current; }
   const capture::ContentStore &store() const { return Store; }
 
@@ -45,7 +58,7 @@ private:
   class Child;
 
   ReplayResult replay(std::unique_ptr<Child> &Process, const ReplayRequest &Request, double Seconds);
-  ReplayResult ask(std::unique_ptr<Child> &Process, const ReplayRequest &Request, double Seconds);
+  ReplayResult ask(std::unique_ptr<Child> &Process, ReplayRequest Request, double Seconds);
 
   std::string Folder;
   const Options &Chosen;
@@ -55,6 +68,8 @@ private:
   const capture::Launch *Current = nullptr;
   std::unique_ptr<Child> Reference;
   double ReferenceSeconds = 0;
+  std::string Prelude;
+  std::map<std::string, Memo> Memos;
 };
 
 } // namespace weft::compare

@@ -27,8 +27,8 @@ std::string literal(std::string_view Text) {
 
 class Reproducer {
 public:
-  Reproducer(Replayer &Replays, std::string Folder)
-      : Replays(Replays), Run(Replays.launch()), Folder(std::move(Folder)) {}
+  Reproducer(Replayer &Replays, std::string Folder, std::string Prelude)
+      : Replays(Replays), Run(Replays.launch()), Folder(std::move(Folder)), Prelude(std::move(Prelude)) {}
 
   void write(const Judgement &Found) const {
     std::string Text = ReproducerTemplate;
@@ -83,7 +83,7 @@ private:
       std::for_each(Part.Constants.rbegin(), Part.Constants.rend(),
                     [&](const capture::Constant &Set) { Add("CONSTANT", "bin", Set.Bytes, "", Set.Id); });
       const auto [Kind, Suffix] = Forms[static_cast<size_t>(Part.Kind)];
-      Add(Kind, Suffix, Part.Text, Part.Options, 0);
+      Add(Kind, Suffix, withPrelude(Prelude, Part.Text), Part.Options, 0);
     }
     return fmt::format("#define USES_SPIRV {:d}\n#define LINKS {:d}\nstatic const char link_options[] = {};\n"
                        "static const struct part parts[] = {{\n{}    {{END}}}};\n",
@@ -129,7 +129,7 @@ private:
 
   std::string fields() const {
     static constexpr const char *Kinds[] = {"UNSIGNED", "SIGNED", "FLOAT"};
-    const std::vector<Parameter> Parameters = Replays.parameters();
+    const std::vector<Parameter> &Parameters = Replays.parameters();
     std::string Rows;
     for (uint32_t Region = 0; Region < Run.Regions.size(); ++Region)
       for (const Output &Of : outputsOf(Run, Region, Parameters))
@@ -143,11 +143,43 @@ private:
   Replayer &Replays;
   const capture::Launch &Run;
   std::string Folder;
+  std::string Prelude;
 };
+
+/// Narrows the range, and returns macros through which the kernel still sees the whole.
+std::string cutToGroup(capture::Launch &Run, const Judgement &Found, const capture::Program &Code) {
+  const auto Shows =
+      std::ranges::find_if(Found.Differences, [](const Difference &Part) { return Part.Story && Part.Story->Store; });
+  if (Shows == Found.Differences.end())
+    throw std::runtime_error("no group of this launch stores an unexplained value");
+  if (std::ranges::count(Code.Units, Form::Source, &capture::Unit::Kind) != std::ssize(Code.Units))
+    throw std::runtime_error("only a launch of a program with source can be cut to one group");
+  const capture::Extent &Group = Shows->Story.value().Group;
+  capture::Extent Groups{1, 1, 1}, Global{1, 1, 1}, Offset{};
+  for (uint32_t D = 0; D < Run.Dimensions; ++D) {
+    const uint64_t Size = Found.Local[D], Start = Group[D] * Size;
+    std::tie(Groups[D], Global[D], Offset[D]) =
+        std::tuple((Run.Global[D] + Size - 1) / Size, Run.Global[D], Run.Offset[D]);
+    Run.Offset[D] += Start;
+    Run.Global[D] = Run.Local[D] = std::min(Size, Run.Global[D] - Start);
+  }
+  const auto Fixed = [](const char *Name, const capture::Extent &Sizes, uint64_t Beyond) {
+    return fmt::format("#define {}(d) ((size_t)((d) == 0 ? {} : (d) == 1 ? {} : (d) == 2 ? {} : {}))\n", Name, Sizes[0],
+                       Sizes[1], Sizes[2], Beyond);
+  };
+  capture::Extent Enqueued{1, 1, 1};
+  std::copy_n(Found.Local.begin(), Run.Dimensions, Enqueued.begin());
+  return Fixed("get_group_id", Group, 0) + Fixed("get_num_groups", Groups, 1) + Fixed("get_global_size", Global, 1) +
+         Fixed("get_global_offset", Offset, 0) + Fixed("get_enqueued_local_size", Enqueued, 1) +
+         fmt::format("#define get_global_linear_id() (get_global_id(0) - {} + {} * (get_global_id(1) - {} + {} * "
+                     "(get_global_id(2) - {})))\n",
+                     Offset[0], Global[0], Offset[1], Global[1], Offset[2]);
+}
 
 } // namespace
 
-Judgement extractLaunch(const std::string &Folder, uint64_t Number, const Options &Chosen, const std::string &Into) {
+Judgement extractLaunch(const std::string &Folder, uint64_t Number, const Options &Chosen, bool OneGroup,
+                        const std::string &Into) {
   capture::LogReader Log(Folder);
   std::optional<capture::Launch> Run;
   for (uint64_t Seen = 0; Seen < Number; ++Seen)
@@ -155,9 +187,14 @@ Judgement extractLaunch(const std::string &Folder, uint64_t Number, const Option
       throw std::runtime_error("the capture " + Folder + " has " + counted(Seen, "launch"));
   Replayer Replays(Folder, Chosen);
   Judgement Found = judge(Replays, Run.value(), Chosen.Within);
+  std::string Prelude;
+  if (OneGroup) {
+    Prelude = cutToGroup(Run.value(), Found, Replays.store().readProgram(Run.value().Code));
+    Replays.choose(Run.value(), Prelude);
+  }
   if (Found.Outcome == Verdict::NotRecorded || Found.Outcome == Verdict::NotReplayed || !Replays.run().Failure.empty())
     throw std::runtime_error(printable(fmt::format("launch {} has no reference results: {}", Number, Found.Remark)));
-  Reproducer(Replays, Into).write(Found);
+  Reproducer(Replays, Into, Prelude).write(Found);
   return Found;
 }
 

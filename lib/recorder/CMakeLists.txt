@@ -2,8 +2,10 @@ add_library(weft-recorder MODULE
   Deferred.cpp
   Driver.cpp
   Headers.cpp
+  Histories.cpp
   Interposer.cpp
   Launches.cpp
+  Macros.cpp
   Objects.cpp
   Programs.cpp
   Recording.cpp

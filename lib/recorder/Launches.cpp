@@ -1,6 +1,7 @@
 #include "Launches.h"
 
 #include "Deferred.h"
+#include "Histories.h"
 #include "Programs.h"
 
 #include <algorithm>
@@ -63,6 +64,8 @@ std::optional<Recording> prepare(cl_command_queue Queue, cl_kernel Kernel, const
   std::vector<Source> Sources = describeArguments(Kernel, Run);
   if (!Code)
     Run.Unrecorded = "it is built into the device, or its program was made through an extension";
+  if (isVendorsBinary(Program))
+    Run.Unrecorded = capture::VendorsBinary;
   if (hasDeviceQueue(Vendor, Device, Queue))
     Run.Unrecorded = "it may enqueue kernels on the device";
   return Recording(Queue, std::move(Run), std::move(Sources));
@@ -90,7 +93,11 @@ cl_int record(cl_command_queue Queue, cl_kernel Kernel, const Range &Items, cons
     Status = Permission ? recordNow(*Job, Launch, Count, Waits, Result)
                         : recordLater(std::move(*Job), Launch, Count, Waits, Result);
   });
-  return Status ? *Status : Launch(Count, Waits, Result);
+  if (Status)
+    return *Status;
+  const cl_int Unrecorded = Launch(Count, Waits, Result);
+  guarded([&] { forgetContents(Queue); });
+  return Unrecorded;
 }
 
 } // namespace
@@ -109,7 +116,8 @@ void watchLaunches(Patch &Table) {
     const auto Launch = [&](auto... Chained) { return driverOf(Queue).clEnqueueTask(Queue, Kernel, Chained...); };
     return record(Queue, Kernel, {1, nullptr, &One, &One}, std::ref(Launch), Order...);
   });
-  Table.after<&Driver::clEnqueueNativeKernel>([](auto...) {
+  Table.after<&Driver::clEnqueueNativeKernel>([](cl_int, cl_command_queue Queue, auto...) {
+    forgetContents(Queue);
     if (const std::string Name = "(native kernel)"; admit(Name, {}))
       writeUnrecorded(Name, "it is a function of the host");
   });
@@ -118,7 +126,10 @@ void watchLaunches(Patch &Table) {
         void *Made = functionOf<&Driver::CreateCommandBuffer>(Count != 0 && Queues ? Queues[0] : nullptr)(Count, Queues,
                                                                                                           Rest...);
         if (Made && isRecording())
-          guarded([] { writeUnrecorded("(command buffer)", "the launches in a command buffer are not recorded"); });
+          guarded([] {
+            forgetContents(nullptr);
+            writeUnrecorded("(command buffer)", "the launches in a command buffer are not recorded");
+          });
         return Made;
       },
       "clCreateCommandBufferKHR");

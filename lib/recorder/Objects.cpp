@@ -1,5 +1,6 @@
 #include "Objects.h"
 
+#include "Histories.h"
 #include "weft/process/ForkSafe.h"
 
 #include <algorithm>
@@ -47,7 +48,11 @@ struct Objects {
 
 void memoryMade(cl_mem Handle) {
   ForkSafe<Objects>()->Memory.insert(Handle);
-  const auto Forget = [](cl_mem Gone, void *) { ForkSafe<Objects>()->Memory.extract(Gone); };
+  const auto Forget = [](cl_mem Gone, void *) {
+    ForkSafe<Objects>()->Memory.extract(Gone);
+    endHistory(Gone);
+  };
+  startHistory(Handle);
   driverOf(Handle).clSetMemObjectDestructorCallback(Handle, Forget, nullptr);
 }
 
@@ -305,6 +310,7 @@ void watchObjects(Patch &Table) {
   Table.after<&Driver::clCreateSamplerWithProperties>(SamplerMade);
   watchSharedMemory(Table);
   watchKernels(Table);
+  watchWrites(Table);
 }
 
 std::vector<Source> describeArguments(cl_kernel Kernel, capture::Launch &Run) {

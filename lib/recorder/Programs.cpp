@@ -1,10 +1,13 @@
 #include "Programs.h"
 
 #include "Headers.h"
+#include "Macros.h"
 #include "weft/build/Digest.h"
+#include "weft/build/ProgramBinary.h"
 #include "weft/capture/Folder.h"
 #include "weft/process/ForkSafe.h"
 
+#include <algorithm>
 #include <cstring>
 #include <unordered_map>
 
@@ -62,20 +65,39 @@ void binariesFetched(cl_program Handle, const char *const *Binaries) {
       capture::publishFile(originFile({Binaries[I], Sizes[I]}), abi::encode(*Source));
 }
 
-void compiling(cl_program Handle, const char *Options, cl_uint Count, const cl_program *Headers, const char **Names) {
+/// The unit that a compilation is about to be given.
+std::optional<capture::Unit> unitOf(cl_program Handle, const char *Options, cl_uint Count, const cl_program *Headers,
+                                    const char **Names) {
   const ForkSafe<Origins> Programs;
-  Origin &Made = Programs->Of[Handle];
+  const Origin &Made = Programs->Of[Handle];
   if (Made.IsFinal || Made.Code.Units.empty())
-    return;
-  capture::Unit &Source = Made.Code.Units[0];
-  Source.Options = Options ? Options : "";
-  Source.Headers.clear();
+    return std::nullopt;
+  const capture::Unit &Old = Made.Code.Units[0];
+  capture::Unit Source{Old.Kind, Old.Text, Options ? Options : "", {}, Old.Constants};
   for (cl_uint I = 0; Headers && Names && I < Count; ++I)
     if (const std::vector<capture::Unit> &Units = Programs->Of[Headers[I]].Code.Units; Names[I] && !Units.empty())
       Source.Headers.push_back({Names[I], Units[0].Text});
-  if (Source.Kind == Form::Source)
-    addIncludedFiles(Source);
-  Made.Stored.reset();
+  return Source;
+}
+
+/// The first that the program is built for.
+cl_device_id deviceOf(cl_program Handle, cl_uint Count, const cl_device_id *Devices) {
+  if (Count != 0 && Devices)
+    return Devices[0];
+  const auto Get = driverOf(Handle).clGetProgramInfo;
+  std::vector<cl_device_id> All(ask<cl_uint>(Get, CL_PROGRAM_NUM_DEVICES, Handle) + 1);
+  Get(Handle, CL_PROGRAM_DEVICES, All.size() * sizeof(cl_device_id), static_cast<void *>(All.data()), nullptr);
+  return All[0];
+}
+
+void compiling(cl_program Handle, cl_uint Count, const cl_device_id *Devices, std::optional<capture::Unit> Source) {
+  if (!Source)
+    return;
+  if (Source->Kind == Form::Source) {
+    addIncludedFiles(*Source);
+    addMacros(*Source, Handle, deviceOf(Handle, Count, Devices));
+  }
+  setOrigin(Handle, {.Code = {{std::move(*Source)}}});
 }
 
 void linked(cl_program Handle, const char *Options, cl_uint Count, const cl_program *Inputs) {
@@ -114,17 +136,28 @@ void watchPrograms(Patch &Table) {
       [](cl_int, cl_program Handle, cl_uint Id, size_t Size, const void *Value) {
         constantSet(Handle, Id, std::string(static_cast<const char *>(Value), Size));
       });
-  Table.before<&Driver::clBuildProgram>([](cl_program Handle, cl_uint, const cl_device_id *, const char *Options,
-                                           auto...) { compiling(Handle, Options, 0, nullptr, nullptr); });
-  Table.before<&Driver::clCompileProgram>([](cl_program Handle, cl_uint, const cl_device_id *, const char *Options,
-                                             cl_uint Count, const cl_program *Headers, const char **Names,
-                                             auto...) { compiling(Handle, Options, Count, Headers, Names); });
+  Table.before<&Driver::clBuildProgram>(
+      [](cl_program Handle, cl_uint Count, const cl_device_id *Devices, const char *Options, auto...) {
+        compiling(Handle, Count, Devices, unitOf(Handle, Options, 0, nullptr, nullptr));
+      });
+  Table.before<&Driver::clCompileProgram>(
+      [](cl_program Handle, cl_uint Count, const cl_device_id *Devices, const char *Options, cl_uint HeaderCount,
+         const cl_program *Headers, const char **Names,
+         auto...) { compiling(Handle, Count, Devices, unitOf(Handle, Options, HeaderCount, Headers, Names)); });
   Table.after<&Driver::clLinkProgram>([](cl_program Made, cl_context, cl_uint, const cl_device_id *,
                                          const char *Options, cl_uint Count, const cl_program *Inputs,
                                          auto...) { linked(Made, Options, Count, Inputs); });
   Table.after<&Driver::clGetProgramInfo>([](cl_int, cl_program Handle, cl_uint Name, size_t, void *Value, size_t *) {
     if (Name == CL_PROGRAM_BINARIES && Value)
       binariesFetched(Handle, static_cast<const char *const *>(Value));
+  });
+}
+
+bool isVendorsBinary(cl_program Handle) {
+  const ForkSafe<Origins> Programs;
+  return std::ranges::any_of(Programs->Of[Handle].Code.Units, [](const capture::Unit &Part) {
+    std::string Reason;
+    return Part.Kind == Form::Binary && !build::decodeProgramBinary(Part.Text, Reason);
   });
 }
 

@@ -79,6 +79,11 @@ void Recording::snapshot(Pace How, capture::Contents capture::Region::*Moment) {
   for (size_t Index = 0; Index < Sources.size(); ++Index) {
     const Source &From = Sources[Index];
     capture::Region &Memory = Run.Regions[Index];
+    const bool IsInput = Moment == &capture::Region::Before;
+    if (How == Pace::Wait && Known[Index].Held && (IsInput || Known[Index].StaysAsItIs)) {
+      Memory.*Moment = Known[Index].Held.value();
+      continue;
+    }
     const size_t Step = How == Pace::Wait && Memory.Kind != RegionKind::Image ? BatchBytes : From.Size;
     for (size_t Offset = 0; Offset < From.Size && Run.Unrecorded.empty(); Offset += Step) {
       // The pages stay untouched until the read runs, so launches that are waiting take no memory.
@@ -95,7 +100,7 @@ void Recording::snapshot(Pace How, capture::Contents capture::Region::*Moment) {
 
 void Recording::storeStaged() {
   for (const Staged &Read : std::exchange(Pending, {}))
-    contentStore().append(*Read.Into, {Read.Bytes.get(), Read.Size});
+    contentStore().append(*Read.Into, {Read.Bytes.get(), Read.Size}, Run.Regions);
 }
 
 cl_int Recording::enqueue(Pace How, const Command &Launch, cl_uint Count, const cl_event *Waits) {
@@ -108,6 +113,10 @@ cl_int Recording::enqueue(Pace How, const Command &Launch, cl_uint Count, const 
     });
     check(Whole ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY, "storing its memory failed");
   };
+  for (size_t Index = 0; Index < Sources.size(); ++Index) {
+    Known.push_back(knowledgeOf(Sources[Index], Run.Kernel, Queue));
+    Run.Regions[Index].Origin = Known.back().Origin;
+  }
   Snapshot(&capture::Region::Before);
   const cl_int Status = chain(Launch);
   if (Status != CL_SUCCESS)
@@ -120,6 +129,12 @@ cl_int Recording::enqueue(Pace How, const Command &Launch, cl_uint Count, const 
   if (cl_event Running = Kernel.get(); How == Pace::Wait)
     check(Vendor.clWaitForEvents(1, &Running), "it failed on the device");
   Snapshot(&capture::Region::After);
+  guarded([&] {
+    if (How != Pace::Wait || !Run.Unrecorded.empty())
+      return forgetContents(Queue);
+    for (size_t Index = 0; Index < Sources.size(); ++Index)
+      learn(Sources[Index], Known[Index], Run.Regions[Index], Run.Kernel);
+  });
   return CL_SUCCESS;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Objects.h"
+#include "Histories.h"
 
 #include <functional>
 #include <memory>
@@ -64,6 +64,7 @@ private:
   cl_command_queue Queue;
   capture::Launch Run;
   std::vector<Source> Sources;
+  std::vector<Knowledge> Known; ///< For each source.
   std::vector<Staged> Pending;
   Event Kernel;
   std::vector<Event> Chain;

@@ -58,9 +58,11 @@ bool admit(const std::string &Kernel, const capture::Contents &Code) {
   const capture::Filter &Chosen = filter();
   if (!capture::matchesAny(Chosen.Kernels, Kernel))
     return false;
-  if (Chosen.Skip != 0 || Chosen.LimitPerKernel != 0) {
+  if (Chosen.Skip != 0 || Chosen.LimitPerKernel != 0 || Chosen.Every > 1) {
     const uint64_t Count = countOneMore("kernel-" + build::toHex(build::digestOf(abi::encode(Kernel, Code))));
-    if (Count <= Chosen.Skip || (Chosen.LimitPerKernel != 0 && Count - Chosen.Skip > Chosen.LimitPerKernel))
+    const uint64_t Since = Count - Chosen.Skip - 1, Every = std::max<uint64_t>(Chosen.Every, 1);
+    if (Count <= Chosen.Skip || Since % Every != 0 ||
+        (Chosen.LimitPerKernel != 0 && Since / Every >= Chosen.LimitPerKernel))
       return false;
   }
   if (Chosen.Limit == 0 || countOneMore("launches") <= Chosen.Limit)
@@ -74,6 +76,9 @@ void write(capture::Launch Run) {
   if (!Run.Unrecorded.empty()) {
     Run.Arguments.clear();
     Run.Regions.clear();
+    // While the device is still at hand. A process that has stopped recording has said why.
+    if (!Stopped && countOneMore("warned-" + build::toHex(build::digestOf(Run.Unrecorded))) == 1)
+      std::fprintf(stderr, "weft capture: a launch is not recorded: %s\n", Run.Unrecorded.c_str());
   }
   capture::appendToLog(folder(), Run);
 }

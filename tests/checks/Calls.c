@@ -35,7 +35,9 @@ static cl_command_queue newQueue(cl_command_queue_properties Bits) {
   return clCreateCommandQueueWithProperties(Context, Device, List, NULL);
 }
 
-static cl_mem newBuffer(cl_mem_flags Flags, void *Contents) { return clCreateBuffer(Context, Flags, Bytes, Contents, NULL); }
+static cl_mem newBuffer(cl_mem_flags Flags, void *Contents) {
+  return clCreateBuffer(Context, Flags, Bytes, Contents, NULL);
+}
 
 static cl_kernel bind(const char *Name, cl_mem From, cl_mem To) {
   cl_kernel Kernel = clCreateKernel(Program, Name, NULL);
@@ -306,7 +308,34 @@ static void buffersThatAreMerelyAlive(void) {
 static const struct {
   const char *Name;
   void (*Run)(void);
-} Hosts[] = {HOST(twoQueuesWithoutAnEvent), HOST(twoQueuesOnTwoHalves), HOST(orderedByPolling), HOST(sourceChangedEarly), HOST(sourceFreedEarly), HOST(targetReadEarly), HOST(readNeverAwaited), HOST(transfersChainedThroughTheHost), HOST(readInACallback), HOST(launchWhileMapped), HOST(viewUsedAfterUnmap), HOST(writeThroughAReadMap), HOST(lentMemoryChangedWithoutAMap), HOST(lentMemoryWithMaps), HOST(svmReadWithoutAMap), HOST(svmWithMaps), HOST(halfWrittenThenCopiedAndUsed), HOST(halfWrittenAndOnlyThatUsed), HOST(paddingThatIsFetchedButNotUsed), HOST(aLaunchThatIsUndoneRunsOnce), HOST(smallTargetReadEarly), HOST(unwrittenBytesUsedByTheHost), HOST(releasedArgument), HOST(freedArgument), HOST(argumentThatCouldNotBeSet), HOST(oneBufferForTwoRestrictArguments), HOST(eventsThatPileUp), HOST(buffersThatAreMerelyAlive)};
+} Hosts[] = {HOST(twoQueuesWithoutAnEvent),
+             HOST(twoQueuesOnTwoHalves),
+             HOST(orderedByPolling),
+             HOST(sourceChangedEarly),
+             HOST(sourceFreedEarly),
+             HOST(targetReadEarly),
+             HOST(readNeverAwaited),
+             HOST(transfersChainedThroughTheHost),
+             HOST(readInACallback),
+             HOST(launchWhileMapped),
+             HOST(viewUsedAfterUnmap),
+             HOST(writeThroughAReadMap),
+             HOST(lentMemoryChangedWithoutAMap),
+             HOST(lentMemoryWithMaps),
+             HOST(svmReadWithoutAMap),
+             HOST(svmWithMaps),
+             HOST(halfWrittenThenCopiedAndUsed),
+             HOST(halfWrittenAndOnlyThatUsed),
+             HOST(paddingThatIsFetchedButNotUsed),
+             HOST(aLaunchThatIsUndoneRunsOnce),
+             HOST(smallTargetReadEarly),
+             HOST(unwrittenBytesUsedByTheHost),
+             HOST(releasedArgument),
+             HOST(freedArgument),
+             HOST(argumentThatCouldNotBeSet),
+             HOST(oneBufferForTwoRestrictArguments),
+             HOST(eventsThatPileUp),
+             HOST(buffersThatAreMerelyAlive)};
 
 int main(int Count, char **Arguments) {
   cl_platform_id Platform = NULL;

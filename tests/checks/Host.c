@@ -37,9 +37,10 @@ static cl_program build(cl_device_id Device, const char *Path, const char *Optio
   const size_t Size = fread(Text, 1, sizeof Text, File);
   fclose(File);
   const char *Source = Text;
-  cl_program Program = strstr(Path, ".spv") ? clCreateProgramWithIL(Context, Text, Size, NULL)
-  : strstr(Path, ".bin") ? clCreateProgramWithBinary(Context, 1, &Device, &Size, (const unsigned char **)&Source, NULL, NULL)
-                                            : clCreateProgramWithSource(Context, 1, &Source, &Size, NULL);
+  cl_program Program = strstr(Path, ".spv")   ? clCreateProgramWithIL(Context, Text, Size, NULL)
+                       : strstr(Path, ".bin") ? clCreateProgramWithBinary(Context, 1, &Device, &Size,
+                                                                          (const unsigned char **)&Source, NULL, NULL)
+                                              : clCreateProgramWithSource(Context, 1, &Source, &Size, NULL);
   if (clBuildProgram(Program, 1, &Device, Options, NULL, NULL) != CL_SUCCESS) {
     clGetProgramBuildInfo(Program, Device, CL_PROGRAM_BUILD_LOG, sizeof Text, Text, NULL);
     fputs(Text, stderr);
@@ -81,7 +82,10 @@ static void run(cl_kernel Kernel) {
   char Name[64];
   for (cl_uint Index = 0; clGetKernelArgInfo(Kernel, Index, CL_KERNEL_ARG_NAME, sizeof Name, Name, NULL) == 0;
        ++Index) {
-    const cl_mem *Memory = strcmp(Name, "in") == 0 ? &In : strcmp(Name, "image") == 0 ? &Image : strcmp(Name, "sink") == 0 ? &Sink : &Out;
+    const cl_mem *Memory = strcmp(Name, "in") == 0      ? &In
+                           : strcmp(Name, "image") == 0 ? &Image
+                           : strcmp(Name, "sink") == 0  ? &Sink
+                                                        : &Out;
     if (strcmp(Name, "tile") == 0)
       clSetKernelArg(Kernel, Index, Group * sizeof(cl_int), NULL);
     else if (strcmp(Name, "middle") == 0)

@@ -37,7 +37,9 @@ class Identity(CheckedCase):
 
     def test_one_line_is_one_error_whoever_calls_it(self):
         helper = "void put(global int *to) { to[256] = 1; }\n"
-        file = self.write("k.cl", helper + "".join(f"kernel void k{n}(global int *out) {{ put(out); }}\n" for n in range(8)))
+        file = self.write(
+            "k.cl", helper + "".join(f"kernel void k{n}(global int *out) {{ put(out); }}\n" for n in range(8))
+        )
         self.assertEqual(self.check(file)[0].count("error: "), 1)
         printed, _ = self.check(file, "--suppressions", self.write("known", "bounds:k[0-6]\n"))
         self.assertIn("in kernel 'k7'", printed)

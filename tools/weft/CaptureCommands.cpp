@@ -10,6 +10,7 @@
 #include "weft/process/Installation.h"
 
 #include <algorithm>
+#include <chrono>
 #include <filesystem>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -65,7 +66,9 @@ void preloadRecorder(const std::string &Folder) {
     Library = "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(File.release());
   appendToVariable("LD_PRELOAD", Library);
   appendToVariable("ASAN_OPTIONS", "verify_asan_link_order=0");
-  setenv("PYOPENCL_NO_CACHE", "1", 1); // Its cache would give the driver binaries in place of source.
+  // Their caches would give the driver binaries in place of source.
+  setenv("PYOPENCL_NO_CACHE", "1", 1);
+  setenv("OPENCV_OPENCL_CACHE_ENABLE", "0", 1);
   setenv(capture::FolderVariable, fs::absolute(Folder).c_str(), 1);
 }
 
@@ -93,18 +96,27 @@ void prepareReplays(compare::Options &Chosen) {
   Chosen.OpenWeft = weftPlatform;
 }
 
-/// One line of a terminal, which is empty again in the end.
+/// One line of a terminal, which is empty again in the end. A log gets a line now and then.
 class ProgressLine {
 public:
-  ~ProgressLine() { show(""); }
-
-  void show(const std::string &Text) const {
+  ~ProgressLine() {
     if (OnTerminal)
+      show("");
+  }
+
+  void show(const std::string &Text) {
+    constexpr std::chrono::seconds Pause(30);
+    if (OnTerminal) {
       std::fprintf(stderr, "\r%.78s\033[K", compare::printable(Text).c_str());
+    } else if (const auto Now = std::chrono::steady_clock::now(); Now - Shown > Pause) {
+      Shown = Now;
+      std::fprintf(stderr, "weft: %s\n", compare::printable(Text).c_str());
+    }
   }
 
 private:
   bool OnTerminal = isatty(STDERR_FILENO) != 0;
+  std::chrono::steady_clock::time_point Shown = std::chrono::steady_clock::now();
 };
 
 } // namespace
@@ -135,7 +147,7 @@ ExitCode compareCaptures(CompareCommand Command) {
       const capture::LogReader Recognized(Folder);
     std::vector<compare::Comparison> Sides;
     for (const std::string &Folder : Command.Folders) {
-      const ProgressLine Line;
+      ProgressLine Line;
       Sides.push_back(
           compare::compareCapture(Folder, Command.Chosen, [&](uint64_t Number, uint64_t Total, const auto &Kernel) {
             Line.show("Launch " + std::to_string(Number) + " of " + std::to_string(Total) + ": " + Kernel);
@@ -156,7 +168,7 @@ void extractLaunch(ExtractCommand Command) {
     const capture::LogReader Recognized(Command.Folder);
     makeEmptyFolder(Command.Output, "");
     const compare::Judgement Found =
-        compare::extractLaunch(Command.Folder, Command.Number, Command.Chosen, Command.Output);
+        compare::extractLaunch(Command.Folder, Command.Number, Command.Chosen, Command.OneGroup, Command.Output);
     writeFile("-", compare::printable(Found.Kernel + ": " + compare::headline(Found) + "\nWrote " + Command.Output +
                                       "/reproduce.c and its data. There, run: cc reproduce.c -lOpenCL && ./a.out\n"));
   });

@@ -29,6 +29,7 @@ struct ExtractCommand {
   std::string Folder;
   uint64_t Number = 0;
   std::string Output;
+  bool OneGroup = false;
   compare::Options Chosen;
 };
 

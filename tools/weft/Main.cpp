@@ -185,6 +185,7 @@ CLI::App &addCapture(CLI::App &Weft, CaptureCommand &Command) {
     Capture.add_option(Name, Count, Help)->check(CLI::Range(Least, INT64_MAX).description(""))->type_name("N");
   };
   AddCount("--skip", Command.Chosen.Skip, 0, "Leave out the first launches of each kernel");
+  AddCount("--every", Command.Chosen.Every, 1, "One in so many launches of each kernel");
   AddCount("--limit-per-kernel", Command.Chosen.LimitPerKernel, 1, "At most so many launches of each kernel");
   AddCount("--limit", Command.Chosen.Limit, 1, "At most so many launches in all");
   Capture.footer("The command follows the options, and chooses its device as usual. Its exit status passes through.\n\n"
@@ -219,6 +220,17 @@ void addComparisons(CLI::App &Weft, Choices &Chosen) {
       ->allow_extra_args(false)
       ->check(Positive)
       ->type_name("N");
+  Compare.add_option("--sample", Command.Chosen.Sample, "Only so many launches of each kernel, evenly spread")
+      ->check(Positive)
+      ->type_name("N");
+  Compare.add_option("--jobs", Command.Chosen.Jobs, "Launches at a time; by default, one for each CPU")
+      ->check(Positive)
+      ->type_name("N");
+  Compare
+      .add_option("--memory", Command.Chosen.Mebibytes,
+                  "What those may take together; by default, half of the machine's")
+      ->check(Positive)
+      ->type_name("MIB");
   Compare.add_flag("--json", Command.Json, "Print JSON");
   Compare.add_option("--html", Command.Page, "Also write a page with charts")->type_name("FILE");
   Compare.footer("Exit status: 0 if the results agree, 1 if they differ, 2 on an error.\n\n"
@@ -229,6 +241,7 @@ void addComparisons(CLI::App &Weft, Choices &Chosen) {
 
   CLI::App &Extract = *Weft.add_subcommand("extract", "Write one launch of a capture as a C program with its data");
   Extract.add_option("DIR", Chosen.Extract.Folder, "The capture")->required()->type_name("");
+  Extract.add_flag("--group", Chosen.Extract.OneGroup, "Only the work-group that stores the first unexplained value");
   Extract.add_option("--launch", Chosen.Extract.Number, "Its number, as `weft compare` gives it")
       ->required()
       ->check(Positive)

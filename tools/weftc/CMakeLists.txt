@@ -15,7 +15,7 @@ endforeach()
 target_link_options(weftc PRIVATE LINKER:--undefined=_ZN5clang7CodeGen15CodeGenFunction14EmitScalarExprEPKNS_4ExprEb)
 target_link_libraries(weftc PRIVATE ${LLVM_LIBRARY_DIR}/libclangCodeGen.a)
 target_link_libraries(weftc PRIVATE weft-abi weft-backend weft-debugging weft-frontend weft-layout weft-lowering
-                                    weft-pipeline
+                                    weft-pipeline weft-scalar
                                     -Wl,--start-group ${archives} -Wl,--end-group)
 
 # The build id goes into cache keys. LLVM's own debugging sections would only slow the link.

@@ -7,6 +7,7 @@
 #include "weft/compiler/checking/Checking.h"
 #include "weft/compiler/frontend/Frontend.h"
 #include "weft/compiler/layout/Layout.h"
+#include "weft/compiler/scalar/Scalar.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -69,6 +70,8 @@ Answer answer(const abi::SymbolRequest &Request) { return resultOf(symbolize(Req
 
 Answer answer(const abi::InventoryRequest &Request) { return resultOf(listCoverage(Request)); }
 
+Answer answer(const abi::scalar::Request &Request) { return resultOf(makeScalar(Request)); }
+
 Answer answer(const abi::GenerateRequest &Request) {
   const abi::GenerateResult Result = generate(Request);
   // LLD may be unfit to run again after a failure.
@@ -91,6 +94,7 @@ Answer dispatch(const abi::Message &Request, const BuildLimits &Limits) {
   case MessageKind::Layout: return decodeAndAnswer<abi::LayoutRequest>(Request.Payload);
   case MessageKind::Symbols: return decodeAndAnswer<abi::SymbolRequest>(Request.Payload);
   case MessageKind::Inventory: return decodeAndAnswer<abi::InventoryRequest>(Request.Payload);
+  case MessageKind::Scalar: return decodeAndAnswer<abi::scalar::Request>(Request.Payload);
   default: return refusal();
   }
 }

@@ -20,6 +20,7 @@ enum class MessageKind : uint8_t {
   Layout,    ///< A LayoutRequest, answered by a LayoutResult.
   Symbols,   ///< A SymbolRequest, answered by a SymbolResult.
   Inventory, ///< An InventoryRequest, answered by an InventoryResult.
+  Scalar,    ///< A scalar::Request, answered by a scalar::Kernel.
 };
 
 struct Message {

@@ -12,6 +12,10 @@ struct LayoutRequest;
 struct LayoutResult;
 struct SymbolRequest;
 struct SymbolResult;
+namespace scalar {
+struct Kernel;
+struct Request;
+} // namespace scalar
 } // namespace weft::abi
 
 namespace weft::build {
@@ -21,6 +25,7 @@ abi::BuildResult askCompiler(const abi::LinkRequest &Request);
 abi::LayoutResult askCompiler(const abi::LayoutRequest &Request);
 abi::SymbolResult askCompiler(const abi::SymbolRequest &Request);
 abi::InventoryResult askCompiler(const abi::InventoryRequest &Request);
+abi::scalar::Kernel askCompiler(const abi::scalar::Request &Request);
 
 /// A request that nobody awaits does not count against compilerLimit(), so it never makes another wait.
 abi::GenerateResult askCompiler(const abi::GenerateRequest &Request, Urgency When);

@@ -6,7 +6,7 @@
 
 namespace weft::capture {
 
-inline constexpr uint8_t FormatVersion = 1;
+inline constexpr uint8_t FormatVersion = 2;
 
 /// Makes the files of an empty capture in a folder that exists.
 void createCapture(const std::string &Folder, const Opening &Start);

@@ -29,6 +29,12 @@ struct Constant {
   std::string Bytes;
 };
 
+/// One that the source tests, as the vendor's compiler has it.
+struct Macro {
+  std::string Name;
+  std::optional<std::string> Value; ///< None if it is not defined.
+};
+
 enum class Form : uint8_t { Source, SpirV, Binary };
 
 /// What one compilation was given.
@@ -38,6 +44,8 @@ struct Unit {
   std::string Options;
   std::vector<Header> Headers; ///< Embedded ones, and those that were found on disk.
   std::vector<Constant> Constants;
+  std::vector<Macro> Macros;
+  uint32_t Version = 0; ///< The __OPENCL_C_VERSION__ that the vendor chose; 0 if it is not known.
 };
 
 struct Program {
@@ -64,6 +72,15 @@ struct ImageShape {
   Extent Pixels{}; ///< As the region of clEnqueueReadImage.
 };
 
+enum class Writer : uint8_t { Unknown, Nobody, Host, Copy, Kernel };
+
+/// Where a region's contents came from.
+struct History {
+  Writer Last = Writer::Unknown;
+  std::string Kernel;
+  bool WasFresh = false; ///< It was made without contents, and the host has not written all of it.
+};
+
 /// Memory that a launch can reach. Arguments that overlap share a region.
 struct Region {
   RegionKind Kind = RegionKind::Buffer;
@@ -71,6 +88,7 @@ struct Region {
   Contents After;
   uint64_t Address = 0; ///< Of shared memory, which may hold pointers to itself.
   ImageShape Image;
+  History Origin;
 };
 
 struct Sampler {
@@ -111,11 +129,15 @@ struct Launch {
   std::vector<Region> Regions;
 };
 
+inline constexpr char VendorsBinary[] =
+    "its program came as a vendor's binary; capture it again with the application's own cache of binaries emptied";
+
 struct Filter {
   std::vector<std::string> Kernels; ///< Shell patterns; none for all kernels.
   uint64_t Skip = 0;                ///< For each kernel.
   uint64_t LimitPerKernel = 0;      ///< 0 for none.
   uint64_t Limit = 0;               ///< 0 for none.
+  uint64_t Every = 1;               ///< Of each kernel's launches, one in so many.
 };
 
 /// The first record.
@@ -133,16 +155,18 @@ struct Ending {
 WEFT_FIELDS(Contents, Size, Pieces)
 WEFT_FIELDS(Header, Name, Text)
 WEFT_FIELDS(Constant, Id, Bytes)
-WEFT_FIELDS(Unit, Kind, Text, Options, Headers, Constants)
+WEFT_FIELDS(Macro, Name, Value)
+WEFT_FIELDS(Unit, Kind, Text, Options, Headers, Constants, Macros, Version)
 WEFT_FIELDS(Program, Units, LinkOptions)
 WEFT_FIELDS(Device, Platform, Name, Driver, HasDenormals, MaxGroupSize)
 WEFT_FIELDS(ImageShape, Type, ChannelOrder, ChannelType, PixelBytes, Pixels)
-WEFT_FIELDS(Region, Kind, Before, After, Address, Image)
+WEFT_FIELDS(History, Last, Kernel, WasFresh)
+WEFT_FIELDS(Region, Kind, Before, After, Address, Image, Origin)
 WEFT_FIELDS(Sampler, Normalized, Addressing, Filter)
 WEFT_FIELDS(Argument, Kind, Bytes, Size, Region, Offset, Sampling, Access)
 WEFT_FIELDS(Launch, Kernel, Unrecorded, Process, Target, Code, Dimensions, Offset, Global, Local, SubGroupSize,
             Arguments, Regions)
-WEFT_FIELDS(Filter, Kernels, Skip, LimitPerKernel, Limit)
+WEFT_FIELDS(Filter, Kernels, Skip, LimitPerKernel, Limit, Every)
 WEFT_FIELDS(Opening, Command, Chosen)
 WEFT_FIELDS(Ending, Status, Signal)
 

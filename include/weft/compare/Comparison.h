@@ -1,6 +1,7 @@
 // Sets the launches of a capture beside the reference. Faults of the capture are thrown as std::runtime_error.
 #pragma once
 
+#include "weft/abi/ScalarKernel.h"
 #include "weft/capture/Records.h"
 
 #include <functional>
@@ -14,21 +15,8 @@ namespace weft::compare {
 /// From the best to the worst.
 enum class Verdict : uint8_t { Agrees, Allowed, NotRecorded, NotReplayed, Undefined, Unexplained };
 
-/// The freedoms of the specification.
-enum class Cause : uint8_t {
-  Contraction,
-  Denormals,
-  Math,
-  Native,
-  Division,
-  Filtering,
-  PixelRounding,
-  SumOrder,
-  AtomicOrder,
-  LocalSize,
-  SubGroupSize,
-  ZeroSign,
-};
+using abi::scalar::Cause;
+using abi::scalar::SourceLine;
 
 struct Wording {
   const char *Key; ///< For programs. It never changes.
@@ -43,6 +31,20 @@ struct Place {
   int64_t Element = 0;
   std::string Vendor;
   std::string Reference;
+};
+
+struct Contribution {
+  SourceLine Line;
+  uint32_t Percent = 0; ///< Of the bound's width.
+};
+
+/// How an unexplained value came about.
+struct Account {
+  std::string Low, High; ///< Its bound. Both are empty where the order of atomics decides its place.
+  bool MayBeNan = false;
+  std::optional<SourceLine> Store; ///< None if the kernel leaves it alone; with the number 0 if there are no lines.
+  capture::Extent Group{};
+  std::vector<Contribution> Contributions;
 };
 
 /// Where the differences lie: the elements in rows, in the shape of the image or the range where they have it.
@@ -73,13 +75,16 @@ struct Difference {
   std::optional<Place> FirstUnexplained;
   std::vector<uint64_t> Histogram; ///< Of distances up to 1, 2, 4, 8...
   Map Where;
+  uint64_t BeyondJudging = 0;          ///< Within a bound that says little, or that hangs on an uncertain branch.
+  uint64_t Undefined = 0;              ///< Within the reach of a finding.
+  std::optional<uint64_t> MedianBound; ///< Of the values that differ: half its width.
+  std::optional<Account> Story;        ///< Of FirstUnexplained.
 };
 
 struct Explanation {
   std::vector<Cause> Causes; ///< Several if they explain these values only together.
   uint64_t Values = 0;
-  uint64_t BySizeOnly = 0; ///< Of Values: those that no replay moved far enough, while it moved others that far.
-  std::string Variation;   ///< For `weft run --reference --vary`, if one replay gave all of Values exactly.
+  std::string Variation; ///< For `weft run --reference --vary`, if one replay gave all of Values exactly.
   std::vector<std::string> Functions;
 };
 
@@ -88,6 +93,14 @@ struct Finding {
   std::string Check;
   std::string Message;
   std::string Report;
+  std::array<uint32_t, 2> Position{}; ///< The line and the column.
+};
+
+/// An argument, or memory that a launch reaches through pointers.
+struct Input {
+  std::string Name;
+  capture::Digest Contents{};
+  std::optional<capture::History> Origin; ///< None for a value.
 };
 
 struct Judgement {
@@ -100,7 +113,10 @@ struct Judgement {
   std::vector<Difference> Differences;
   std::vector<Explanation> Explanations;
   std::vector<Finding> Findings;
-  capture::Digest Code{}, Inputs{}, Results{};
+  std::vector<Input> Given;
+  capture::Digest Code{}, Inputs{}, Results{}, ReferenceResults{};
+  capture::Extent Local{};   ///< That the bounds were worked out with.
+  bool HasVariables = false; ///< So it rests on the launches before it.
 };
 
 struct Comparison {
@@ -108,6 +124,7 @@ struct Comparison {
   std::vector<std::string> Command;
   std::string CutShort; ///< How the capture ended, unless its command did so of its own accord.
   std::vector<Judgement> Launches;
+  uint64_t LeftOut = 0;                           ///< By Options::Sample.
   std::map<capture::Digest, std::string> Sources; ///< Of the launches that differ.
 };
 
@@ -124,14 +141,18 @@ struct Options {
   uint32_t Seconds = 600;           ///< For one replay.
   std::vector<std::string> Kernels; ///< Shell patterns; none for all kernels.
   std::vector<uint64_t> Numbers;    ///< None for all launches.
+  uint64_t Sample = 0;              ///< Launches of each kernel; 0 for all.
+  uint32_t Jobs = 0;                ///< 0 for the number of CPUs.
+  uint64_t Mebibytes = 0;           ///< For all jobs together; 0 for half of the machine's.
 };
 
 using Progress = std::function<void(uint64_t Number, uint64_t Total, const std::string &Kernel)>;
 
-/// Holds one launch's memory at a time. The process must have one thread, as it forks.
+/// Forks, so the process must not have loaded a driver. Progress is called from several threads, one at a time.
 Comparison compareCapture(const std::string &Folder, const Options &Chosen, const Progress &Starting);
 
 /// Writes a launch, its data and the reference's results into an empty folder, as a C program.
-Judgement extractLaunch(const std::string &Folder, uint64_t Number, const Options &Chosen, const std::string &Into);
+Judgement extractLaunch(const std::string &Folder, uint64_t Number, const Options &Chosen, bool OneGroup,
+                        const std::string &Into);
 
 } // namespace weft::compare

@@ -43,8 +43,8 @@ void Ledger::forgetParent() {
 }
 
 std::shared_ptr<Storage> Ledger::storageAt(uint64_t Address) const {
-  auto After = Storages.upper_bound(Address);
-  return After != Storages.begin() && Address < (--After)->second->range().End ? After->second : nullptr;
+  const auto Last = std::make_reverse_iterator(Storages.upper_bound(Address));
+  return Last != Storages.rend() && Address < Last->second->range().End ? Last->second : nullptr;
 }
 
 Books::Outbox::~Outbox() try {

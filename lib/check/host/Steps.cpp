@@ -57,7 +57,7 @@ void checkOrder(Books &All, Step &Ended) {
   }
   for (const std::shared_ptr<Step> &Other : All->Recent)
     Other->Number < Ended.Number ? checkPair(All, *Other, Ended) : checkPair(All, Ended, *Other);
-  All->Recent.push_back(Ended.shared_from_this());
+  All->Recent.push_back(Ended.weak_from_this().lock());
 }
 
 } // namespace

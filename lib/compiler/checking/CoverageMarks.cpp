@@ -2,9 +2,9 @@
 #include "Marks.h"
 
 #include "Probes.h"
-#include "SourceText.h"
 #include "weft/abi/Sources.h"
 #include "weft/compiler/checking/Checking.h"
+#include "weft/compiler/checking/SourceText.h"
 #include "weft/compiler/ir/Intrinsics.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>

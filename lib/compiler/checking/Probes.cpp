@@ -1,6 +1,6 @@
 #include "Probes.h"
 
-#include "SourceText.h"
+#include "weft/compiler/checking/SourceText.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/MDBuilder.h>

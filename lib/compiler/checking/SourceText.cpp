@@ -1,4 +1,4 @@
-#include "SourceText.h"
+#include "weft/compiler/checking/SourceText.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>

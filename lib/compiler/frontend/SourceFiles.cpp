@@ -53,7 +53,9 @@ SourceFiles::SourceFiles(const abi::CompileRequest &Request)
   Given[DeclarationsPath].Text = declarationsHeader();
   std::string Macros;
   for (const auto &[Name, Value] : Request.Habits.Macros)
-    Macros += "#undef " + Name + '\n' + (Value.empty() ? "" : "#define " + Name + ' ' + Value + '\n');
+    Macros += (llvm::Twine("#undef ") + Name + "\n" +
+               (Value.empty() ? "" : (llvm::Twine("#define ") + Name + " " + Value + "\n").str()))
+                  .str();
   addGiven(MacrosPath, Macros);
   // A header must not be hidden by the name that the program happens to have.
   while (any_of(Request.Headers, [&](const abi::NamedSource &H) { return withoutDots(H.Name) == MainPath; }))

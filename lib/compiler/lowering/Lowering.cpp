@@ -175,6 +175,7 @@ Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMCon
   const bool HasFma = Request.Options.Instructions != abi::InstructionSet::Sse42;
   Symbols Names(**Program, *M, HasFma, Request.Key.Meaning);
   Names.BeforePreparing = Hooks.BeforeInlining;
+  Names.BeforePreparingBuiltin = Hooks.BeforeInliningBuiltin;
   Expected<const Body *> KernelBody = Names.bodyOf(*Source);
   if (!KernelBody)
     return KernelBody.takeError();

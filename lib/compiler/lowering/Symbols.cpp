@@ -55,8 +55,8 @@ Body Symbols::prepare(Function &F) const {
   Body Prepared;
   Prepared.Source = &F;
   Prepared.IsBuiltin = F.getParent() != &Program;
-  if (!Prepared.IsBuiltin && BeforePreparing)
-    BeforePreparing(F);
+  if (const auto &Hook = Prepared.IsBuiltin ? BeforePreparingBuiltin : BeforePreparing)
+    Hook(F);
   DominatorTree Dominators(F);
   if (!Prepared.IsBuiltin && Meaning.isRepeatable())
     fillVariables(F, Meaning.FreshByte);

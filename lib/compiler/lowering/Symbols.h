@@ -41,7 +41,7 @@ public:
   llvm::Constant *import(llvm::Constant &C);
 
   /// If set, it sees each of the program's own functions first.
-  std::function<void(llvm::Function &)> BeforePreparing;
+  std::function<void(llvm::Function &)> BeforePreparing, BeforePreparingBuiltin;
 
 private:
   llvm::Value *materialize(llvm::Value *V) override;

@@ -1,4 +1,4 @@
 weft_compiler_library(
   weft-reference
-  SOURCES Atomics.cpp Collectives.cpp Contraction.cpp Operations.cpp PinnedValues.cpp Turns.cpp Variations.cpp
+  SOURCES Accuracy.cpp Atomics.cpp Collectives.cpp Contraction.cpp Operations.cpp PinnedValues.cpp Turns.cpp Variations.cpp
   USES weft-builtins weft-ir weft-values)

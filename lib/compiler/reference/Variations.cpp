@@ -5,6 +5,7 @@
 #include "weft/compiler/builtins/Builtins.h"
 #include "weft/compiler/frontend/PortableForm.h"
 #include "weft/compiler/ir/Intrinsics.h"
+#include "weft/compiler/reference/Accuracy.h"
 #include "weft/compiler/reference/Values.h"
 #include "weft/compiler/values/Nans.h"
 
@@ -17,51 +18,6 @@ using namespace llvm;
 namespace weft::compiler {
 namespace {
 
-struct Bound {
-  double Ulps = 0;
-  double UlpsPerArgument = 0; ///< For each unit of the first argument.
-  double Absolute = 0;
-};
-
-struct MathFunction {
-  std::string_view Names; ///< Each has a space on both sides.
-  double Ulps;
-  Bound Relaxed; ///< For float under -cl-unsafe-math-optimizations, if it is wider.
-};
-
-/// The bound of the half_ functions. It also stands in where the specification sets none.
-constexpr double LowAccuracy = 8192;
-constexpr Bound LowAccuracyNearZero{LowAccuracy, 0, 0x1p-11};
-
-/// From "Relative Error as ULPs" in the specification of OpenCL C, rounded up.
-constexpr MathFunction MathFunctions[] = {{" fdim fma fmod ldexp mad remainder remquo sqrt ", 0},
-                                          {" cbrt log1p rsqrt ", 2},
-                                          {" exp exp2 exp10 ", 3, {3, 2}},
-                                          {" expm1 length ", 3},
-                                          {" log log2 log10 ", 3, {3, 0, 0x1p-21}},
-                                          {" cos cospi sin sincos sinpi ", 4, {0, 0, 0x1p-11}},
-                                          {" acos acosh asin asinh cosh sinh ", 4, {LowAccuracy / 2}},
-                                          {" hypot ", 4},
-                                          {" acospi asinpi atan atanh atanpi ", 5, {LowAccuracy / 2}},
-                                          {" tan tanh ", 5, LowAccuracyNearZero},
-                                          {" atan2 atan2pi tanpi ", 6, {LowAccuracy}},
-                                          {" normalize ", 6},
-                                          {" distance ", 11},
-                                          {" erf erfc lgamma lgamma_r tgamma ", 16},
-                                          {" pow pown powr rootn ", 16, {LowAccuracy}},
-                                          {" fast_distance fast_length fast_normalize ", LowAccuracy}};
-
-/// Of single-precision division and square root.
-constexpr double DivisionUlps = 3;
-
-const MathFunction *findFunction(StringRef Name) {
-  const std::string Word = (" " + Name + " ").str();
-  const auto *Found = find_if(MathFunctions, [&](const MathFunction &F) { return StringRef(F.Names).contains(Word); });
-  return Found == std::end(MathFunctions) ? nullptr : Found;
-}
-
-bool isReduced(StringRef Name) { return Name.starts_with("native_") || Name.starts_with("half_"); }
-
 StringRef builtinCalledBy(const Instruction &I) {
   const auto *Call = dyn_cast<CallInst>(&I);
   return Call && Call->getCalledFunction()->isDeclaration() ? sourceName(calleeName(I)) : "";
@@ -70,28 +26,20 @@ StringRef builtinCalledBy(const Instruction &I) {
 bool isFloat(const Value *V) { return V->getType()->getScalarType()->isFloatTy(); }
 
 /// The error that the semantics add to this result, and its direction, which is 0 for none.
-std::pair<Bound, uint64_t> errorOf(const Instruction &I, const abi::Semantics &Meaning) {
+std::pair<Accuracy, uint64_t> errorOf(const Instruction &I, const abi::Semantics &Meaning) {
   const StringRef Name = builtinCalledBy(I);
   if (I.getOpcode() == Instruction::FDiv || Name == "sqrt")
     return {{DivisionUlps}, isFloat(&I) ? Meaning.Divide : 0};
   if (!Meaning.Only.empty() && Name != Meaning.Only)
     return {};
-  if (isReduced(Name)) {
-    const StringRef Precise = Name.split('_').second;
-    const bool CrossesZero = is_contained({"cos", "log", "log10", "log2", "sin", "tan"}, Precise);
-    return {CrossesZero && Name.starts_with("native_") ? LowAccuracyNearZero : Bound{LowAccuracy}, Meaning.Native};
-  }
-  const MathFunction *Known = findFunction(Name);
-  if (!Known)
+  const bool Relaxed = I.getFunction()->hasFnAttribute(RelaxedMathAttribute);
+  const std::optional<Accuracy> Allowed = accuracyOf(Name, *I.getType()->getScalarType(), Relaxed);
+  if (!Allowed)
     return {};
-  Bound Allowed = isFloat(&I) && I.getFunction()->hasFnAttribute(RelaxedMathAttribute) ? Known->Relaxed : Bound();
-  Allowed.Ulps = std::max(Allowed.Ulps, Known->Ulps);
-  if (I.getType()->getScalarType()->isHalfTy())
-    Allowed.Ulps = std::min(Allowed.Ulps, Allowed.Ulps < 16 ? 2.0 : 4.0);
-  return {Allowed, Meaning.Math};
+  return {*Allowed, isReduced(Name) ? Meaning.Native : Meaning.Math};
 }
 
-Value *addError(IRBuilder<> &B, Instruction &I, const Bound &Allowed, uint64_t Direction) {
+Value *addError(IRBuilder<> &B, Instruction &I, const Accuracy &Allowed, uint64_t Direction) {
   const auto Number = [&](double X) { return ConstantFP::get(I.getType(), X); };
   Value *Ulps = Number(Allowed.Ulps);
   if (Allowed.UlpsPerArgument != 0) {
@@ -118,11 +66,6 @@ bool computes(StringRef Name) {
 }
 
 } // namespace
-
-bool isMathFunction(StringRef Name) {
-  Name.consume_front("reference_");
-  return isReduced(Name) || findFunction(Name);
-}
 
 void varyResults(Function &F, const abi::Semantics &Meaning) {
   for (Instruction *I : to_vector(make_pointer_range(instructions(F)))) {

@@ -24,6 +24,7 @@ struct LoweredKernel {
 struct LoweringHooks {
   std::function<void(llvm::Function &)> BeforeInlining; ///< For each of the program's own functions.
   std::function<void(llvm::Function &)> AfterInlining;  ///< Nothing is erased yet, nor are variables replaced.
+  std::function<void(llvm::Function &)> BeforeInliningBuiltin;
 };
 
 /// Makes a self-contained module for one work-item of the requested kernel. For Inlining, see abi::Schedule.
