@@ -2,11 +2,15 @@
 #include "sampling.h"
 #include "srgb.h"
 
-// These change nothing, but mark the values that a variation of the reference moves.
+// These change nothing, but mark the values that another device may have otherwise.
 float filter_weight(float) __asm__("weft.filter.weight");
 float filter_weight(float weight) { return weight; }
 float4 normalized_channels(float4) __asm__("weft.normalized.channels");
 float4 normalized_channels(float4 channels) { return channels; }
+float4 blended(float4, float4, float4) __asm__("weft.blended");
+float4 blended(float4 result, __attribute__((unused)) float4 low, __attribute__((unused)) float4 high) {
+  return result;
+}
 
 // Levels are channels as floats, in their stored order. Those of a normalized format are not yet divided by their
 // limit: filtering whole numbers first saves multiplications, and leaves an even area exactly even.
@@ -37,8 +41,8 @@ HELPER float4 blend(uint format, float4 low, float4 high, float weight) {
   weight = filter_weight(weight);
   // The difference of two arbitrary floats could overflow, or swallow the smaller one.
   if (is_floating(format))
-    return low * (1 - weight) + high * weight;
-  return (high - low) * weight + low;
+    return blended(low * (1 - weight) + high * weight, low, high);
+  return blended((high - low) * weight + low, low, high);
 }
 
 // The filters take the pixel coordinate less a half, whose whole part is the first of the two pixels.

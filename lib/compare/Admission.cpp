@@ -23,6 +23,9 @@ Bound::Bound(const bounds::Bounds &All, const Output &Of, const Disagreement &At
   const unsigned Width = 8 * Low.Bytes;
   Bits = All.at({Of.Region, At.Offset}, Low.Bytes);
   Why = Bits.Why | (Of.IsRounded ? bounds::bitOf(Cause::PixelRounding) : 0);
+  const bool IsPacked = !Bits.IsFloat && (Bits.Seams != 0 || Bits.Zeros >= 8) && !Of.IsRounded;
+  for (unsigned Byte = 0; IsPacked && Byte < Low.Bytes; ++Byte)
+    Packed.push_back(All.at({Of.Region, At.Offset + Byte}, 1));
   if (Low.isFloat()) {
     bounds::Range Numbers = bounds::rangeOf(Bits, Width);
     if (Of.IsRounded && std::isfinite(Numbers.size()) && Numbers.hasNumbers())
@@ -43,6 +46,9 @@ Bound::Bound(const bounds::Bounds &All, const Output &Of, const Disagreement &At
 }
 
 bool Bound::admits(Number Value) const {
+  for (unsigned Byte = 0; Byte < Packed.size() && !Value.isNan(); ++Byte)
+    if (!bounds::contains(Packed[Byte], bounds::exactly(Value.Bits >> 8 * Byte & 0xffU), 8))
+      return false;
   if (!Value.isFloat())
     return bounds::contains(Bits, bounds::exactly(Value.Bits), 8 * Value.Bytes);
   return Value.isNan() ? MayBeNan : Low.value() <= Value.value() && Value.value() <= High.value();

@@ -12,7 +12,8 @@ struct Bound {
   bool HasNumbers = true;
   bool MayBeNan = false;
   bounds::Causes Why = 0;
-  bounds::Value Bits; ///< Of an integer, which may be known only in steps, or wrap around.
+  bounds::Value Bits;                ///< Of an integer, which may be known only in steps, or wrap around.
+  std::vector<bounds::Value> Packed; ///< Its bytes, if it was put together of several.
 
   Bound(const bounds::Bounds &All, const Output &Of, const Disagreement &At);
 

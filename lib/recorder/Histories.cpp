@@ -51,18 +51,17 @@ void written(cl_command_queue Queue, cl_mem Memory, Writer By, size_t Bytes = 0)
 
 } // namespace
 
-void startHistory(cl_mem Made) {
+void startHistory(cl_mem Made, bool HasContents) {
   const auto Ask = [&]<class T>(T, cl_uint Name) { return ask<T>(driverOf(Made).clGetMemObjectInfo, Name, Made); };
   const cl_mem_flags Flags = Ask(cl_mem_flags(), CL_MEM_FLAGS);
   const bool IsBuffer = Ask(cl_mem_object_type(), CL_MEM_TYPE) == CL_MEM_OBJECT_BUFFER;
-  const bool IsFresh = (Flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) == 0;
   const size_t Size = Ask(size_t(), CL_MEM_SIZE);
   cl_mem Root = rootOf(Made);
   const ForkSafe<Histories> All;
   if (Root != Made)
     All->Of[Root].HasOtherWriters |= !IsBuffer;
   else
-    All->Of[Made] = {.Origin = {IsFresh ? Writer::Nobody : Writer::Host, "", IsFresh},
+    All->Of[Made] = {.Origin = {HasContents ? Writer::Host : Writer::Nobody, "", !HasContents},
                      .Size = Size,
                      .IsReadOnly = (Flags & CL_MEM_READ_ONLY) != 0,
                      .HasOtherWriters = !IsBuffer || (Flags & CL_MEM_USE_HOST_PTR) != 0,

@@ -7,7 +7,7 @@ namespace weft::recorder {
 
 void watchWrites(Patch &Table);
 
-void startHistory(cl_mem Made);
+void startHistory(cl_mem Made, bool HasContents);
 void endHistory(cl_mem Gone);
 
 /// For work that may write any memory. Without a queue, it may do so at any later time.

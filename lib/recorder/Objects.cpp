@@ -46,13 +46,17 @@ struct Objects {
   void forgetParent() {}
 };
 
-void memoryMade(cl_mem Handle) {
+/// Of a function's arguments, only the host's memory has this type.
+bool isHostMemory(void *Given) { return Given != nullptr; }
+bool isHostMemory(auto) { return false; }
+
+void memoryMade(cl_mem Handle, bool HasContents) {
   ForkSafe<Objects>()->Memory.insert(Handle);
   const auto Forget = [](cl_mem Gone, void *) {
     ForkSafe<Objects>()->Memory.extract(Gone);
     endHistory(Gone);
   };
-  startHistory(Handle);
+  startHistory(Handle, HasContents);
   driverOf(Handle).clSetMemObjectDestructorCallback(Handle, Forget, nullptr);
 }
 
@@ -238,7 +242,8 @@ private:
 };
 
 template <auto... Slots> void watchMemoryMakers(Patch &Table, const char *Extension = nullptr) {
-  (Table.after<Slots>([](cl_mem Made, auto...) { memoryMade(Made); }, Extension), ...);
+  (Table.after<Slots>([](cl_mem Made, auto... Given) { memoryMade(Made, (isHostMemory(Given) || ...)); }, Extension),
+   ...);
 }
 
 void watchSharedMemory(Patch &Table) {

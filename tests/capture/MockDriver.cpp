@@ -24,6 +24,22 @@ cl_program miscompile(cl_context Context, cl_uint Count, const char **Strings, c
   return Weft.clCreateProgramWithSource(Context, 1, &Text, nullptr, Status);
 }
 
+/// Predefines MOCK_MACRO.
+cl_int build(cl_program Program, cl_uint Count, const cl_device_id *Devices, const char *Options,
+             void (*Notify)(cl_program, void *), void *Data) {
+  const char *Macro = std::getenv("MOCK_MACRO");
+  const std::string All = std::string(Options ? Options : "") + (Macro ? std::string(" -D") + Macro : "");
+  return Weft.clBuildProgram(Program, Count, Devices, All.c_str(), Notify, Data);
+}
+
+/// New memory holds the byte MOCK_FRESH.
+cl_mem allocate(cl_context Context, cl_mem_flags Flags, size_t Size, void *Host, cl_int *Status) {
+  const char *Fresh = std::getenv("MOCK_FRESH");
+  if (!Fresh || Host)
+    return Weft.clCreateBuffer(Context, Flags, Size, Host, Status);
+  return Weft.clCreateBuffer(Context, Flags | CL_MEM_COPY_HOST_PTR, Size, std::string(Size, *Fresh).data(), Status);
+}
+
 cl_int describe(cl_platform_id Platform, cl_platform_info Name, size_t Room, void *Value, size_t *Size) {
   const cl_int Status = Weft.clGetPlatformInfo(Platform, Name, Room, Value, Size);
   if (Status == CL_SUCCESS && Name == CL_PLATFORM_NAME && Value)
@@ -42,6 +58,8 @@ cl_platform_id start() {
   mprotect(reinterpret_cast<char *>(Table) - IntoPage, IntoPage + sizeof *Table, PROT_READ | PROT_WRITE);
   Weft = *Table;
   Table->clCreateProgramWithSource = miscompile;
+  Table->clBuildProgram = build;
+  Table->clCreateBuffer = allocate;
   Table->clGetPlatformInfo = describe;
   return Platform;
 }

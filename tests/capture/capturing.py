@@ -41,3 +41,32 @@ class CaptureCase(Case):
 
     def assert_agree(self, count):
         self.assertEqual([launch["verdict"] for launch in self.launches("--strict")], ["agrees"] * count)
+
+
+class Judging(CaptureCase):
+    def judge(self, body, plant, *, count=4096, local=64, status=0, top="", x="floats(count)", extra="", flags=()):
+        """Runs a kernel over three arrays of floats, and returns the report on its launch."""
+        source = f"""{top}
+            kernel void k(global const float *x, global const float *y, global float *out) {{
+              int i = get_global_id(0);
+              {body}
+            }}"""
+        text = f"""
+            count = {count}
+            program = build({source!r}, "-cl-std=CL3.0 {extra}")
+            arrays = {x}, floats(count + 1), floats(count + 2)[:count]
+            run(kernel(program, *map(buffer, arrays)), count, {local})
+        """
+        self.capture(text, "--overwrite", plant=plant)
+        (launch,) = self.launches(*flags, status=status)
+        return launch
+
+    def assert_allowed(self, launch, *causes):
+        named = [cause for explanation in launch["explanations"] for cause in explanation["causes"]]
+        self.assertEqual((launch["verdict"], named), ("allowed", list(causes)), launch)
+        self.weft("compare", "capture", "--strict", status=1)
+
+    def assert_one_unexplained(self, launch, place):
+        (found,) = launch["differences"]
+        self.assertEqual((launch["verdict"], found["unexplained"]), ("unexplained", 1), launch)
+        self.assertEqual(found["first_unexplained"]["place"], place)

@@ -6,6 +6,15 @@ import signal
 from capturing import COUNT, HERE, CaptureCase
 
 THREE_LAUNCHES = "for _ in range(3): run(kernel(count, memory), 64)\n"
+WEIGHTED_SUMS = """
+    count, draw = %d, random.Random(1).random
+    arrays = [array("f", (draw() for _ in range(count))) for _ in range(2)]
+    source = "#ifdef cl_khr_fp64\\nkernel void k(global float *a, global float *b) {"
+    source += "int i = get_global_id(0); a[i] = 0.99f * a[i] + b[i]; }\\n#endif"
+    made = kernel(source, *map(buffer, arrays))
+    for _ in range(%d):
+        run(made, count)
+"""
 
 
 class Storage(CaptureCase):
@@ -24,6 +33,12 @@ class Storage(CaptureCase):
         self.assertEqual(len(self.files()), 15)
         self.assertLess(sum(path.stat().st_size for path in self.files()), 1 << 18)
         self.assert_agree(8)
+
+    def test_weighted_sums_take_little_room(self):
+        self.capture(WEIGHTED_SUMS % (1 << 16, 100))
+        self.assertLess(sum(path.stat().st_size for path in self.files()), 100 * (4 << 16) / 4)
+        self.assert_agree(100)
+        self.assertEqual(self.launches("--launch", "99")[0]["verdict"], "agrees")
 
     def test_crash_leaves_every_whole_launch(self):
         self.capture(THREE_LAUNCHES + "os.kill(os.getpid(), 9)", start=COUNT, status=-signal.SIGKILL)
@@ -54,8 +69,8 @@ class Storage(CaptureCase):
         self.assert_agree(3)
 
     def test_later_format_is_named(self):
-        self.write("capture/launches", "\x7fWEFTCAP\r\n\x02")
-        self.assertIn("has format 2", self.weft("compare", "capture", status=2).stderr)
+        self.write("capture/launches", "\x7fWEFTCAP\r\n\x03")
+        self.assertIn("has format 3", self.weft("compare", "capture", status=2).stderr)
 
     def test_format_1_still_opens(self):
         """Never record the sample again."""
@@ -65,3 +80,8 @@ class Storage(CaptureCase):
         self.assertEqual(verdicts, ["agrees", "agrees", "unexplained", "not-recorded"])
         expected = {"place": "n[0]", "element": 0, "vendor": "4", "reference": "3"}
         self.assertEqual(launches[2]["differences"][0]["first"], expected)
+
+    def test_format_2_still_opens(self):
+        """Never record the sample again."""
+        shutil.copytree(HERE / "samples/format-2", self.folder / "capture")
+        self.assert_agree(3)

@@ -2,7 +2,7 @@
 
 import re
 
-from capturing import CaptureCase
+from capturing import Judging
 
 MILLION = 1_000_000
 FUSED = ("x[i] * y[i] + out[i]", "fma(x[i], y[i], out[i])")
@@ -13,34 +13,7 @@ def ulps_above(value, count):
     return f"as_float(as_int({value}) + {count})"
 
 
-class Verdicts(CaptureCase):
-    def judge(self, body, plant, *, count=4096, local=64, status=0, top="", x="floats(count)", extra="", flags=()):
-        """Runs a kernel over three arrays of floats, and returns the report on its launch."""
-        source = f"""{top}
-            kernel void k(global const float *x, global const float *y, global float *out) {{
-              int i = get_global_id(0);
-              {body}
-            }}"""
-        text = f"""
-            count = {count}
-            program = build({source!r}, "-cl-std=CL3.0 {extra}")
-            arrays = {x}, floats(count + 1), floats(count + 2)[:count]
-            run(kernel(program, *map(buffer, arrays)), count, {local})
-        """
-        self.capture(text, "--overwrite", plant=plant)
-        (launch,) = self.launches(*flags, status=status)
-        return launch
-
-    def assert_allowed(self, launch, *causes):
-        named = [cause for explanation in launch["explanations"] for cause in explanation["causes"]]
-        self.assertEqual((launch["verdict"], named), ("allowed", list(causes)), launch)
-        self.weft("compare", "capture", "--strict", status=1)
-
-    def assert_one_unexplained(self, launch, place):
-        (found,) = launch["differences"]
-        self.assertEqual((launch["verdict"], found["unexplained"]), ("unexplained", 1), launch)
-        self.assertEqual(found["first_unexplained"]["place"], place)
-
+class Verdicts(Judging):
     def test_contraction(self):
         launch = self.judge("out[i] = x[i] * y[i] + out[i];", FUSED)
         self.assert_allowed(launch, "contraction")

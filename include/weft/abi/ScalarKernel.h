@@ -53,6 +53,7 @@ enum class Op : uint8_t {
   CopySign,
   Function, ///< The one that Extra names, rounded correctly.
   Widen,    ///< A, give or take the larger of B ULPs and C. From holds the Cause, and Extra names the builtin.
+  Blend,    ///< A, which a filter has made of B and C.
   FloatResize,
   FloatCompare,
   FromInteger,

@@ -77,6 +77,18 @@ Value negate(const Step &Next, Value A) {
   return A;
 }
 
+/// GPUs keep the weights of pixels in eight fractional bits, and some filter halves as halves.
+Value blend(const Value &Result, const Value &Low, const Value &High) {
+  const Range Numbers = rangeOf(Result, 32);
+  Range Both = rangeOf(Low, 32);
+  Both.add(rangeOf(High, 32));
+  const double Spread = std::max(Low.Mass, High.Mass) + Both.High - Both.Low;
+  const Range Wider = std::isfinite(Spread) ? widened(Numbers, 0, Spread / 256 + Numbers.size() / 1024, 32) : AnyFloat;
+  Value Made = floats(Wider, 32, Result.Why | bitOf(Cause::Filtering));
+  Made.Mass = Spread;
+  return Made;
+}
+
 Value fromInteger(const Step &Next, const Value &A) {
   const auto [Low, High] = limitsOf(A, Next.From, Next.has(IsSigned));
   const auto Convert = [&](__int128 X) {
@@ -188,7 +200,10 @@ Value Arithmetic::multiplyAdd(const Step &Next, const Value &A, const Value &B, 
 
 Value Arithmetic::widen(const Step &Next, const Value &A, const Value &Ulps, const Value &Absolute) const {
   const auto Largest = [&](const Value &Error) { return rangeOf(Error, Next.Width).size(); };
-  const Range Numbers = widened(rangeOf(A, Next.Width), Largest(Ulps), Largest(Absolute), Next.Width);
+  Range Numbers = widened(rangeOf(A, Next.Width), Largest(Ulps), Largest(Absolute), Next.Width);
+  // Vendors measure a function's error against one that may itself be 1 ULP off, as the reference is.
+  if (const auto Reason = static_cast<Cause>(Next.From); Reason == Cause::Math || Reason == Cause::Native)
+    Numbers = widened(Numbers, 1, 0, Next.Width);
   return finish(Next, Numbers, A.Why | bitOf(static_cast<Cause>(Next.From)));
 }
 
@@ -230,6 +245,7 @@ Value Arithmetic::computeOthers(const Step &Next, const Value &A, const Value &B
       return Known ? Known->over(X, Y, Next.Width) : AnyFloat;
     });
   case Op::Widen: return widen(Next, A, B, C);
+  case Op::Blend: return blend(A, B, C);
   case Op::FloatResize: return Apply([](const Range &X, const Range &) { return X; });
   case Op::FloatCompare: return compare(Next, A, B);
   case Op::FromInteger: return fromInteger(Next, A);

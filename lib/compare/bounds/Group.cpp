@@ -8,7 +8,17 @@ namespace {
 
 constexpr uint64_t BranchesBetweenClocks = 1 << 16;
 
+/// A way that no device takes may hold a loop that never ends, though each of its branches is certain.
+constexpr uint32_t MostDoubtfulBranches = 1 << 15;
+
+/// Once the forks have run out so often, they will again, and there is no point in waiting for it.
+constexpr uint32_t Patience = 16, FewForks = 8;
+
 } // namespace
+
+bool Group::widens(const Item &One) const {
+  return One.Forks > (Widenings > Patience ? FewForks : With.MostForks) || One.DoubtfulBranches > MostDoubtfulBranches;
+}
 
 bool Group::waits(const Kernel &Code) {
   return std::ranges::any_of(Code.Steps,
@@ -42,7 +52,7 @@ void Group::follow(Item &One, uint32_t Index) const {
   const Edge &Way = With.Code.Edges[Index];
   const auto Position = std::ranges::lower_bound(One.Waiting, Way.Target, std::greater());
   const bool Joins = Position != One.Waiting.end() && *Position == Way.Target;
-  const bool Widens = Way.Target <= One.Next && One.Forks > With.MostForks;
+  const bool Widens = Way.Target <= One.Next && widens(One);
   bool Changes = !Widens || std::exchange(One.ChangesAt[Index], With.Places.changes() + 1) != With.Places.changes() + 1;
   for (const Step &Move : Way.Moves) {
     Value &Into = One.Registers[Move.To];
@@ -73,14 +83,17 @@ void Group::branch(Item &One, const Step &Next) {
   One.Next = One.Waiting.empty() ? Ended : One.Waiting.back();
   if (!One.Waiting.empty())
     One.Waiting.pop_back();
-  if (One.Waiting.empty())
-    One.Forks = One.Doubt = 0;
+  ++One.DoubtfulBranches;
+  if (One.Waiting.empty()) {
+    Widenings += widens(One) ? 1 : 0;
+    One.Forks = One.DoubtfulBranches = One.Doubt = 0;
+  }
 }
 
 void Group::advance(Item &One) {
   Value *const Registers = One.Registers.data();
   const Step *const Steps = With.Code.Steps.data();
-  const auto Actor = [&] { return Memory::Actor{One.Id, One.Waiting.empty(), One.Forks > With.MostForks}; };
+  const auto Actor = [&] { return Memory::Actor{One.Id, One.Waiting.empty(), widens(One)}; };
   while (One.Next != Ended) {
     const Step &Next = Steps[One.Next];
     if (Next.Code >= Op::Branch) {

@@ -54,7 +54,7 @@ private:
 
   struct Item {
     std::vector<Value> Registers;
-    uint32_t Id = 0, Next = 0, Forks = 0;
+    uint32_t Id = 0, Next = 0, Forks = 0, DoubtfulBranches = 0;
     Causes Doubt = 0;                       ///< Of the branches that left others waiting.
     std::vector<uint32_t> Waiting;          ///< The first steps of blocks, from the last.
     std::map<uint32_t, uint64_t> ChangesAt; ///< Memory::changes() when each edge back was last taken.
@@ -63,6 +63,7 @@ private:
   void start(Item &One, uint32_t Id) const;
   /// Up to a step that needs other work-items.
   void advance(Item &One);
+  bool widens(const Item &One) const;
   void branch(Item &One, const Step &Next);
   void follow(Item &One, uint32_t Index) const;
   uint64_t answer(const Item &One, const Step &Next) const;
@@ -76,7 +77,7 @@ private:
   Setup With;
   std::vector<Item> Items;
   capture::Extent Id{}, Size{};
-  uint64_t Branches = 0;
+  uint64_t Branches = 0, Widenings = 0;
 };
 
 } // namespace weft::compare::bounds

@@ -45,12 +45,16 @@ public:
     const bool Signed = Next.has(IsSigned);
     const auto [LowA, HighA] = limitsOf(A, Next.From, Signed);
     const auto [LowB, HighB] = limitsOf(B, Next.From, Signed);
+    // A compiler takes signed arithmetic not to overflow, and may undo it.
+    if (Signed && (Why & Undefined) != 0 && Next.Code != Op::Least && Next.Code != Op::Greatest)
+      return anything(Width, Why);
     switch (Next.Code) {
     case Op::Add: return sum(A.Low + B.Low);
     case Op::Subtract: return sum(A.Low - B.High);
     case Op::Multiply: return product(B);
     case Op::ShiftLeft:
-      return B.isExact() ? product(exactly(B.Low < Width ? uint64_t{1} << B.Low : 0)) : anything(Width, Why);
+      return B.isExact() ? withSeams(product(exactly(B.Low < Width ? uint64_t{1} << B.Low : 0)), B.Low)
+                         : anything(Width, Why);
     case Op::ShiftRight: return corners([](Wide X, Wide Y) { return X >> std::clamp<Wide>(Y, 0, 64); }, Signed, 0);
     case Op::Divide: return LowB <= 0 && HighB >= 0 ? anything(Width, Why) : corners(std::divides(), Signed, 0);
     case Op::Remainder: {
@@ -65,7 +69,8 @@ public:
     case Op::CountOnes:
     case Op::TrailingZeros: return between(0, Width);
     case Op::Resize:
-      return Width < Next.From ? integers(A.Low, span(A), A.Zeros, Width, Why) : between(LowA, HighA, A.Zeros);
+      return Width < Next.From ? integers(A.Low, span(A), A.Zeros, Width, Why)
+                               : withSeams(between(LowA, HighA, A.Zeros), 0);
     case Op::Compare:
       return truthOf((LowA < HighB ? IsLess : 0) | (HighA > LowB ? IsGreater : 0) | (mayBeEqual() ? IsEqual : 0),
                      Next.Extra, Why);
@@ -124,11 +129,37 @@ private:
     return maskOf(std::bit_width(static_cast<uint64_t>(Low ^ High))) & ~maskOf(zerosOf(V));
   }
 
+  /// Of two values that have no bit in common.
+  Value packed(uint64_t OpenA, uint64_t OpenB) const {
+    Value Whole = sum(A.Low + B.Low);
+    if (A.Low > A.High || B.Low > B.High || Whole.Low != A.Low + B.Low || Whole.High != A.High + B.High)
+      return Whole;
+    bool HasSeveralRanges = false;
+    for (unsigned Byte = 1; Byte < Width / 8; ++Byte) {
+      const auto Straddles = [&](uint64_t Open) { return (Open & maskOf(8 * Byte)) != 0 && Open >> 8 * Byte != 0; };
+      const auto Parts = [&](const Value &V, uint64_t Open) { return (V.Seams >> Byte & 1U) != 0 || !Straddles(Open); };
+      if (Parts(A, OpenA) && Parts(B, OpenB)) {
+        Whole.Seams |= 1U << Byte;
+        HasSeveralRanges |= Straddles(OpenA | OpenB);
+      }
+    }
+    Whole.Seams = HasSeveralRanges ? Whole.Seams : 0;
+    return Whole;
+  }
+
+  /// Keeps the seams of A in a result that is just A, moved up by whole bytes.
+  Value withSeams(Value Moved, uint64_t Bits) const {
+    if (Bits % 8 == 0 && Bits < Width && A.High <= maskOf(Width) >> Bits && Moved.Low == A.Low << Bits &&
+        Moved.High == A.High << Bits)
+      Moved.Seams = A.Seams << Bits / 8;
+    return Moved;
+  }
+
   Value bitwise() const {
     const uint64_t OpenA = unknownIn(A), OpenB = unknownIn(B);
     const uint64_t SetA = A.Low & ~OpenA, SetB = B.Low & ~OpenB, MayA = SetA | OpenA, MayB = SetB | OpenB;
     if (Next.Code != Op::And && (MayA & MayB) == 0)
-      return sum(A.Low + B.Low);
+      return packed(OpenA, OpenB);
     if (Next.Code == Op::Xor && SetB == maskOf(Width))
       return integers(~A.High, span(A), A.Zeros, Width, Why);
     // A mask that keeps all the open bits only takes a constant away.

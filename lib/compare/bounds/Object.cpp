@@ -58,7 +58,7 @@ Value Object::loadPieces(uint64_t Offset, unsigned Bytes) const {
     const Value Piece =
         Here.Bytes == 0 ? exactly(readBits(Lows[Offset + Done], 1))
                         : slice(loadWhole(Offset + Done - Here.Position, Here.Bytes), Here.Bytes, Here.Position, Count);
-    Whole = apply(Op::Add, Bytes, Bytes, Whole,
+    Whole = apply(Op::Or, Bytes, Bytes, Whole,
                   apply(Op::ShiftLeft, Bytes, Bytes, apply(Op::Resize, Bytes, Count, Piece), exactly(8 * Done)));
   }
   Whole.Blame = Trails ? Trails[Offset / 4] : Trail();
@@ -103,7 +103,18 @@ void Object::store(uint64_t Offset, unsigned Bytes, const Value &Stored) {
     splitAt(Offset);
     splitAt(Offset + Bytes);
   }
-  storeWhole(Offset, Bytes, Stored);
+  for (unsigned Begin = 0, End = 1; Begin < Bytes; ++End) {
+    if (End < Bytes && (Stored.Seams >> End & 1U) == 0)
+      continue;
+    Value Part = Stored;
+    if (Stored.Seams != 0) {
+      Part.Low = Stored.Low >> 8 * Begin & maskOf(8 * (End - Begin));
+      Part.High = Stored.High >> 8 * Begin & maskOf(8 * (End - Begin));
+      Part.Zeros = 0;
+    }
+    storeWhole(Offset + Begin, End - Begin, Part);
+    Begin = End;
+  }
 }
 
 void Object::forget(uint64_t Begin, uint64_t End, Causes Why) {

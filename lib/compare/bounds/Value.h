@@ -26,14 +26,16 @@ struct Trail {
 /// Integers run from Low up to High, and may wrap around. Floats are held as their bits.
 struct Value {
   uint64_t Low = 0, High = 0;
-  double Mass = 0;    ///< Of a sum that may be regrouped: that of the sizes of its terms,
-  uint32_t Terms = 0; ///< and their number.
+  /// Of a sum that may be regrouped, the sum of its terms' sizes; of filtered pixels, their spread.
+  double Mass = 0;
+  uint32_t Terms = 0;
   Causes Why = 0;
   uint8_t Zeros = 0; ///< Integers differ by multiples of this power of two.
   bool IsFloat : 1 = false;
   bool MayBeNan : 1 = false;
   bool IsProduct : 1 = false; ///< A sum may take it unrounded.
   Trail Blame;
+  uint8_t Seams = 0; ///< Bit N: the bytes from N up and those below are separate ranges, as in a packed colour.
 
   bool isExact() const { return Low == High && !MayBeNan; }
 };

@@ -21,9 +21,6 @@ namespace {
 /// Of the size of an angle, or of a normalized coordinate: hardware reduces these in fixed point.
 constexpr double ReductionError = 0x1p-20;
 
-/// GPUs keep the weights of a filter, and their products, in eight fractional bits.
-constexpr double WeightError = 2.0 / 256;
-
 Value *number(Value *Like, double X) { return ConstantFP::get(Like->getType(), X); }
 
 double epsilonOf(const Value *X) { return std::ldexp(1.0, 1 - X->getType()->getScalarType()->getFPMantissaWidth()); }
@@ -278,12 +275,11 @@ void allowInProgram(Function &F, const Freedoms &Allowed) {
 
 void allowInBuiltin(Function &F) {
   for (Instruction *I : to_vector(make_pointer_range(instructions(F)))) {
-    const bool IsWeight = calleeName(*I) == "weft.filter.weight";
-    if (!IsWeight && calleeName(*I) != "weft.normalized.channels")
-      continue;
     IRBuilder<> B(I);
-    I->setOperand(0, mark(B, {Op::Widen, 0, Cause::Filtering},
-                          {I->getOperand(0), number(I, IsWeight ? 0 : 2), number(I, IsWeight ? WeightError : 0)}));
+    if (calleeName(*I) == "weft.blended")
+      I->setOperand(0, mark(B, {Op::Blend}, {I->getOperand(0), I->getOperand(1), I->getOperand(2)}));
+    if (calleeName(*I) == "weft.normalized.channels")
+      I->setOperand(0, mark(B, {Op::Widen, 0, Cause::Filtering}, {I->getOperand(0), number(I, 2), number(I, 0)}));
   }
 }
 
