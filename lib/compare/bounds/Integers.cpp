@@ -55,7 +55,9 @@ public:
     case Op::ShiftLeft:
       return B.isExact() ? withSeams(product(exactly(B.Low < Width ? uint64_t{1} << B.Low : 0)), B.Low)
                          : anything(Width, Why);
-    case Op::ShiftRight: return corners([](Wide X, Wide Y) { return X >> std::clamp<Wide>(Y, 0, 64); }, Signed, 0);
+    case Op::ShiftRight:
+      return corners([](Wide X, Wide Y) { return X >> std::clamp<Wide>(Y, 0, 64); }, Signed,
+                     B.isExact() && B.Low < A.Zeros ? A.Zeros - B.Low : 0);
     case Op::Divide: return LowB <= 0 && HighB >= 0 ? anything(Width, Why) : corners(std::divides(), Signed, 0);
     case Op::Remainder: {
       if (LowB == HighB && LowB != 0 && LowA / LowB == HighA / LowB)
