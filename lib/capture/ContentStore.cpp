@@ -11,8 +11,10 @@
 namespace weft::capture {
 namespace {
 
-/// Reading one piece reads at most so many others, and all of those are still at hand in the end.
-constexpr size_t MostAncestors = 60, MostRecent = MostAncestors + 4;
+/// Reading one piece reads at most so many others.
+constexpr size_t MostAncestors = 60;
+
+constexpr size_t MostRecent = 64;
 
 constexpr uint64_t LargestProgram = 256 << 20;
 
@@ -31,11 +33,11 @@ std::shared_ptr<const ContentStore::Piece> ContentStore::recall(const Digest &Na
   return Recent.front();
 }
 
-std::shared_ptr<const ContentStore::Piece> ContentStore::remember(Piece Made) const {
+void ContentStore::remember(std::shared_ptr<const Piece> Made) const {
   const std::scoped_lock Lock(Guard);
   if (Recent.size() == MostRecent)
     Recent.pop_back();
-  return Recent.emplace_front(std::make_shared<const Piece>(std::move(Made)));
+  Recent.push_front(std::move(Made));
 }
 
 void ContentStore::save(const Digest &Name, std::string_view Bytes, const std::vector<Digest> &Sources) const {
@@ -59,7 +61,7 @@ void ContentStore::save(const Digest &Name, std::string_view Bytes, const std::v
   const std::string Path = pathOf(Name);
   mkdir(Path.substr(0, Path.rfind('/')).c_str(), 0777);
   publishFile(Path, Packed);
-  remember({Name, std::string(Bytes), std::move(Ancestors)});
+  remember(std::make_shared<const Piece>(Piece{Name, std::string(Bytes), std::move(Ancestors)}));
 }
 
 void ContentStore::append(Contents &Whole, std::string_view Bytes, std::span<const Region> Sources) const {
@@ -82,32 +84,35 @@ Contents ContentStore::store(std::string_view Bytes) const {
   return Whole;
 }
 
-std::shared_ptr<const ContentStore::Piece> ContentStore::load(const Digest &Name, size_t Size, size_t &Budget) const {
+std::shared_ptr<const ContentStore::Piece> ContentStore::load(const Digest &Name, size_t Size, Pieces &Loaded) const {
   if (const auto Known = recall(Name); Known && Known->Bytes.size() == Size)
     return Known;
   const std::string Path = pathOf(Name);
-  const std::optional<std::string> Packed = readSmallFile(Path, 2 * PieceBytes);
-  if (!Packed)
-    throw damageError(Folder, Path + " is missing or cannot be read");
-  const std::optional<std::vector<Term>> Terms = termsOf(*Packed);
-  std::optional<std::string> Bytes;
-  if (Terms && Budget != 0) {
-    --Budget;
+  const auto [Entry, IsNew] = Loaded.try_emplace(Name);
+  // Processes that store one piece at the same moment may give it other ancestors than each has counted.
+  if (IsNew && Loaded.size() <= 4 * MostAncestors) {
+    const std::optional<std::string> Packed = readSmallFile(Path, 2 * PieceBytes);
+    if (!Packed)
+      throw damageError(Folder, Path + " is missing or cannot be read");
     std::vector<std::shared_ptr<const Piece>> Held;
     std::vector<Basis> Bases;
-    for (const Term &Each : *Terms)
-      Bases.push_back({Each.Piece, Held.emplace_back(load(Each.Piece, Size, Budget))->Bytes});
-    Bytes = unpack(*Packed, Size, Bases);
+    for (const Term &Each : termsOf(*Packed).value_or(std::vector<Term>()))
+      Bases.push_back({Each.Piece, Held.emplace_back(load(Each.Piece, Size, Loaded))->Bytes});
+    if (std::optional<std::string> Bytes = unpack(*Packed, Size, Bases); Bytes && build::digestOf(*Bytes) == Name)
+      Entry->second = std::make_shared<const Piece>(Piece{Name, std::move(*Bytes)});
   }
-  if (!Bytes || build::digestOf(*Bytes) != Name)
+  if (!Entry->second)
     throw damageError(Folder, Path + " does not hold what was recorded");
-  return remember({Name, std::move(*Bytes)});
+  return Entry->second;
 }
 
 std::string ContentStore::readPiece(const Contents &Whole, size_t Index) const {
-  // Processes that store one piece at the same moment may give it other ancestors than each has counted.
-  size_t Budget = 16 * MostAncestors;
-  return load(Whole.Pieces[Index], std::min(PieceBytes, Whole.Size - Index * PieceBytes), Budget)->Bytes;
+  // Its ancestors would push out the pieces that the next launch needs.
+  Pieces Loaded;
+  const auto Found = load(Whole.Pieces[Index], std::min(PieceBytes, Whole.Size - Index * PieceBytes), Loaded);
+  if (!Loaded.empty())
+    remember(Found);
+  return Found->Bytes;
 }
 
 Program ContentStore::readProgram(const Contents &Code) const {

@@ -48,12 +48,29 @@ double normalAt(std::string_view Bytes, size_t Index) {
   return std::bit_cast<float>((Bits >> 23U & 0xffU) - 1 < 0xfe ? Bits : 0);
 }
 
-/// The products are exact, so the result is the same on every machine.
-uint32_t predict(std::span<const Term> Terms, std::span<const Basis> Bases, size_t Index) {
-  double Sum = 0;
-  for (size_t Each = 0; Each < Terms.size(); ++Each)
-    Sum += std::bit_cast<float>(Terms[Each].Weight) * normalAt(Bases[Each].Bytes, Index);
-  return std::abs(Sum) >= FLT_MIN && std::abs(Sum) <= FLT_MAX ? std::bit_cast<uint32_t>(static_cast<float>(Sum)) : 0;
+/// Calls the visitor with each index from First on, and the word that is predicted there. The products are exact, so
+/// the result is the same on every machine.
+template <class Visitor>
+void predict(std::span<const Term> Terms, std::span<const Basis> Bases, size_t First, size_t Count, Visitor Visit) {
+  constexpr size_t Block = 512;
+  for (size_t Start = First; Start < First + Count; Start += Block) {
+    const size_t Length = std::min(Block, First + Count - Start);
+    double Sums[Block];
+    std::fill_n(Sums, Length, 0);
+    for (size_t Each = 0; Each < Terms.size(); ++Each) {
+      const double Weight = std::bit_cast<float>(Terms[Each].Weight);
+      const std::string_view Bytes = Bases[Each].Bytes;
+      for (size_t Index = 0; Index < Length; ++Index)
+        Sums[Index] += Weight * normalAt(Bytes, Start + Index);
+    }
+    uint32_t Words[Block];
+    for (size_t Index = 0; Index < Length; ++Index) {
+      const double Size = std::abs(Sums[Index]);
+      Words[Index] = std::bit_cast<uint32_t>(static_cast<float>(Size >= FLT_MIN && Size <= FLT_MAX ? Sums[Index] : 0));
+    }
+    for (size_t Index = 0; Index < Length; ++Index)
+      Visit(Start + Index, Words[Index]);
+  }
 }
 
 /// Small distances, of either sign, become small numbers.
@@ -64,12 +81,13 @@ uint32_t unfold(uint32_t Folded) { return Folded >> 1U ^ (0 - (Folded & 1U)); }
 std::string inPlanes(std::string_view Piece, std::span<const Term> Terms, std::span<const Basis> Bases) {
   std::string Planes(Piece.size(), '\0');
   const size_t Count = Piece.size() / Word;
-  for (size_t Index = 0; Index < Count; ++Index) {
-    const uint32_t Stored =
-        Terms.empty() ? std::rotl(wordAt(Piece, Index), 1) : fold(wordAt(Piece, Index) - predict(Terms, Bases, Index));
-    for (size_t Byte = 0; Byte < Word; ++Byte)
-      Planes[Byte * Count + Index] = static_cast<char>(Stored >> 8 * Byte);
-  }
+  predict(Terms, Bases, 0, Count,
+          [Piece, Count, Into = Planes.data(), IsPlain = Terms.empty()](size_t Index, uint32_t Predicted) {
+            const uint32_t Stored =
+                IsPlain ? std::rotl(wordAt(Piece, Index), 1) : fold(wordAt(Piece, Index) - Predicted);
+            for (size_t Byte = 0; Byte < Word; ++Byte)
+              Into[Byte * Count + Index] = static_cast<char>(Stored >> 8 * Byte);
+          });
   return Planes;
 }
 
@@ -129,7 +147,8 @@ std::vector<Term> fit(std::string_view Piece, std::span<const Basis> Candidates,
   }
   size_t Bits = 0;
   for (size_t Probe = 0; Probe < Probes; ++Probe)
-    Bits += std::bit_width(fold(wordAt(Piece, probeAt(Probe, Piece)) - predict(Terms, Chosen, probeAt(Probe, Piece))));
+    predict(Terms, Chosen, probeAt(Probe, Piece), 1,
+            [&](size_t Index, uint32_t Predicted) { Bits += std::bit_width(fold(wordAt(Piece, Index) - Predicted)); });
   return Bits <= UsefulBits * Probes ? Terms : std::vector<Term>();
 }
 
@@ -174,13 +193,15 @@ std::optional<std::string> unpack(std::string_view Packed, size_t Size, std::spa
     return Planes;
   std::string Piece(Size, '\0');
   const size_t Count = Size / Word;
-  for (size_t Index = 0; Index < Count; ++Index) {
-    uint32_t Bits = 0;
-    for (size_t Byte = 0; Byte < Word; ++Byte)
-      Bits |= uint32_t{static_cast<uint8_t>(Planes[Byte * Count + Index])} << 8 * Byte;
-    Bits = Terms->empty() ? std::rotr(Bits, 1) : unfold(Bits) + predict(*Terms, Bases, Index);
-    std::memcpy(&Piece[Index * Word], &Bits, Word);
-  }
+  predict(
+      *Terms, Bases, 0, Count,
+      [Count, From = Planes.data(), Into = Piece.data(), IsPlain = Terms->empty()](size_t Index, uint32_t Predicted) {
+        uint32_t Bits = 0;
+        for (size_t Byte = 0; Byte < Word; ++Byte)
+          Bits |= uint32_t{static_cast<uint8_t>(From[Byte * Count + Index])} << 8 * Byte;
+        Bits = IsPlain ? std::rotr(Bits, 1) : unfold(Bits) + Predicted;
+        std::memcpy(Into + Index * Word, &Bits, Word);
+      });
   return Piece;
 }
 

@@ -3,6 +3,7 @@
 #include "weft/capture/Records.h"
 
 #include <list>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -33,10 +34,12 @@ private:
     std::optional<std::set<Digest>> Ancestors; ///< All that must be read to read it; known if it was saved here.
   };
 
+  using Pieces = std::map<Digest, std::shared_ptr<const Piece>>;
+
   std::string pathOf(const Digest &Name) const;
   std::shared_ptr<const Piece> recall(const Digest &Name) const;
-  std::shared_ptr<const Piece> remember(Piece Made) const;
-  std::shared_ptr<const Piece> load(const Digest &Name, size_t Size, size_t &Budget) const;
+  void remember(std::shared_ptr<const Piece> Made) const;
+  std::shared_ptr<const Piece> load(const Digest &Name, size_t Size, Pieces &Loaded) const;
   void save(const Digest &Name, std::string_view Bytes, const std::vector<Digest> &Sources) const;
 
   std::string Folder;
