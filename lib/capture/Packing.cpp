@@ -132,7 +132,7 @@ std::vector<Term> fit(std::string_view Piece, std::span<const Basis> Candidates,
     const auto Best = std::ranges::max_element(Open, {}, Gain);
     if (!(Gain(*Best) > Rounding))
       break;
-    const Direction Taken = *Best;
+    const Direction Taken = std::move(*Best);
     Open.erase(Best);
     Rest.subtract(Taken);
     for (Direction &Other : Open)

@@ -63,6 +63,11 @@ class Bounds(Judging):
         launch = self.judge(body, ("(t - s) - v", "0"), count=64, extra="-cl-fast-relaxed-math")
         self.assertEqual(launch["verdict"], "allowed")
 
+    def test_relaxed_math_may_divide_by_an_estimate(self):
+        body, option = "out[i] = x[i] / y[i];", "-cl-fast-relaxed-math"
+        self.assert_allowed(self.judge(body, ("/ y[i]", "/ y[i] * 1.0003f"), extra=option), "division")
+        self.unexplained(self.judge(body, ("/ y[i]", "/ y[i] * 1.003f"), extra=option, status=1))
+
     def test_finding_excuses_only_what_it_reaches(self):
         faults = {
             "races": "if (i > 0) out[0] = i; else return; out[i] = x[i];",

@@ -21,6 +21,11 @@ namespace {
 /// Of the size of an angle, or of a normalized coordinate: hardware reduces these in fixed point.
 constexpr double ReductionError = 0x1p-20;
 
+/// Under relaxed math, CPU drivers use their native functions and estimates, which OpenCL C 1.2 does not forbid.
+Accuracy nativeAccuracy(StringRef Name, const Type &Scalar) {
+  return accuracyOf(("native_" + Name).str(), Scalar, true).value();
+}
+
 Value *number(Value *Like, double X) { return ConstantFP::get(Like->getType(), X); }
 
 double epsilonOf(const Value *X) { return std::ldexp(1.0, 1 - X->getType()->getScalarType()->getFPMantissaWidth()); }
@@ -98,8 +103,8 @@ private:
     const Type &Scalar = *Rounded->getType()->getScalarType();
     if (!Allowed.Relaxed && (Scalar.isDoubleTy() || (Scalar.isFloatTy() && Allowed.RoundsDivision)))
       return Rounded;
-    return widen(Rounded, Cause::Division, "", number(Rounded, Scalar.isHalfTy() ? 1 : DivisionUlps),
-                 number(Rounded, 0));
+    const double Ulps = Allowed.Relaxed && Scalar.isFloatTy() ? nativeAccuracy("divide", Scalar).Ulps : DivisionUlps;
+    return widen(Rounded, Cause::Division, "", number(Rounded, Scalar.isHalfTy() ? 1 : Ulps), number(Rounded, 0));
   }
 
   Value *toInteger(bool Signed) { return mark(B, {Op::ToInteger, Signed ? IsSigned : 0U}, operand(0), I.getType()); }
@@ -231,6 +236,10 @@ private:
     // Relaxed math may derive these from exp and log. No bound is set for lgamma.
     if (Allowed.Relaxed && is_contained({"acosh", "asinh", "atanh", "expm1", "log1p", "sinh"}, Name))
       Error = {std::max(Error.Ulps, 8.0), Name == "expm1" ? 2.0 : 0.0, 8 * epsilonOf(&I)};
+    if (const Type &Scalar = *I.getType()->getScalarType(); Allowed.Relaxed && Scalar.isFloatTy()) {
+      const Accuracy Native = nativeAccuracy(Precise, Scalar);
+      Error = {std::max(Error.Ulps, Native.Ulps), Error.UlpsPerArgument, std::max(Error.Absolute, Native.Absolute)};
+    }
     if (Name.starts_with("lgamma"))
       Error.Absolute = 64 * epsilonOf(&I);
     const auto Grown = [&](double Base, double Slope) {
