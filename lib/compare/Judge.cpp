@@ -48,6 +48,7 @@ void verifyResults(const capture::ContentStore &Store, const capture::Launch &Ru
 
 std::vector<Input> inputsOf(const capture::Launch &Run, const std::vector<Parameter> &Parameters) {
   std::vector<Input> Inputs;
+  Inputs.reserve(Run.Regions.size() + Run.Arguments.size());
   for (const capture::Region &Memory : Run.Regions)
     Inputs.push_back(
         {"allocation " + std::to_string(Inputs.size()), build::digestOf(abi::encode(Memory.Before)), Memory.Origin});
