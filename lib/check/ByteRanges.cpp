@@ -42,8 +42,13 @@ void ByteRanges::add(ByteRange New) {
   for (ByteRange &Old : std::span(Ranges).last(std::min(Ranges.size(), Recent)))
     if (joinIfTouching(Old, New))
       return;
+  // Or it reads the same table again and again.
+  const auto Known = std::span(Ranges).first(std::min(Sorted, Ranges.size()));
+  if (const auto After = std::ranges::upper_bound(Known, New.Start, {}, &ByteRange::Start);
+      After != Known.begin() && After[-1].Start <= New.Start && New.End <= After[-1].End)
+    return;
   Ranges.push_back(New);
-  if (Ranges.size() == 2 * MostRanges)
+  if (Ranges.size() == 2 * (Sorted + Recent))
     sort();
 }
 
@@ -60,7 +65,8 @@ void ByteRanges::sort() {
     if (Kept == 0 || !joinIfTouching(Ranges[Kept - 1], Each))
       Ranges[Kept++] = Each;
   IsFull |= Kept > MostRanges;
-  Ranges.resize(std::min(Kept, MostRanges));
+  Sorted = std::min(Kept, MostRanges);
+  Ranges.resize(Sorted);
 }
 
 std::optional<ByteRange> ByteRanges::firstInCommon(const ByteRanges &Other) const {

@@ -42,6 +42,7 @@ public:
 
 private:
   std::vector<ByteRange> Ranges;
+  size_t Sorted = 0; ///< So many at the start of Ranges.
   ByteRange Hull{UINT64_MAX, 0};
   bool IsFull = false;
 };
