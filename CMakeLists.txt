@@ -1,12 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
 
 # Clang 22 is there anyway, for the builtin library, and is the compiler that Weft is tested with.
-if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CC} AND NOT DEFINED ENV{CXX})
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT CMAKE_TOOLCHAIN_FILE AND NOT DEFINED ENV{CC} AND NOT DEFINED ENV{CXX})
   find_program(CMAKE_C_COMPILER NAMES clang-22 clang cc)
   find_program(CMAKE_CXX_COMPILER NAMES clang++-22 clang++ c++)
 endif()
 
-project(Weft VERSION 0.1.0 LANGUAGES C CXX)
+project(Weft VERSION 0.1.0 LANGUAGES C CXX ASM)
 
 option(WEFT_BUILD_TESTS "Build the tests" ON)
 option(WEFT_WERROR "Treat warnings as errors" OFF)
@@ -29,17 +29,24 @@ include_directories(include)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+include(cmake/Architecture.cmake)
 include(cmake/Llvm.cmake)
 include(cmake/PrivateFiles.cmake)
 include(cmake/Sanitizers.cmake)
 include(cmake/SpirV.cmake)
 
-add_subdirectory(kernel-lib)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(kernel-lib)
+endif()
 add_subdirectory(lib)
 add_subdirectory(icd)
 add_subdirectory(tools)
 add_subdirectory(examples)
+add_subdirectory(python)
 include(cmake/Install.cmake)
+if(WEFT_OLDEST_GLIBC)
+  include(packaging/Packages.cmake)
+endif()
 
 if(WEFT_BUILD_TESTS)
   enable_testing()

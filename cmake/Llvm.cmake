@@ -5,7 +5,9 @@ add_library(weft-llvm-headers INTERFACE)
 target_include_directories(weft-llvm-headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 
 # For the developers' tools, which link far sooner this way. weftc links statically, to start sooner.
-find_library(WEFT_CLANG_LIBRARY NAMES clang-cpp libclang-cpp.so.22.1 HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
+if(NOT CMAKE_CROSSCOMPILING)
+  find_library(WEFT_CLANG_LIBRARY NAMES clang-cpp libclang-cpp.so.22.1 HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
+endif()
 add_library(weft-llvm-shared INTERFACE)
 target_link_libraries(weft-llvm-shared INTERFACE weft-llvm-headers LLVM)
 

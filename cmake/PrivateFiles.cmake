@@ -1,12 +1,26 @@
-# libexec/weft holds the compiler and what its kernels are linked with.
+# libexec/weft holds the compiler, what its kernels are linked with, and what a machine may lack.
 set(WEFT_PRIVATE_DIR ${PROJECT_BINARY_DIR}/libexec/weft)
-file(MAKE_DIRECTORY ${WEFT_PRIVATE_DIR})
 
-# Links a file of the system into the build tree, and copies it into the installed one.
+# Copies a library of the system, without its debugging information, into the build tree and the installed one.
 function(weft_bundle path name)
-  file(REAL_PATH ${path} real)
-  file(CREATE_LINK ${real} ${WEFT_PRIVATE_DIR}/${name} SYMBOLIC)
-  install(FILES ${real} DESTINATION libexec/weft RENAME ${name} COMPONENT core)
+  set(copy ${WEFT_PRIVATE_DIR}/${name})
+  cmake_path(GET name PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${WEFT_PRIVATE_DIR}/${folder})
+  file(REMOVE ${copy})
+  execute_process(COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-strip --strip-unneeded ${path} -o ${copy}
+                  COMMAND_ERROR_IS_FATAL ANY)
+  install(FILES ${copy} DESTINATION libexec/weft/${folder} COMPONENT core)
+endfunction()
+
+# A library that has nothing but its name, and what the caller adds.
+function(weft_empty_library target name)
+  cmake_path(GET name PARENT_PATH folder)
+  cmake_path(GET name FILENAME file)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.c CONTENT "")
+  add_library(${target} SHARED ${PROJECT_BINARY_DIR}/empty.c)
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${file} SUFFIX "" SKIP_BUILD_RPATH ON
+                                             LIBRARY_OUTPUT_DIRECTORY ${WEFT_PRIVATE_DIR}/${folder})
+  install(TARGETS ${target} DESTINATION libexec/weft/${folder} COMPONENT core)
 endfunction()
 
 set(WEFT_SLEEF_SONAME libsleef.so.3)
@@ -20,3 +34,9 @@ find_library(WEFT_COMPILER_RT_LIBRARY
   PATH_SUFFIXES linux ${LLVM_HOST_TRIPLE}
   REQUIRED)
 weft_bundle(${WEFT_COMPILER_RT_LIBRARY} compiler-rt.a)
+
+# `weft run` offers these where the machine has no loader, or none under the name that some programs open.
+find_package(OpenCL REQUIRED)
+weft_bundle(${OpenCL_LIBRARY} loader/libOpenCL.so.1)
+weft_empty_library(weft-unversioned-loader unversioned-loader/libOpenCL.so)
+target_link_libraries(weft-unversioned-loader PRIVATE -Wl,--no-as-needed OpenCL::OpenCL)

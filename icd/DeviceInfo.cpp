@@ -75,10 +75,9 @@ std::string identityOf(const Device &Subject) {
 }
 
 cl_uint nativeWidth(size_t ElementBytes) {
-  const abi::InstructionSet Shown =
-      processSemantics().Reference ? abi::InstructionSet::Sse42 : build::hostCodeOptions().Instructions;
-  const cl_uint RegisterBytes = 16 << static_cast<unsigned>(Shown);
-  return std::min<cl_uint>(RegisterBytes / ElementBytes, 16);
+  const cl_uint RegisterBits =
+      processSemantics().Reference ? 128 : abi::factsOf(build::hostCodeOptions().Instructions).RegisterBits;
+  return std::min<cl_uint>(RegisterBits / 8 / ElementBytes, 16);
 }
 
 /// The newest OpenCL C that the device has all of, with all that is older.
@@ -96,8 +95,8 @@ cl_version wholeLanguageVersion() {
 std::vector<cl_name_version> languageVersions() {
   std::vector<cl_name_version> Versions;
   for (const cl_version Version : {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 1, 0), CL_MAKE_VERSION(1, 2, 0),
-                                   CL_MAKE_VERSION(2, 0, 0), CL_MAKE_VERSION(3, 0, 0)})
-    if (CL_VERSION_MAJOR(Version) != 2 || Version == wholeLanguageVersion())
+                                   CL_MAKE_VERSION(2, 0, 0), CL_MAKE_VERSION(3, 0, 0), CL_MAKE_VERSION(3, 1, 0)})
+    if (CL_VERSION_MAJOR(Version) == 2 ? Version == wholeLanguageVersion() : Version <= openClVersion())
       Versions.push_back(namedVersion("OpenCL C", Version));
   return Versions;
 }
@@ -143,7 +142,7 @@ void queryExtensions(const Device &Subject, cl_device_info Name, InfoWriter Out)
   const auto Spirv = [] { return abi::spirVSupport(profile().Features); };
   switch (Name) {
   case CL_DEVICE_UUID_KHR: return onlyWith("cl_khr_device_uuid", Out).writeArray<cl_uchar>(uuidOf(identityOf(Subject)));
-  case CL_DRIVER_UUID_KHR: return onlyWith("cl_khr_device_uuid", Out).writeArray<cl_uchar>(uuidOf(OpenClVersion));
+  case CL_DRIVER_UUID_KHR: return onlyWith("cl_khr_device_uuid", Out).writeArray<cl_uchar>(uuidOf(openClVersionText()));
   case CL_DEVICE_LUID_VALID_KHR: return onlyWith("cl_khr_device_uuid", Out).write<cl_bool>(CL_FALSE);
   case CL_DEVICE_LUID_KHR: return onlyWith("cl_khr_device_uuid", Out).write<std::array<cl_uchar, CL_LUID_SIZE_KHR>>({});
   case CL_DEVICE_NODE_MASK_KHR: return onlyWith("cl_khr_device_uuid", Out).write<cl_uint>(0);
@@ -254,7 +253,7 @@ void queryLanguage(const Device &Subject, cl_device_info Name, InfoWriter Out) {
   case CL_DEVICE_MAX_NUM_SUB_GROUPS:
     return Out.write<cl_uint>(
         ifFeature("__opencl_c_subgroups", std::max<uint64_t>(Limits.MaxGroupSize / SubGroupSizes[0], 1)));
-  case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return Out.write<cl_bool>(CL_FALSE);
+  case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return Out.write<cl_bool>(Limits.has("cl_khr_subgroups"));
   case CL_DEVICE_PRINTF_BUFFER_SIZE: return Out.write<size_t>(Printer::MaxCallBytes);
   case CL_DEVICE_PIPE_SUPPORT: return Out.write<cl_bool>(ifPipes(CL_TRUE));
   case CL_DEVICE_MAX_PIPE_ARGS: return Out.write<cl_uint>(ifPipes(PipeArguments));
@@ -328,8 +327,8 @@ void queryDevice(const Device &Subject, cl_device_info Name, InfoWriter Out) {
     return Out.write<cl_uint>(settings().Sycl ? SyclVendorId : settings().AsVendor ? profile().VendorId : 0);
   case CL_DRIVER_VERSION: return Out.writeString(settings().Sycl ? SyclDriverVersion : WEFT_VERSION);
   case CL_DEVICE_PROFILE: return Out.writeString("FULL_PROFILE");
-  case CL_DEVICE_VERSION: return Out.writeString(OpenClVersion);
-  case CL_DEVICE_NUMERIC_VERSION: return Out.write<cl_version>(CL_MAKE_VERSION(3, 0, 0));
+  case CL_DEVICE_VERSION: return Out.writeString(openClVersionText());
+  case CL_DEVICE_NUMERIC_VERSION: return Out.write<cl_version>(openClVersion());
   case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return Out.writeString(NoConformanceVersion);
   case CL_DEVICE_EXTENSIONS: return writeNames(Out, listFeatures(false));
   case CL_DEVICE_EXTENSIONS_WITH_VERSION: return Out.writeArray<cl_name_version>(listFeatures(false));

@@ -6,6 +6,8 @@
 
 #include <CL/cl_icd.h>
 
+#include <array>
+#include <cstring>
 #include <tuple>
 
 namespace weft {
@@ -235,7 +237,17 @@ void *findExtensionFunction(std::string_view Name) {
 
 } // namespace
 
-const void *dispatchTable() { return &Table; }
+const void *dispatchTable() {
+  // The one entry of OpenCL 3.1 follows the last of 3.0, where the headers' table may end.
+  constexpr size_t OlderBytes = offsetof(cl_icd_dispatch, clSetContextDestructorCallback) + sizeof(void *);
+  static const auto Entries = [] {
+    std::array<void *, OlderBytes / sizeof(void *) + 1> All{};
+    std::memcpy(static_cast<void *>(All.data()), &Table, OlderBytes);
+    All.back() = reinterpret_cast<void *>(clGetKernelSuggestedLocalWorkSizeKHR);
+    return All;
+  }();
+  return static_cast<const void *>(Entries.data());
+}
 
 } // namespace weft
 

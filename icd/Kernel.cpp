@@ -1,5 +1,6 @@
 #include "InfoWriter.h"
 #include "MemoryChecks.h"
+#include "Platform.h"
 #include "Recordable.h"
 
 #include "weft/device/Profile.h"
@@ -166,7 +167,8 @@ void setKernelArgument(Kernel &Subject, cl_uint Index, size_t Size, const void *
   case ArgumentKind::ConstantPointer:
     return Subject.setMemory(Index, checkedBuffer(Subject, Argument, readHandle<cl_mem>(Size, Value)));
   case ArgumentKind::LocalPointer:
-    require(Size != 0, CL_INVALID_ARG_SIZE, "arg_size is zero for local memory");
+    require(Size != 0 || hasOpenCl31(), CL_INVALID_ARG_SIZE,
+            "arg_size is zero for local memory, which needs OpenCL 3.1");
     require(Value == nullptr, CL_INVALID_ARG_VALUE, "arg_value must be null for local memory");
     return Subject.setLocal(Index, Size);
   case ArgumentKind::Image:

@@ -1,5 +1,6 @@
 #include "Platform.h"
 
+#include "weft/abi/OpenClVersion.h"
 #include "weft/build/HostCode.h"
 #include "weft/device/Profile.h"
 
@@ -13,8 +14,8 @@ namespace {
 void queryPlatform(cl_platform_info Name, InfoWriter Out) {
   switch (Name) {
   case CL_PLATFORM_PROFILE: return Out.writeString("FULL_PROFILE");
-  case CL_PLATFORM_VERSION: return Out.writeString(OpenClVersion);
-  case CL_PLATFORM_NUMERIC_VERSION: return Out.write<cl_version>(CL_MAKE_VERSION(3, 0, 0));
+  case CL_PLATFORM_VERSION: return Out.writeString(openClVersionText());
+  case CL_PLATFORM_NUMERIC_VERSION: return Out.write<cl_version>(openClVersion());
   case CL_PLATFORM_NAME: return Out.writeString("Weft");
   case CL_PLATFORM_VENDOR: return Out.writeString(Device::vendor());
   case CL_PLATFORM_EXTENSIONS: return writeNames(Out, listFeatures(false));
@@ -42,6 +43,15 @@ template <class Handle> void requireRoomForList(cl_uint Room, const Handle *Hand
 }
 
 } // namespace
+
+cl_version openClVersion() {
+  static const cl_version Version = CL_MAKE_VERSION(3, abi::hasOpenCl31(device::profile().Features) ? 1 : 0, 0);
+  return Version;
+}
+
+std::string openClVersionText() {
+  return "OpenCL 3." + std::to_string(CL_VERSION_MINOR(openClVersion())) + " Weft " WEFT_VERSION;
+}
 
 std::vector<Device *> devicesOfType(cl_device_type Type) {
   constexpr cl_device_type Known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |

@@ -9,7 +9,10 @@
 
 namespace weft {
 
-inline constexpr char OpenClVersion[] = "OpenCL 3.0 Weft " WEFT_VERSION;
+/// Of the platform and its devices: 3.1, or 3.0 under a profile that lacks a part of that.
+cl_version openClVersion();
+std::string openClVersionText();
+inline bool hasOpenCl31() { return openClVersion() >= CL_MAKE_VERSION(3, 1, 0); }
 
 /// The table that every handle points at.
 const void *dispatchTable();

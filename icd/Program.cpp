@@ -40,7 +40,7 @@ std::vector<size_t> checkedTargets(const Program &Subject, cl_uint Count, const 
 
 void requireIntermediateLanguage() {
   require(device::profile().has("cl_khr_il_program"), CL_INVALID_OPERATION,
-          "the device takes no SPIR-V: its translator is not installed, or the profile has none");
+          "the device takes no SPIR-V: Weft was built without it, or the profile has none");
 }
 
 /// Builds end before their call returns, which the specification allows, so the callback comes right here.

@@ -87,12 +87,13 @@ ulong weft_serve(enum Service what, ulong handle, ulong value, uint index, uint 
 // widths give the same bits.
 #define DECLARE_SLEEF(T, NAME, ...) PURE T sleef_##NAME(__VA_ARGS__) __asm__("weft.sleef." #NAME);
 
-// x86's estimates, good to 11 bits.
+// The CPU's estimates: good to 11 bits, or to 8 where they are coarse. See estimates.h.
 PURE float weft_reciprocal_estimate(float x) __asm__("weft.estimate.reciprocal");
 PURE float weft_rsqrt_estimate(float x) __asm__("weft.estimate.rsqrt");
 
 // Lowering replaces the rest by constants and plain values.
 PURE int weft_has_fma(void) __asm__("weft.has.fma");
+PURE int weft_coarse_estimates(void) __asm__("weft.coarse.estimates");
 PURE int weft_relaxed_math(void) __asm__("weft.relaxed.math");
 // The ImageDescriptor::Format at that address.
 PURE uint weft_image_format(const global void *descriptor) __asm__("weft.image.format");

@@ -1,6 +1,8 @@
 find_package(GTest REQUIRED)
 find_package(OpenCL REQUIRED)
 find_program(WEFT_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_program(WEFT_FILECHECK FileCheck HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_INSTALL_PREFIX}/libexec/llvm REQUIRED)
+cmake_path(GET WEFT_FILECHECK PARENT_PATH WEFT_LIT_TOOLS)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
@@ -11,18 +13,30 @@ set(WEFT_TEST_ENVIRONMENT
     XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache
     WEFT_VERIFY=1)
 
+if(WEFT_ARCHITECTURE STREQUAL X86)
+  set(WEFT_OLDEST_CPU sse4.2)
+else()
+  set(WEFT_OLDEST_CPU neon)
+endif()
+
 add_subdirectory(api)
+add_subdirectory(device)
+add_subdirectory(differential)
+add_subdirectory(kernels)
+add_subdirectory(math)
+add_subdirectory(reference)
+add_subdirectory(runtime)
+
+# The others test the compiler or the command, or start other programs.
+if(CMAKE_CROSSCOMPILING)
+  add_custom_target(quick-tests DEPENDS device-tests reference-tests weft-differential-player)
+  return()
+endif()
 add_subdirectory(checks)
 add_subdirectory(capture)
 add_subdirectory(cli)
-add_subdirectory(device)
-add_subdirectory(differential)
 add_subdirectory(frontend)
-add_subdirectory(kernels)
-add_subdirectory(math)
 add_subdirectory(passes)
-add_subdirectory(reference)
-add_subdirectory(runtime)
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND NOT WEFT_SANITIZE MATCHES thread)
   add_subdirectory(fuzz)
 endif()

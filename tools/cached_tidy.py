@@ -9,40 +9,50 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
-BUILD = ROOT / "build"
+# The first that compiles a file says how.
+BUILDS = [ROOT / "build", ROOT / "build-arm64"]
 TIDY = "clang-tidy-22"
 
 
-def read_commands() -> dict[Path, list[str]]:
+class Command(NamedTuple):
+    build: Path
+    words: list[str]
+
+
+def read_commands() -> dict[Path, Command]:
     """Maps each source file to its compiler and flags."""
-    commands = {}
-    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
-        commands[Path(entry["file"]).resolve()] = words[: words.index("-o")]
+    commands: dict[Path, Command] = {}
+    for build in BUILDS:
+        listing = build / "compile_commands.json"
+        for entry in json.loads(listing.read_text()) if listing.exists() else []:
+            words = shlex.split(entry["command"])
+            commands.setdefault(Path(entry["file"]).resolve(), Command(build, words[: words.index("-o")]))
     return commands
 
 
-def fingerprint(source: Path, command: list[str], version: str) -> str | None:
+def fingerprint(source: Path, command: Command, version: str) -> str | None:
     """Hashes all that a verdict depends on, but not where the clone is. None if the file does not preprocess."""
-    listing = subprocess.run([*command, "-M", source], cwd=BUILD, capture_output=True, text=True, check=False)
+    build, words = command
+    listing = subprocess.run([*words, "-M", source], cwd=build, capture_output=True, text=True, check=False)
     if listing.returncode != 0:
         return None
-    inputs = [BUILD / name for name in shlex.split(listing.stdout.replace("\\\n", " "))[1:]]
+    inputs = [build / name for name in shlex.split(listing.stdout.replace("\\\n", " "))[1:]]
     inputs += [folder / ".clang-tidy" for folder in source.parents if (folder / ".clang-tidy").exists()]
     digest = hashlib.sha256(version.encode())
-    digest.update("\0".join([*command, *map(str, inputs)]).replace(str(ROOT), "").encode())
+    digest.update("\0".join([*words, *map(str, inputs)]).replace(str(ROOT), "").encode())
     for path in inputs:
         digest.update(hashlib.sha256(path.read_bytes().replace(bytes(ROOT), b"")).digest())
     return digest.hexdigest()
 
 
-def check(source: Path, command: list[str], version: str, cache: Path) -> bool:
+def check(source: Path, command: Command, version: str, cache: Path) -> bool:
     key = fingerprint(source, command, version)
     if key and (cache / key).exists():
         return True
-    result = subprocess.run([TIDY, "--quiet", "-p", BUILD, source], capture_output=True, text=True, check=False)
+    result = subprocess.run([TIDY, "--quiet", "-p", command.build, source], capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout + result.stderr, end="", flush=True)
     elif key:

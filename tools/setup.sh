@@ -7,12 +7,14 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tools_home=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/weft-development
 
 build_packages=(
-  ccache clang-22 cmake g++ libclang-22-dev libclang-rt-22-dev libcli11-dev libfmt-dev libhwloc-dev liblld-22-dev
+  ccache clang-22 cmake g++ libclang-22-dev libclang-rt-22-dev libcli11-dev libfmt-dev liblld-22-dev
   libsleef-dev libxxhash-dev libzstd-dev lld-22 llvm-22-dev ninja-build nlohmann-json3-dev ocl-icd-opencl-dev
-  opencl-headers pkg-config spirv-headers spirv-tools zlib1g-dev
+  opencl-headers spirv-headers zlib1g-dev
 )
 test_packages=(binutils clinfo gdb lcov libgmock-dev libgomp1 libgtest-dev libmpfr-dev linux-perf llvm-22-tools man-db python3
-  python3-jsonschema python3-pip python3-pytest qemu-user valgrind)
+  python3-jsonschema python3-pip python3-pytest qemu-user spirv-tools valgrind)
+
+cmake=cmake
 
 say() { printf '\n== %s\n' "$*" >&2; }
 
@@ -22,9 +24,16 @@ as_root() {
 
 is_debian() { grep -qx 'ID=debian' /etc/os-release 2>/dev/null; }
 
+# The preset of the developers' build. PRESET=conda-forge chooses that one on Debian too.
+if is_debian && grep -qx 'VERSION_ID="12"' /etc/os-release; then
+  own_preset=${PRESET:-default}
+else
+  own_preset=conda-forge
+fi
+
 install_packages() {
   if ! is_debian; then
-    say "This is not Debian, so nothing is installed. Weft needs the equivalents of: $*"
+    say "This is not Debian, so nothing is installed. The tests need the equivalents of: $*"
     return
   fi
   local package missing=()
@@ -37,21 +46,6 @@ install_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# conda-forge's translator takes what DPC++ emits; Debian's is older, and takes less.
-install_translator() {
-  local prefix=$tools_home/llvm-spirv-19
-  if [[ ! -x $prefix/bin/llvm-spirv-19 ]] && command -v micromamba >/dev/null; then
-    say "Installing the SPIR-V translator in $prefix"
-    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge llvm-spirv-19 ||
-      say "That failed, so Debian's is used"
-  fi
-  if [[ -x $prefix/bin/llvm-spirv-19 ]]; then
-    PATH=$PATH:$prefix/bin
-  else
-    install_packages llvm-spirv-15
-  fi
-}
-
 # The tests hold reports against SARIF's schema, which comes with the source of Microsoft's classes for it.
 install_sarif_schema() {
   local name=sarif-2.1.0-rtm.4.json
@@ -61,18 +55,45 @@ install_sarif_schema() {
   tar --extract --file "$tools_home/sarif_om-1.0.4.tar.gz" --directory "$tools_home" --strip-components 1 "sarif_om-1.0.4/$name"
 }
 
+find_conda() {
+  local name
+  for name in micromamba mamba conda; do
+    type -P "$name" && return
+  done
+  say "Packages from conda-forge need micromamba, mamba or conda on the PATH"
+  return 1
+}
+
+# conda_create FOLDER PACKAGE...
+conda_create() {
+  local conda
+  conda=$(find_conda)
+  "$conda" create --yes --quiet --override-channels --channel conda-forge --prefix "$@"
+}
+
+use_conda_forge() {
+  local prefix
+  prefix=$("$root/tools/toolchain" compiler)
+  cmake=$prefix/bin/cmake
+  PATH=$PATH:$prefix/bin
+}
+
 set_up_for_building() {
-  install_packages "${build_packages[@]}" "$@"
-  install_translator
+  if [[ $own_preset == conda-forge ]]; then
+    use_conda_forge
+  else
+    install_packages "${build_packages[@]}"
+  fi
 }
 
 set_up_for_testing() {
-  set_up_for_building "${test_packages[@]}"
+  set_up_for_building
+  install_packages "${test_packages[@]}"
   install_sarif_schema
 }
 
 # Configures and builds a preset of CMakePresets.json. Further arguments go to CMake's first step.
 build_preset() {
   say "Building"
-  (cd "$root" && cmake --log-level=WARNING --preset "$@" >/dev/null && cmake --build --preset "$1" --parallel "$(nproc)")
+  (cd "$root" && "$cmake" --log-level=WARNING --preset "$@" >/dev/null && "$cmake" --build --preset "$1" --parallel "$(nproc)")
 }

@@ -1,4 +1,5 @@
 // Geometric functions.
+#include "estimates.h"
 #include "flushing.h"
 #include "overloads.h"
 
@@ -70,7 +71,7 @@ BUILTIN half4 cross(half4 p, half4 q) { return (half4)(cross(p.xyz, q.xyz), 0); 
   BUILTIN T fast_distance(T##N p, T##N q) { return fast_length(p - q); }                                               \
   BUILTIN T##N fast_normalize(T##N p) {                                                                                \
     const T square = dot(p, p);                                                                                        \
-    return p * (square < FLT_MIN ? 1 : weft_rsqrt_estimate(square));                                                   \
+    return p * (square < FLT_MIN ? 1 : rsqrt_estimate(square));                                                        \
   }
 DEFINE_FAST(float, )
 FOR_POINT_SIZES(DEFINE_FAST, float)

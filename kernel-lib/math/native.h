@@ -1,6 +1,7 @@
 // The native_ and half_ functions, on float. They may flush denormals, but keep zeros, infinities and NaNs right.
 #pragma once
 
+#include "estimates.h"
 #include "logarithm.h"
 
 // The ends of the range give the exponents of zero and infinity.
@@ -43,18 +44,8 @@ BUILTIN float native_cos(float x) {
 
 BUILTIN float native_tan(float x) { return native_sin(x) / native_cos(x); }
 
-// These take one step of Newton's method. The bound replaces the NaN that zero and infinity give.
-BUILTIN float native_rsqrt(float x) {
-  float estimate = weft_rsqrt_estimate(x);
-  float correction = multiply_add(x * estimate, -0.5f * estimate, 1.5f);
-  return estimate * (correction > 0.5f ? correction : 0.5f);
-}
-
-BUILTIN float native_recip(float x) {
-  float estimate = weft_reciprocal_estimate(x), correction = multiply_add(-x, estimate, 2);
-  return estimate * (correction > 0.5f ? correction : 0.5f);
-}
-
+BUILTIN float native_rsqrt(float x) { return refined_rsqrt(x, rsqrt_estimate(x)); }
+BUILTIN float native_recip(float x) { return refined_reciprocal(x, reciprocal_estimate(x)); }
 BUILTIN float native_divide(float x, float y) { return x * native_recip(y); }
 
 // Programs expect nearly full accuracy of this, as GPUs give it, and refining an estimate that far gains nothing.
@@ -62,7 +53,7 @@ BUILTIN float native_sqrt(float x) { return square_root(x); }
 
 // Zero and infinity, whose estimates are each other, are their own roots. A denormal counts as zero.
 BUILTIN float half_sqrt(float x) {
-  float estimate = weft_rsqrt_estimate(x), root = x * estimate;
+  float estimate = rsqrt_estimate(x), root = x * estimate;
   return estimate + estimate == estimate ? from_bits(bits_of(x) & ~FRACTION_MASK) : root;
 }
 
@@ -70,8 +61,8 @@ BUILTIN float half_sqrt(float x) {
 BUILTIN float half_divide(float x, float y) { return x / y; }
 
 BUILTIN float half_powr(float x, float y) { return native_powr(x, y); }
-BUILTIN float half_recip(float x) { return weft_reciprocal_estimate(x); }
-BUILTIN float half_rsqrt(float x) { return weft_rsqrt_estimate(x); }
+BUILTIN float half_recip(float x) { return reciprocal_estimate(x); }
+BUILTIN float half_rsqrt(float x) { return rsqrt_estimate(x); }
 
 #define SAME_AS(NAME, OTHER)                                                                                           \
   BUILTIN float NAME(float x) { return OTHER(x); }

@@ -1,6 +1,7 @@
 // Square and cube roots.
 #pragma once
 
+#include "estimates.h"
 #include "precision.h"
 
 FOR_SIZES(OPERATION_1, sqrt, sqrt, real)
@@ -9,7 +10,7 @@ BUILTIN real rsqrt(real x) {
 #if PRECISION == 32
   if (weft_has_fma()) {
     // Two terms of the series for 1 / sqrt(1 - error). One is not enough for 2 ULP.
-    float estimate = weft_rsqrt_estimate(x);
+    float estimate = rsqrt_estimate(x);
     float error = fused(x * estimate, -estimate, 1);
     float correction = error * fused(error, 0.375f, 0.5f), result = fused(estimate, correction, estimate);
     // Where x is not positive and normal, the correction is infinite or NaN.

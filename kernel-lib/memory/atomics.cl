@@ -2,7 +2,7 @@
 #include "overloads.h"
 #include "scopes.h"
 
-// On x86 every order above relaxed gives the same instruction for anything but a store.
+// On x86 every order above relaxed gives the same instruction for anything but a store, and on Arm nearly the same.
 #define IN_ORDER(OPERATION, ...)                                                                                       \
   (order == memory_order_relaxed ? OPERATION(__VA_ARGS__, __ATOMIC_RELAXED) : OPERATION(__VA_ARGS__, __ATOMIC_SEQ_CST))
 

@@ -9,16 +9,11 @@ namespace {
 
 using namespace spv;
 
-/// The major version of the translator that this build goes with.
-constexpr int Translator = WEFT_SPIRV_TRANSLATOR_VERSION;
-constexpr int NewTranslator = 19;
-
 /// What one OpenCL feature brings, as the OpenCL SPIR-V Environment specification has it.
 struct Row {
   std::string_view Feature;
   const char *Extension;
   std::initializer_list<Capability> Capabilities;
-  int OldestTranslator = 0;
 };
 
 constexpr std::string_view Always = "cl_khr_il_program";
@@ -53,7 +48,7 @@ constexpr Row Rows[] = {
     {"cl_khr_integer_dot_product",
      "SPV_KHR_integer_dot_product",
      {CapabilityDotProduct, CapabilityDotProductInput4x8Bit, CapabilityDotProductInput4x8BitPacked}},
-    {"cl_khr_kernel_clock", "SPV_KHR_shader_clock", {CapabilityShaderClockKHR}, NewTranslator},
+    {"cl_khr_kernel_clock", "SPV_KHR_shader_clock", {CapabilityShaderClockKHR}},
     {"cl_khr_spirv_linkonce_odr", "SPV_KHR_linkonce_odr", {}},
     {"cl_khr_spirv_no_integer_wrap_decoration", "SPV_KHR_no_integer_wrap_decoration", {}},
     {"cl_ext_float_atomics",
@@ -62,7 +57,7 @@ constexpr Row Rows[] = {
     {"cl_ext_float_atomics",
      "SPV_EXT_shader_atomic_float_min_max",
      {CapabilityAtomicFloat16MinMaxEXT, CapabilityAtomicFloat32MinMaxEXT, CapabilityAtomicFloat64MinMaxEXT}},
-    {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float16_add", {CapabilityAtomicFloat16AddEXT}, NewTranslator},
+    {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float16_add", {CapabilityAtomicFloat16AddEXT}},
     {"cl_intel_spirv_subgroups",
      "SPV_INTEL_subgroups",
      {CapabilitySubgroupShuffleINTEL, CapabilitySubgroupBufferBlockIOINTEL, CapabilitySubgroupImageBlockIOINTEL}},
@@ -71,8 +66,8 @@ constexpr Row Rows[] = {
     {"__opencl_c_work_group_collective_functions",
      "SPV_KHR_uniform_group_instructions",
      {CapabilityGroupUniformArithmeticKHR}},
-    {Always, "SPV_KHR_non_semantic_info", {}, NewTranslator},
-    {Always, "SPV_EXT_relaxed_printf_string_address_space", {}, NewTranslator},
+    {Always, "SPV_KHR_non_semantic_info", {}},
+    {Always, "SPV_EXT_relaxed_printf_string_address_space", {}},
     {Always, "SPV_INTEL_fp_fast_math_mode", {CapabilityFPFastMathModeINTEL}},
     {Always, "SPV_INTEL_memory_access_aliasing", {CapabilityMemoryAccessAliasingINTEL}},
     {Always, "SPV_INTEL_optnone", {CapabilityOptNoneINTEL}},
@@ -82,16 +77,10 @@ constexpr Row Rows[] = {
 } // namespace
 
 std::vector<std::string> spirVFeatures() {
-  std::vector<std::string> Features = {std::string(Always),
-                                       "cl_khr_spirv_linkonce_odr",
-                                       "cl_khr_spirv_no_integer_wrap_decoration",
-                                       "cl_khr_spirv_queries",
-                                       "cl_intel_spirv_subgroups",
-                                       "cl_intel_devicelib_assert",
-                                       "cl_intel_global_variable_access"};
-  if (Translator >= NewTranslator)
-    Features.emplace_back("cl_khr_expect_assume");
-  return Features;
+  return {std::string(Always),         "cl_khr_expect_assume",
+          "cl_khr_spirv_linkonce_odr", "cl_khr_spirv_no_integer_wrap_decoration",
+          "cl_khr_spirv_queries",      "cl_intel_spirv_subgroups",
+          "cl_intel_devicelib_assert", "cl_intel_global_variable_access"};
 }
 
 SpirVSupport spirVSupport(std::span<const std::string> Features) {
@@ -102,7 +91,7 @@ SpirVSupport spirVSupport(std::span<const std::string> Features) {
   // cl_khr_spirv_extended_debug_info would say the same, but the CTS rejects that name.
   Support.InstructionSets = {"OpenCL.std", "OpenCL.DebugInfo.100"};
   for (const Row &Entry : Rows) {
-    if (!Has(Entry.Feature) || Translator < Entry.OldestTranslator)
+    if (!Has(Entry.Feature))
       continue;
     if (Entry.Extension)
       Support.Extensions.push_back(Entry.Extension);

@@ -38,8 +38,9 @@ struct Invocation {
 int spawn(Invocation &Call, pid_t &Process) {
   posix_spawn_file_actions_t Files;
   posix_spawn_file_actions_init(&Files);
-  posix_spawn_file_actions_adddup2(&Files, Call.Socket.get(), abi::CompilerSocket);
-  posix_spawn_file_actions_addclosefrom_np(&Files, abi::CompilerSocket + 1);
+  // In two steps: before glibc 2.29, a descriptor that has the right number already would still be closed on exec.
+  posix_spawn_file_actions_adddup2(&Files, Call.Socket.get(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&Files, STDIN_FILENO, abi::CompilerSocket);
   for (int Standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     if (Standard != STDERR_FILENO || !settings().Log || fcntl(Standard, F_GETFD) != 0)
       posix_spawn_file_actions_addopen(&Files, Standard, "/dev/null", O_RDWR, 0);

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace weft::capture {
@@ -27,7 +28,7 @@ std::optional<std::string> readSmallFile(const std::string &Path, size_t Limit) 
 }
 
 void publishFile(const std::string &Path, std::string_view Bytes) {
-  const std::string Draft = Path + ".tmp" + std::to_string(gettid());
+  const std::string Draft = Path + ".tmp" + std::to_string(syscall(SYS_gettid));
   const build::Descriptor File(open(Draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (File && build::writeWhole(File, Bytes) && std::rename(Draft.c_str(), Path.c_str()) == 0)
     return;

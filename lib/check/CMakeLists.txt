@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 add_library(weft-check STATIC
   ByteRanges.cpp
   Coverage.cpp
-  DenseRunX86.cpp
+  DenseRun.cpp
   Description.cpp
   Finding.cpp
   Launch.cpp

@@ -14,15 +14,16 @@
 #include <optional>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 namespace weft::device {
 namespace {
 
-constexpr size_t PageBytes = 4096, HugePageBytes = size_t{2} << 20;
+constexpr size_t HugePageBytes = size_t{2} << 20;
 constexpr size_t LeastMappedBytes = size_t{256} << 10;
 
 /// Blocks start at different offsets, so that streams through several of them fall in different sets of the caches.
-constexpr size_t StaggerStep = PageBytes + 256, StaggerCount = 16;
+constexpr size_t StaggerStep = 4096 + 256, StaggerCount = 16;
 
 size_t roundUp(size_t Value, size_t Unit) { return (Value + Unit - 1) / Unit * Unit; }
 
@@ -126,7 +127,7 @@ Allocation::Allocation(size_t Bytes, size_t Alignment) {
     return;
   }
 
-  size_t Length = roundUp(Bytes + StaggerStep * StaggerCount, PageBytes);
+  size_t Length = roundUp(Bytes + StaggerStep * StaggerCount, getpagesize());
   // A huge page is present as a whole, so the end of a block gets one only if that wastes little.
   if (const size_t Whole = roundUp(Length, HugePageBytes); Whole - Bytes <= Bytes / 16)
     Length = Whole;

@@ -1,5 +1,4 @@
 find_package(nlohmann_json REQUIRED)
-include(Hwloc.cmake)
 
 file(GLOB profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/profiles/*.json)
 foreach(profile IN LISTS profiles)
@@ -21,12 +20,14 @@ add_library(weft-device STATIC
   Placement.cpp
   Pool.cpp
   PrivateSums.cpp
-  ProcessorX86.cpp
+  Processor${WEFT_ARCHITECTURE}.cpp
   Rotation.cpp
   Scheduler.cpp
   Stack.cpp
-  StackX86.cpp
+  Stack${WEFT_ARCHITECTURE}.cpp
   Stretches.cpp
+  SystemFiles.cpp
+  Topology.cpp
   Transfer.cpp)
-target_link_libraries(weft-device PUBLIC weft-process weft-profile weft-settings PRIVATE weft-hwloc)
+target_link_libraries(weft-device PUBLIC weft-process weft-profile weft-settings)
 set_target_properties(weft-device weft-profile PROPERTIES POSITION_INDEPENDENT_CODE ON)

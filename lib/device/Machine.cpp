@@ -1,12 +1,11 @@
 #include "weft/device/Machine.h"
 
+#include "SystemFiles.h"
 #include "weft/process/HostCpus.h"
 #include "weft/settings/Settings.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <dirent.h>
-#include <fcntl.h>
 #include <memory>
 #include <numeric>
 #include <string_view>
@@ -14,23 +13,6 @@
 
 namespace weft::device {
 namespace {
-
-/// The first page of a file of the kernel's, or nothing.
-std::string readStart(const std::string &Path) {
-  const int File = open(Path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (File < 0)
-    return {};
-  std::string Text(4096, '\0');
-  Text.resize(std::max<ssize_t>(read(File, Text.data(), Text.size()), 0));
-  close(File);
-  return Text;
-}
-
-/// Nothing for "max", -1 and a missing file, which all mean that there is no limit.
-std::optional<uint64_t> leadingLimit(const std::string &Text) {
-  const long long Value = std::strtoll(Text.c_str(), nullptr, 10);
-  return Value > 0 ? std::optional<uint64_t>(Value) : std::nullopt;
-}
 
 std::optional<uint64_t> tighter(std::optional<uint64_t> First, std::optional<uint64_t> Second) {
   return First && Second ? std::min(First, Second) : std::max(First, Second);

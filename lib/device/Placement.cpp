@@ -1,75 +1,54 @@
 #include "weft/device/Placement.h"
 
+#include "Topology.h"
 #include "weft/device/Machine.h"
-#include "weft/device/Processor.h"
 #include "weft/process/HostCpus.h"
 #include "weft/process/PerProcess.h"
 
-#include <hwloc.h>
+#include <algorithm>
 #include <map>
-#include <memory>
+#include <span>
 
 namespace weft::device {
 namespace {
 
-using Topology = std::unique_ptr<hwloc_topology, decltype([](hwloc_topology_t T) { hwloc_topology_destroy(T); })>;
-using Bitmap = std::unique_ptr<hwloc_bitmap_s, decltype([](hwloc_bitmap_t B) { hwloc_bitmap_free(B); })>;
+using Slice = std::span<const Cpu>;
 
-Topology newTopology() {
-  hwloc_topology_t Created = nullptr;
-  if (hwloc_topology_init(&Created) != 0)
-    throw std::bad_alloc();
-  hwloc_topology_set_flags(Created, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
-  return Topology(Created);
-}
-
-uint32_t domainOf(hwloc_topology_t Machine, hwloc_obj_type_t Type, hwloc_const_bitmap_t Cpus) {
-  for (hwloc_obj_t Part = nullptr; (Part = hwloc_get_next_obj_by_type(Machine, Type, Part));)
-    if (hwloc_bitmap_isincluded(Cpus, Part->cpuset))
-      return Part->logical_index;
-  return Placement::None;
-}
-
-bool loadRestricted(hwloc_topology_t Machine, const std::vector<unsigned> &Allowed) {
-  const Bitmap Set(hwloc_bitmap_alloc());
-  for (const unsigned Cpu : Allowed)
-    hwloc_bitmap_set(Set.get(), Cpu);
-  return hwloc_topology_load(Machine) == 0 &&
-         hwloc_topology_restrict(Machine, Set.get(), HWLOC_RESTRICT_FLAG_REMOVE_CPULESS) == 0;
-}
-
-/// Leaves every worker without CPUs, and so unpinned, if the machine cannot be read.
-Placement place(hwloc_topology_t Machine, const std::vector<unsigned> &Allowed, uint32_t Workers) {
-  constexpr std::array<hwloc_obj_type_t, DomainCount> Types{HWLOC_OBJ_NUMANODE, HWLOC_OBJ_L4CACHE, HWLOC_OBJ_L3CACHE,
-                                                            HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L1CACHE};
-  Placement Result;
-  Result.Cpus.resize(Workers);
-  Result.Domains.fill(std::vector(Workers, Placement::None));
-  if (!loadRestricted(Machine, Allowed))
-    return Result;
-
-  std::vector<hwloc_bitmap_t> Slices(Workers);
-  hwloc_obj_t Root = hwloc_get_root_obj(Machine);
-  hwloc_distrib(Machine, &Root, 1, Slices.data(), Workers, INT_MAX, 0);
-  Result.WorkerOfCpu.assign(Allowed.back() + 1, Placement::None);
-  for (uint32_t Worker = 0; Worker < Workers; ++Worker) {
-    const Bitmap Slice(Slices[Worker]);
-    for (int Cpu = -1; (Cpu = hwloc_bitmap_next(Slice.get(), Cpu)) >= 0;) {
-      Result.Cpus[Worker].push_back(Cpu);
-      Result.WorkerOfCpu[Cpu] = Worker;
-    }
-    for (unsigned Kind = 0; Kind < DomainCount; ++Kind)
-      Result.Domains[Kind][Worker] = domainOf(Machine, Types[Kind], Slice.get());
+/// Shares the workers among the parts of the machine in proportion to their CPUs. A part that gets none joins the slice
+/// before it.
+void distribute(Slice Whole, size_t Workers, unsigned Part, std::vector<Slice> &Slices) {
+  if (Workers == 1 || Whole.size() == 1) {
+    Slices.insert(Slices.end(), Workers, Whole);
+    return;
   }
-  return Result;
+  const auto WorkersOfFirst = [&](size_t Cpus) { return (Cpus * Workers + Whole.size() - 1) / Whole.size(); };
+  for (size_t Start = 0, End = 0; Start < Whole.size(); Start = End) {
+    while (End < Whole.size() && Whole[End].Parts[Part] == Whole[Start].Parts[Part])
+      ++End;
+    if (const size_t Share = WorkersOfFirst(End) - WorkersOfFirst(Start); Share != 0)
+      distribute(Whole.subspan(Start, End - Start), Share, Part + 1, Slices);
+    else
+      Slices.back() = Slice(Slices.back().data(), Slices.back().size() + End - Start);
+  }
+}
+
+/// Leaves out the little cores, if there are enough others. Those of one design differ slightly too.
+std::vector<unsigned> fastEnough(const std::string &Root, const std::vector<unsigned> &Allowed, uint32_t Workers) {
+  if (Workers >= Allowed.size())
+    return Allowed;
+  std::vector<uint64_t> Capacities(Allowed.size());
+  std::ranges::transform(Allowed, Capacities.begin(), [&](unsigned Number) { return capacityOf(Root, Number); });
+  std::vector<uint64_t> Sorted = Capacities;
+  std::ranges::sort(Sorted, std::greater());
+  std::vector<unsigned> Kept;
+  for (size_t Index = 0; Index < Allowed.size(); ++Index)
+    if (4 * Capacities[Index] >= 3 * Sorted[Workers - 1])
+      Kept.push_back(Allowed[Index]);
+  return Kept;
 }
 
 struct HostPlacement : Placement {
-  HostPlacement() {
-    const DefaultFloatMode Mode;
-    const Topology Machine = newTopology();
-    Placement::operator=(place(Machine.get(), hostCpus(), workerBudget().Count));
-  }
+  HostPlacement() : Placement(placeWorkers(hostCpus(), workerBudget().Count)) {}
 };
 
 } // namespace
@@ -85,10 +64,31 @@ std::vector<Team> Placement::split(const Team &Workers, Domain Kind) const {
   return Teams;
 }
 
-Placement placeOnSynthetic(const char *Machine, const std::vector<unsigned> &Allowed, uint32_t Workers) {
-  const Topology Described = newTopology();
-  hwloc_topology_set_synthetic(Described.get(), Machine);
-  return place(Described.get(), Allowed, Workers);
+Placement placeWorkers(const std::vector<unsigned> &Allowed, uint32_t Workers, const std::string &Root) {
+  Placement Result;
+  if (Allowed.empty()) {
+    Result.Cpus.resize(Workers);
+    Result.Domains.fill(std::vector(Workers, Placement::None));
+    return Result;
+  }
+  const std::vector<Cpu> Machine = readTopology(Root, fastEnough(Root, Allowed, Workers));
+  std::vector<Slice> Slices;
+  distribute(Machine, Workers, 0, Slices);
+  Result.WorkerOfCpu.assign(Allowed.back() + 1, Placement::None);
+  for (const Slice Own : Slices) {
+    std::vector<uint32_t> &Numbers = Result.Cpus.emplace_back();
+    for (const Cpu &Each : Own) {
+      Numbers.push_back(Each.number());
+      Result.WorkerOfCpu[Each.number()] = Result.Cpus.size() - 1;
+    }
+    std::ranges::sort(Numbers);
+    for (unsigned Kind = 0; Kind < DomainCount; ++Kind) {
+      const auto DomainOf = [&](const Cpu &Each) { return Each.Parts[Cpu::FirstDomain + Kind]; };
+      const bool IsInOne = std::ranges::count(Own, DomainOf(Own[0]), DomainOf) == std::ssize(Own);
+      Result.Domains[Kind].push_back(IsInOne ? DomainOf(Own[0]) : Placement::None);
+    }
+  }
+  return Result;
 }
 
 const Placement &placement() { return PerProcess<HostPlacement>::get(); }

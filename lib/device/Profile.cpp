@@ -47,7 +47,8 @@ constexpr std::string_view OwnFeatures[] = {
     "cl_khr_depth_images",
     "cl_khr_image2d_from_buffer",
     "cl_khr_srgb_image_writes",
-    // Sub-groups. cl_khr_subgroups itself would promise independent forward progress.
+    // Sub-groups.
+    "cl_khr_subgroups",
     "cl_khr_subgroup_ballot",
     "cl_khr_subgroup_clustered_reduce",
     "cl_khr_subgroup_extended_types",
@@ -183,7 +184,7 @@ bool Profile::has(std::string_view Feature) const { return std::ranges::find(Fea
 Profile ownProfile() {
   Profile Own;
   Own.Features.assign(std::begin(OwnFeatures), std::end(OwnFeatures));
-  if (access(privateFile(abi::SpirVTranslator).c_str(), X_OK) == 0)
+  if (access(privateFile(abi::SpirVLibrary).c_str(), R_OK) == 0)
     std::ranges::move(abi::spirVFeatures(), std::back_inserter(Own.Features));
   return Own;
 }

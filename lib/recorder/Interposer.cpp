@@ -15,11 +15,18 @@ namespace {
 
 using Lookup = void *(void *, const char *);
 
+/// Every later C library has dlsym under this version too.
+#ifdef __aarch64__
+constexpr char FirstVersion[] = "GLIBC_2.17";
+#else
+constexpr char FirstVersion[] = "GLIBC_2.2.5";
+#endif
+
 /// Sanitizers call dlsym before they have started, so this uses no guarded static and nothing that they intercept.
 Lookup *nextLookup() {
   static constinit std::atomic<Lookup *> Next;
   if (!Next)
-    Next = reinterpret_cast<Lookup *>(dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.34"));
+    Next = reinterpret_cast<Lookup *>(dlvsym(RTLD_NEXT, "dlsym", FirstVersion));
   return Next;
 }
 

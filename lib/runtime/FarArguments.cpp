@@ -1,6 +1,6 @@
 #include "FarArguments.h"
 
-#include "weft/abi/Launch.h"
+#include "weft/abi/CheckedLaunch.h"
 #include "weft/abi/Variant.h"
 #include "weft/runtime/Context.h"
 #include "weft/runtime/Kernel.h"
@@ -11,8 +11,6 @@
 namespace weft {
 namespace {
 
-constexpr uint64_t AddressLimit = uint64_t{1} << 47;
-
 uint64_t wordAt(const Kernel &Launched, size_t Offset) {
   uint64_t Word = 0;
   std::memcpy(&Word, Launched.argumentBlock().data() + Offset, sizeof Word);
@@ -21,11 +19,11 @@ uint64_t wordAt(const Kernel &Launched, size_t Offset) {
 
 bool leadsToOtherBlock(const Kernel &Launched, uint64_t From, uint64_t Distance) {
   const uint64_t Length = std::min(Distance, -Distance);
-  if (Length >= AddressLimit)
+  if (Length >= abi::AddressLimit)
     return false;
   // The distance counts elements, whose size only the kernel knows.
   for (uint64_t Size = abi::MemoryAlignment; Size != 0 && Length * Size > abi::SmallObjectLimit / 2; Size /= 2)
-    if (const uint64_t To = From + Distance * Size; To < AddressLimit) {
+    if (const uint64_t To = From + Distance * Size; To < abi::AddressLimit) {
       const auto Block = Launched.context().sharedMemory().find(reinterpret_cast<const void *>(To));
       if (Block && From - reinterpret_cast<uintptr_t>(Block->Start) >= Block->Size)
         return true;

@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <map>
 #include <sys/file.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <vector>
 
@@ -109,7 +110,7 @@ void trace(const TraceSpan &Span) noexcept try {
     return;
   const device::DefaultFloatMode Mode;
   const ForkSafe<Recorder> Trace;
-  const uint64_t Track = Span.Stream != 0 ? Trace->trackFor(Span) : gettid();
+  const uint64_t Track = Span.Stream != 0 ? Trace->trackFor(Span) : syscall(SYS_gettid);
   Json Entry{{"ph", "X"},
              {"cat", Span.Category},
              {"name", Span.Name},

@@ -12,8 +12,11 @@ namespace weft {
 namespace {
 
 bool parseCpu(std::string_view Text, Settings &Into) {
-  using enum abi::InstructionSet;
-  return parseChoice<abi::InstructionSet>(Text, Into.Cpu, {{"sse4.2", Sse42}, {"avx2", Avx2}, {"avx512", Avx512}});
+  const auto *Found = std::ranges::find(abi::InstructionSets, Text, &abi::InstructionFacts::Name);
+  if (Found == std::end(abi::InstructionSets))
+    return false;
+  Into.Cpu = Found->Which;
+  return true;
 }
 
 bool parseTuning(std::string_view Text, Settings &Into) {
@@ -167,10 +170,10 @@ constexpr SettingRow Rows[] = {
     {"WEFT_BUILD_MEMORY", "build-memory", "SIZE", "a size of 64M or more", "1280M",
      "The memory past which the build of a program or kernel fails",
      parseSize<&Settings::BuildMemoryBytes, 64ULL << 20U>},
-    {"WEFT_CPU", "cpu", "SET", "sse4.2, avx2 or avx512", "the newest that the CPU has",
-     "The instruction set of kernels", parseCpu},
+    {"WEFT_CPU", "cpu", "SET", "sse4.2, avx2 or avx512; on Arm neon, neon-dot, sve128, sve256 or sve512",
+     "the newest that the CPU has", "The instruction set of kernels", parseCpu},
     {"WEFT_TUNING", "tuning", "FAMILY", "generic, intel, zen3 or zen4", "the CPU's own",
-     "The family of CPUs whose costs shape kernels", parseTuning},
+     "The family of x86 CPUs whose costs shape kernels", parseTuning},
     {"WEFT_VECTOR_WIDTH", "vector-width", "N", "1, 4, 8, 16 or 32", "chosen for each kernel",
      "Work-items in a vector, for diagnosis", parseWidth},
     {"WEFT_SCHEDULE", "schedule", "CHOICES", "a list such as width=16,loops=lanes/along", "chosen for each kernel",

@@ -5,9 +5,6 @@ inputs:
   package:
     description: The path or address of Weft's tarball.
     required: true
-  spirv-package:
-    description: The path or address of the weft-spirv tarball, for SPIR-V and SYCL.
-    default: ""
   profile:
     description: A device to stand in for, such as gpu, or the path of a profile.
     default: ""
@@ -24,6 +21,5 @@ runs:
       shell: bash
       env:
         PACKAGE: ${{ inputs.package }}
-        SPIRV_PACKAGE: ${{ inputs.spirv-package }}
         PROFILE: ${{ inputs.profile }}
       run: '"$GITHUB_ACTION_PATH/install.sh"'

@@ -15,13 +15,12 @@ unpack() {
 
 mkdir -p "$prefix"
 unpack "${PACKAGE:?the input named package is required}"
-[[ -z ${SPIRV_PACKAGE-} ]] || unpack "$SPIRV_PACKAGE"
 
 variables=$("$prefix/bin/weft" env --cache-dir "$cache" ${PROFILE:+--profile "$PROFILE"})
 eval "$variables"
 "$prefix/bin/weft" info
 
-for name in "${!OCL_ICD_@}" "${!WEFT_@}" PYOPENCL_NO_CACHE; do
+for name in "${!OCL_ICD_@}" "${!WEFT_@}" PYOPENCL_NO_CACHE "${!LD_LIBRARY_PATH@}"; do
   printf '%s=%s\n' "$name" "${!name}"
 done >>"$GITHUB_ENV"
 echo "$prefix/bin" >>"$GITHUB_PATH"

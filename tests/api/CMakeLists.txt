@@ -29,7 +29,8 @@ weft_api_test(api
   RestructuringTest.cpp
   SettingsTest.cpp
   SharedMemoryTest.cpp
-  SmallStackTest.cpp)
+  SmallStackTest.cpp
+  Version31Test.cpp)
 weft_api_test(optional-features
   CommandBufferTest.cpp
   DeviceEnqueueTest.cpp

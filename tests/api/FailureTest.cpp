@@ -102,7 +102,11 @@ TEST_F(FailureTest, ChildrenThatWaitForTheirAncestorAreFreed) {
       check(launch(Stall, {1}));
       EXPECT_EQ(clFinish(Queue), CL_OUT_OF_RESOURCES);
     }
+#if __GLIBC_PREREQ(2, 33)
     return mallinfo2().uordblks;
+#else
+    return static_cast<size_t>(mallinfo().uordblks);
+#endif
   };
   const size_t Before = BytesInUseAfter(10);
   EXPECT_LT(BytesInUseAfter(300), Before + (2 << 20)); // The children of these launches take about 10 MB.

@@ -8,9 +8,9 @@ namespace {
 
 using PlatformTest = ApiTest;
 
-TEST_F(PlatformTest, ReportsOpenCl30AndOpenClC20) {
+TEST_F(PlatformTest, ReportsOpenCl31AndOpenClC20) {
   EXPECT_TRUE(infoText(clGetDeviceInfo, Device, CL_DEVICE_NAME).starts_with("Weft on "));
-  EXPECT_TRUE(infoText(clGetDeviceInfo, Device, CL_DEVICE_VERSION).starts_with("OpenCL 3.0 "));
+  EXPECT_TRUE(infoText(clGetDeviceInfo, Device, CL_DEVICE_VERSION).starts_with("OpenCL 3.1 "));
   EXPECT_TRUE(infoText(clGetDeviceInfo, Device, CL_DEVICE_OPENCL_C_VERSION).starts_with("OpenCL C 2.0 "));
   EXPECT_EQ(info<cl_platform_id>(clGetDeviceInfo, Device, CL_DEVICE_PLATFORM), Platform);
   EXPECT_NE(info<cl_uint>(clGetDeviceInfo, Device, CL_DEVICE_VENDOR_ID), 0x8086U);
@@ -23,7 +23,7 @@ TEST_F(PlatformTest, BothListsOfExtensionsAgree) {
     Names += std::string(Entry.name) + ' ';
   EXPECT_EQ(Names, infoText(clGetDeviceInfo, Device, CL_DEVICE_EXTENSIONS) + ' ');
   EXPECT_NE(Names.find("cl_khr_fp64 "), std::string::npos);
-  EXPECT_EQ(Names.find("cl_khr_subgroups "), std::string::npos);
+  EXPECT_NE(Names.find("cl_khr_subgroups "), std::string::npos);
 }
 
 TEST_F(PlatformTest, RefusesBadQueries) {

@@ -133,7 +133,6 @@ TEST_F(ProgramTest, ArgumentsAreDescribedAndChecked) {
   EXPECT_EQ(clSetKernelArg(Kernel, 3, 8, &Value), CL_INVALID_ARG_INDEX);
   EXPECT_EQ(clSetKernelArg(Kernel, 2, 4, &Value), CL_INVALID_ARG_SIZE);
   EXPECT_EQ(clSetKernelArg(Kernel, 2, 8, nullptr), CL_INVALID_ARG_VALUE);
-  EXPECT_EQ(clSetKernelArg(Kernel, 1, 0, nullptr), CL_INVALID_ARG_SIZE);
   EXPECT_EQ(clSetKernelArg(Kernel, 1, 8, &Value), CL_INVALID_ARG_VALUE);
   EXPECT_EQ(clSetKernelArg(Kernel, 0, 8, static_cast<const void *>(&Queue)), CL_INVALID_MEM_OBJECT);
   EXPECT_EQ(clSetKernelArgSVMPointer(Kernel, 2, &Value), CL_INVALID_ARG_VALUE);

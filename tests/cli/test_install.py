@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import sys
 
 from harness import BUILD, HOST, LIBRARY, SOURCE, Case
 
@@ -15,7 +16,7 @@ class InstalledTree(Case):
         return self.folder / "tree"
 
     def test_it_works_in_place_and_after_a_move(self):
-        tree = self.install("core", "icd", "spirv")
+        tree = self.install("core", "icd")
         self.assertEqual((tree / "etc/OpenCL/vendors/weft.icd").read_text(), f"{tree}/lib/libweft.so\n")
         self.host("run:1", OCL_ICD_VENDORS=tree / "etc/OpenCL/vendors")
 
@@ -30,10 +31,12 @@ class InstalledTree(Case):
     def test_missing_or_replaced_parts(self):
         tree = self.install("core")
         weft, compiler = tree / "bin/weft", tree / "libexec/weft/weftc"
+        shutil.rmtree(tree / "libexec/weft/spirv")
         report = json.loads(self.call(weft, "info", "--json").stdout)
+        self.assertIn("OpenCL 3.0", report["device"]["version"])
         self.assertIsNone(report["device"]["spirv"])
-        self.assertIn("weft-spirv", " ".join(report["advice"]))
-        self.assertIn("weft-spirv", self.call(weft, "run", "--sycl", "true").stderr)
+        self.assertIn("built without", " ".join(report["advice"]))
+        self.assertIn("built without", self.call(weft, "run", "--sycl", "true").stderr)
 
         in_tree = {"OCL_ICD_VENDORS": tree / "lib/libweft.so"}
         self.host("run:1", **in_tree)
@@ -48,6 +51,37 @@ class InstalledTree(Case):
         self.assertIn(f"cannot start the compiler {compiler}", self.call(weft, "info", status=1).stdout)
         shutil.rmtree(tree / "lib")
         self.assertIn("libweft.so is missing", self.call(weft, "run", "true", status=1).stderr)
+
+
+class Packages(Case):
+    def test_a_symbol_of_a_newer_glibc_fails_the_package(self):
+        shutil.copy(LIBRARY, self.folder)
+        check = "cmake", f"-DCPACK_TEMPORARY_DIRECTORY={self.folder}", "-DCPACK_WEFT_READELF=readelf"
+        script = "-P", SOURCE / "packaging/CheckGlibc.cmake"
+        self.call(*check, "-DCPACK_WEFT_OLDEST_GLIBC=2.99", *script)
+        errors = self.call(*check, "-DCPACK_WEFT_OLDEST_GLIBC=2.16", *script, status=1).stderr
+        self.assertIn("is newer than 2.16", errors)
+
+    def test_the_driver_for_pyopencl_yields_to_a_registered_one(self):
+        def platforms():
+            report = self.weft("info", "--json", OCL_ICD_VENDORS=self.folder / "vendors").stdout
+            return json.loads(report)["registration"]["platforms"]
+
+        self.write("vendors/wheel.icd", f"{BUILD}/lib/libweft-for-pyopencl.so\n")
+        self.assertEqual(platforms(), ["Weft"])
+        self.write("vendors/weft.icd", "/moved/libweft.so\n")
+        self.assertEqual(platforms(), ["Weft"])
+        self.weft("register", "--vendors", "vendors")
+        self.assertEqual(platforms(), ["Weft"])
+
+    def test_run_brings_a_loader_where_there_is_none(self):
+        # The dynamic linker gives up at a file that is no library.
+        for name, folder in ("libOpenCL.so", "unversioned-loader"), ("libOpenCL.so.1", "loader"):
+            broken = self.write(f"broken/{name}", "not a library" * 10).parent
+            code = f"import ctypes; ctypes.CDLL('{name}').clGetPlatformIDs; print(open('/proc/self/maps').read())"
+            maps = self.weft("run", "--", sys.executable, "-c", code, LD_LIBRARY_PATH=broken).stdout
+            self.assertIn(f"libexec/weft/{folder}/{name}", maps)
+        self.weft("run", HOST, "run:1", LD_LIBRARY_PATH=broken)
 
 
 class Registration(Case):

@@ -1,6 +1,5 @@
 """Which CPUs Weft takes, and what it does on one that is too old."""
 
-import json
 import os
 
 from harness import HOST, WEFT, Case
@@ -16,12 +15,6 @@ class Cpus(Case):
         cpu = str(max(os.sched_getaffinity(0)))
         preload = [f"{name}={value}" for name, value in OPENMP.items()]
         self.assertEqual(self.call("taskset", "-c", cpu, "env", *preload, HOST, "units").stdout, "1\n")
-
-    def test_hwloc_variables_move_no_worker(self):
-        def topology(**variables):
-            return json.loads(self.weft("info", "--json", **variables).stdout)["topology"]
-
-        self.assertEqual(topology(HWLOC_SYNTHETIC="pack:1 pu:1"), topology())
 
 
 class OldProcessor(Case):

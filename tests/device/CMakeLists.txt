@@ -6,3 +6,4 @@ target_compile_definitions(device-tests PRIVATE
 add_test(NAME device COMMAND device-tests)
 add_test(NAME device-many-workers COMMAND device-tests --gtest_filter=ParallelForTest.*)
 set_tests_properties(device-many-workers PROPERTIES ENVIRONMENT WEFT_THREADS=37)
+set_tests_properties(device PROPERTIES LABELS quick)

@@ -27,7 +27,17 @@ const char *nameOf(Outcome Kind) {
   return Names[static_cast<size_t>(Kind)];
 }
 
+std::string withoutCpu(std::string Settings) {
+  if (const size_t Start = Settings.find(" WEFT_CPU="); Start != std::string::npos)
+    Settings.erase(Start, Settings.find(' ', Start + 1) - Start);
+  return Settings;
+}
+
 } // namespace
+
+abi::InstructionSet Campaign::Options::instructionsOf(const Subject &Weft) const {
+  return IsArm ? abi::InstructionSet::Neon : instructionSetOf(Weft.settings());
+}
 
 std::vector<std::string> Campaign::Options::configurationsFor(uint64_t Seed) const {
   if (!Configurations.empty())
@@ -49,7 +59,7 @@ void Campaign::useConfigurations(const std::vector<std::string> &Wanted) {
           Applied[Name] += std::stoi(Launch.substr(Launch.find('=', At) + 1)) != Off ? 1 : 0;
   Subjects.clear();
   for (const std::string &Settings : Wanted)
-    Subjects.emplace_back(Settings, Chosen.TimeoutSeconds);
+    Subjects.emplace_back(Chosen.IsArm ? withoutCpu(Settings) : Settings, Chosen.TimeoutSeconds, Chosen.Player);
 }
 
 void Campaign::testSeed(uint64_t Seed) {
@@ -76,7 +86,7 @@ void Campaign::test(const std::string &Name, const Case &C) {
   ++Cases;
   std::map<abi::InstructionSet, std::vector<Expectation>> Expected;
   for (Subject &Weft : Subjects) {
-    const abi::InstructionSet Instructions = instructionSetOf(Weft.settings());
+    const abi::InstructionSet Instructions = Chosen.instructionsOf(Weft);
     try {
       if (!Expected.contains(Instructions))
         Expected[Instructions] = runReference(C, Instructions);
@@ -103,7 +113,7 @@ void Campaign::report(const std::string &Name, Case C, Subject &Failing, Verdict
   if (Chosen.Shrink && Found.Kind != Outcome::Hung) {
     C = shrink(C, [&](const Case &Smaller) {
       try {
-        Verdict Next = Failing.run(Smaller, runReference(Smaller, instructionSetOf(Failing.settings())));
+        Verdict Next = Failing.run(Smaller, runReference(Smaller, Chosen.instructionsOf(Failing)));
         if (Next.Kind != Found.Kind)
           return false;
         Found = std::move(Next);

@@ -2,6 +2,7 @@
 
 #include "Subject.h"
 #include "generator/Construct.h"
+#include "weft/abi/InstructionSet.h"
 
 #include <climits>
 #include <filesystem>
@@ -20,7 +21,10 @@ public:
     bool RandomSchedules = false; ///< Draws one configuration, with a seed for its schedules, and not two.
     int MostStatements = INT_MAX;
     bool Shapes = false; ///< See generateShape.
+    std::string Player;  ///< See Subject.
+    bool IsArm = false;  ///< Whether the player's CPU is, whatever this one is. No WEFT_CPU is then drawn.
 
+    abi::InstructionSet instructionsOf(const Subject &Weft) const;
     std::vector<std::string> configurationsFor(uint64_t Seed) const;
   };
 

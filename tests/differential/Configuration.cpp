@@ -1,6 +1,7 @@
 #include "Configuration.h"
 
 #include "Random.h"
+#include "weft/build/HostCode.h"
 #include "weft/compiler/ir/Rules.h"
 
 namespace weft::differential {
@@ -9,7 +10,10 @@ namespace {
 std::string drawCpu(Random &Dice) {
   if (!Dice.chance(35))
     return "";
-  return Dice.chance(50) || !__builtin_cpu_supports("avx2") ? " WEFT_CPU=sse4.2" : " WEFT_CPU=avx2";
+  using enum abi::InstructionSet;
+  const abi::InstructionSet Middle = abi::isForeign(Avx2) ? NeonDot : Avx2;
+  const abi::InstructionSet Drawn = Dice.chance(50) || !build::canRun(Middle) ? abi::BaselineInstructions : Middle;
+  return " WEFT_CPU=" + std::string(abi::factsOf(Drawn).Name);
 }
 
 std::string drawScheduleSeed(Random &Dice) { return " WEFT_SCHEDULE=seed=" + std::to_string(Dice.below(1'000'000)); }
@@ -65,8 +69,10 @@ std::string drawForShapes(uint64_t Seed) {
 }
 
 abi::InstructionSet instructionSetOf(const std::string &Configuration) {
-  const bool HasFma = __builtin_cpu_supports("avx2") && Configuration.find("WEFT_CPU=sse4.2") == std::string::npos;
-  return HasFma ? abi::InstructionSet::Avx2 : abi::InstructionSet::Sse42;
+  for (const abi::InstructionFacts &Each : abi::InstructionSets)
+    if ((Configuration + ' ').find("WEFT_CPU=" + std::string(Each.Name) + ' ') != std::string::npos)
+      return Each.Which;
+  return build::bestInstructions();
 }
 
 } // namespace weft::differential

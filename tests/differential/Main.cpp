@@ -35,6 +35,9 @@ int main(int Argc, char **Argv) try {
   cl::opt<bool> Print("show", cl::desc("Print the case of the first seed, and run nothing"), cl::cat(Own));
   cl::opt<bool> Checks("check", cl::desc("Run with checks on, which must raise no false alarm"), cl::cat(Own));
   cl::opt<bool> Plants("plant", cl::desc("Plant a bug in each kernel, which the checks must find"), cl::cat(Own));
+  cl::opt<std::string> Player(
+      "player", cl::desc("A command that starts weft-differential-player, as under an emulator"), cl::cat(Own));
+  cl::opt<bool> IsArm("arm", cl::desc("The player runs on AArch64"), cl::cat(Own));
   cl::HideUnrelatedOptions(Own);
   cl::ParseCommandLineOptions(Argc, Argv, "Compares kernels on Weft with a scalar reference\n");
 
@@ -47,7 +50,7 @@ int main(int Argc, char **Argv) try {
   setenv("WEFT_CACHE_SIZE", "0", /*replace=*/0);
   setenv("WEFT_VERIFY", "1", /*replace=*/0);
   const Campaign::Options Chosen{
-      {With.begin(), With.end()}, Folder.getValue(), !NoShrink, Timeout, Schedules, Statements, Shapes};
+      {With.begin(), With.end()}, Folder.getValue(), !NoShrink, Timeout, Schedules, Statements, Shapes, Player, IsArm};
   if (Checks || Plants) {
     CheckerTrial Trial(Chosen);
     const auto Test = Plants ? &CheckerTrial::testPlanted : &CheckerTrial::testCorrect;

@@ -1,7 +1,5 @@
 #include "Subject.h"
 
-#include "Device.h"
-
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -14,76 +12,6 @@
 #include <system_error>
 
 namespace weft::differential {
-namespace {
-
-struct PeerGone {};
-
-/// Moves records over a socket in one direction, so that one description of a record serves both ends.
-class Wire {
-public:
-  enum class Direction : uint8_t { Send, Receive };
-  Wire(int Socket, Direction Way) : Socket(Socket), Way(Way) {}
-
-  template <typename... T> void operator()(T &...Records) { (move(Records), ...); }
-
-private:
-  void moveBytes(void *Data, size_t Size) {
-    if (Size == 0)
-      return;
-    const ssize_t Moved =
-        Way == Direction::Send ? send(Socket, Data, Size, MSG_NOSIGNAL) : recv(Socket, Data, Size, MSG_WAITALL);
-    if (Moved != static_cast<ssize_t>(Size))
-      throw PeerGone();
-  }
-
-  template <typename T> void move(T &Record) {
-    if constexpr (std::is_trivially_copyable_v<T>) {
-      moveBytes(&Record, sizeof(Record));
-    } else {
-      size_t Size = Record.size();
-      move(Size);
-      Record.resize(Size);
-      if constexpr (std::is_trivially_copyable_v<typename T::value_type>)
-        moveBytes(Record.data(), Size * sizeof(Record[0]));
-      else
-        for (auto &Element : Record)
-          move(Element);
-    }
-  }
-  void move(ExpectedArgument &A) { (*this)(A.Kind, A.Name, A.Number, A.Before, A.After, A.Uses, A.MayDiffer); }
-  void move(Verdict &V) { (*this)(V.Kind, V.Detail); }
-
-  int Socket;
-  Direction Way;
-};
-
-/// Answers each launch of each case, and leaves a case at its first failure.
-void serve(int Socket) {
-  Wire In(Socket, Wire::Direction::Receive);
-  Wire Out(Socket, Wire::Direction::Send);
-  Device Weft;
-  for (;;) {
-    std::string Text;
-    std::vector<Expectation> Expected;
-    In(Text, Expected);
-    const Case C = parseCase(Text);
-    Verdict Result;
-    for (size_t I = 0; I < Expected.size() && Result.Kind == Verdict::Outcome::Agrees; ++I) {
-      try {
-        if (I == 0)
-          Weft.build(C);
-        Result.Detail = Weft.launch(C.Launches[I], Expected[I]);
-        if (!Result.Detail.empty())
-          Result.Kind = Verdict::Outcome::Differs;
-      } catch (const std::runtime_error &Error) {
-        Result = {.Kind = Verdict::Outcome::Refused, .Detail = Error.what()};
-      }
-      Out(Result);
-    }
-  }
-}
-
-} // namespace
 
 void Subject::start() {
   int Ends[2];
@@ -101,13 +29,10 @@ void Subject::start() {
 
   for (std::string &Setting : split(Settings, ' '))
     putenv(strdup(Setting.c_str()));
-  try {
-    serve(Socket);
-  } catch (const std::exception &Error) {
-    std::cerr << Error.what() << '\n';
-  } catch (const PeerGone &) {
-    std::exit(0); // The end of the trace is written at exit.
-  }
+  if (Player.empty())
+    playCases(Socket);
+  dup2(Socket, STDIN_FILENO);
+  execl("/bin/sh", "sh", "-c", ("exec " + Player).c_str(), nullptr);
   _exit(1);
 }
 

@@ -1,25 +1,20 @@
 #pragma once
 
 #include "Case.h"
-#include "Expectation.h"
+#include "Wire.h"
 
 #include <sys/types.h>
 
 namespace weft::differential {
 
-struct Verdict {
-  enum class Outcome : uint8_t { Agrees, Differs, Refused, Crashed, Hung };
-  Outcome Kind = Outcome::Agrees;
-  size_t Launch = 0;
-  std::string Detail;
-};
-
 /// Weft under one configuration. Settings are read once per process, so it runs in a child, which serves one case
 /// after another and is replaced after a crash or a hang.
 class Subject {
 public:
-  /// Settings is a list of NAME=VALUE between spaces, which the child adds to its environment.
-  Subject(std::string Settings, int TimeoutSeconds) : Settings(std::move(Settings)), TimeoutSeconds(TimeoutSeconds) {}
+  /// Settings is a list of NAME=VALUE between spaces, which the child adds to its environment. Player is a
+  /// command that starts weft-differential-player; without one, the child is a fork.
+  Subject(std::string Settings, int TimeoutSeconds, std::string Player = "")
+      : Settings(std::move(Settings)), TimeoutSeconds(TimeoutSeconds), Player(std::move(Player)) {}
   Subject(const Subject &) = delete;
   ~Subject() { stop(); }
 
@@ -36,6 +31,7 @@ private:
 
   std::string Settings;
   int TimeoutSeconds;
+  std::string Player;
   pid_t Child = 0;
   int Socket = -1;
   std::filesystem::path Trace;

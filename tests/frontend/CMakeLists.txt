@@ -12,9 +12,10 @@ target_link_libraries(helpers-tests PRIVATE weft-backend ${LLVM_LIBRARY_DIR}/lib
                                             weft-llvm-shared z zstd GTest::gmock_main)
 add_test(NAME helpers COMMAND helpers-tests)
 
-if(WEFT_SPIRV_TRANSLATOR)
+if(WEFT_SPIRV)
   add_executable(spirv-tests SpirVTest.cpp)
-  target_link_libraries(spirv-tests PRIVATE OpenCL::OpenCL ${WEFT_SPIRV_TOOLS} GTest::gmock_main)
+  target_include_directories(spirv-tests SYSTEM PRIVATE ${WEFT_SPIRV_PREFIX}/include)
+  target_link_libraries(spirv-tests PRIVATE OpenCL::OpenCL ${WEFT_SPIRV_TOOLS_LIBRARY} GTest::gmock_main)
   add_test(NAME spirv COMMAND spirv-tests)
   set_property(TEST spirv PROPERTY ENVIRONMENT ${WEFT_TEST_ENVIRONMENT})
 endif()

@@ -126,8 +126,9 @@ protected:
 Parts square() { return {.Body = "%result = OpIMul %uint %value %value"}; }
 
 TEST_F(SpirV, RunsEveryVersion) {
-  for (const spv_target_env Version : {SPV_ENV_UNIVERSAL_1_0, SPV_ENV_UNIVERSAL_1_1, SPV_ENV_UNIVERSAL_1_2,
-                                       SPV_ENV_UNIVERSAL_1_3, SPV_ENV_UNIVERSAL_1_4})
+  for (const spv_target_env Version :
+       {SPV_ENV_UNIVERSAL_1_0, SPV_ENV_UNIVERSAL_1_1, SPV_ENV_UNIVERSAL_1_2, SPV_ENV_UNIVERSAL_1_3,
+        SPV_ENV_UNIVERSAL_1_4, SPV_ENV_UNIVERSAL_1_5, SPV_ENV_UNIVERSAL_1_6})
     EXPECT_THAT(run(build(create(assemble(square(), Version)))), ElementsAre(1, 4, 9));
 }
 
@@ -220,10 +221,6 @@ TEST_F(SpirV, ReservesPacketsOfAPipe) {
 }
 
 TEST_F(SpirV, ReadsTheClockOfEachScope) {
-  std::string Extensions(8192, '\0');
-  clGetDeviceInfo(Device, CL_DEVICE_EXTENSIONS, Extensions.size(), Extensions.data(), nullptr);
-  if (Extensions.find("cl_khr_expect_assume") == std::string::npos)
-    GTEST_SKIP() << "the translator is too old";
   const Parts Given{.Requirements = R"(OpCapability ShaderClockKHR OpExtension "SPV_KHR_shader_clock")",
                     .Constants = "%device = OpConstant %uint 1 %group = OpConstant %uint 2 %zero = OpConstant %uint 0",
                     .Body =

@@ -20,5 +20,7 @@ endfunction()
 
 weft_math_test(full-width *)
 weft_math_test(width-1 Accuracy.*:Exactness.* WEFT_VECTOR_WIDTH=1)
-weft_math_test(sse4.2 -Forms.*:Conversions.OfVectors* WEFT_CPU=sse4.2)
 weft_math_test(reference Accuracy.*:Cancellation.*:Exactness.* WEFT_REFERENCE=1)
+if(WEFT_ARCHITECTURE STREQUAL X86)
+  weft_math_test(sse4.2 -Forms.*:Conversions.OfVectors* WEFT_CPU=sse4.2)
+endif()

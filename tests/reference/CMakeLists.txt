@@ -12,11 +12,17 @@ endfunction()
 weft_reference_test(shuffle Shuffle.*)
 weft_reference_test(variations Variation.*)
 weft_reference_test(usual Definition.*:Digest.*:OneNan.* WEFT_REFERENCE=1 WEFT_THREADS=2)
+set_tests_properties(reference/usual PROPERTIES LABELS quick)
+
+set(wide WEFT_VECTOR_WIDTH=16)
+if(WEFT_ARCHITECTURE STREQUAL X86)
+  list(PREPEND wide WEFT_CPU=avx2)
+endif()
 foreach(settings
         "WEFT_THREADS=1"
         "WEFT_VECTOR_WIDTH=1"
-        "WEFT_CPU=sse4.2"
-        "WEFT_CPU=avx2;WEFT_VECTOR_WIDTH=16;WEFT_DISABLE=cpu-costs"
+        "WEFT_CPU=${WEFT_OLDEST_CPU}"
+        "${wide};WEFT_DISABLE=cpu-costs"
         "WEFT_SPECIALIZE=always")
   string(REGEX REPLACE "WEFT_|;.*" "" name "${settings}")
   string(TOLOWER ${name} name)
@@ -27,5 +33,7 @@ endforeach()
 weft_reference_test(steady OneNan.*:Steadiness.*:Flushing.*:FlushedMath.* WEFT_SPECIALIZE=never)
 weft_reference_test(steady-hot Steadiness.*:Flushing.* WEFT_SPECIALIZE=always)
 weft_reference_test(steady-scalar Steadiness.*:Flushing.* WEFT_SPECIALIZE=always WEFT_VECTOR_WIDTH=1)
-weft_reference_test(steady-avx2 Steadiness.*:Flushing.* WEFT_CPU=avx2)
-weft_reference_test(steady-sse4.2 OneNan.*:Steadiness.*:Flushing.*:FlushedMath.* WEFT_CPU=sse4.2)
+weft_reference_test(steady-${WEFT_OLDEST_CPU} OneNan.*:Steadiness.*:Flushing.*:FlushedMath.* WEFT_CPU=${WEFT_OLDEST_CPU})
+if(WEFT_ARCHITECTURE STREQUAL X86)
+  weft_reference_test(steady-avx2 Steadiness.*:Flushing.* WEFT_CPU=avx2)
+endif()

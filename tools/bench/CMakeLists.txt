@@ -18,9 +18,10 @@ add_executable(weft-bench
   Device.cpp
   Drivers.cpp
   Json.cpp
-  MachineX86.cpp
+  Machine.cpp
   Main.cpp
-  NativeX86.cpp
+  Native${WEFT_ARCHITECTURE}.cpp
+  Peak${WEFT_ARCHITECTURE}.cpp
   Results.cpp
   Runner.cpp
   Sweep.cpp
@@ -35,7 +36,7 @@ add_executable(weft-bench
   ${CMAKE_CURRENT_BINARY_DIR}/KernelSources.cpp)
 target_include_directories(weft-bench PRIVATE .)
 target_link_libraries(weft-bench PRIVATE weft-process CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json OpenCL::OpenCL)
-set_source_files_properties(MachineX86.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
+set_source_files_properties(Peak${WEFT_ARCHITECTURE}.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
 set_source_files_properties(NativeX86.cpp PROPERTIES COMPILE_OPTIONS "-O2;-mavx2;-mfma")
 # A driver that brings a newer C++ runtime than the system's can load it only if none is loaded yet.
 target_link_options(weft-bench PRIVATE -static-libstdc++ -static-libgcc)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 namespace weft::bench::native {
 
@@ -9,6 +10,11 @@ struct Part {
   int Index;
   int Count;
 };
+
+/// A part's share of so many steps.
+inline std::pair<int, int> shareOf(Part Own, int Steps) {
+  return {Steps * Own.Index / Own.Count, Steps * (Own.Index + 1) / Own.Count};
+}
 
 /// Count is a multiple of 64.
 void filter(Part Own, const float *Samples, const float *Taps, int TapCount, float *Filtered, int Count);

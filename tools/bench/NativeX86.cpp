@@ -5,15 +5,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <utility>
 
 namespace weft::bench::native {
 namespace {
-
-/// A part's share of so many steps.
-std::pair<int, int> shareOf(Part Own, int Steps) {
-  return {Steps * Own.Index / Own.Count, Steps * (Own.Index + 1) / Own.Count};
-}
 
 __m256i load(const void *From) { return _mm256_loadu_si256(static_cast<const __m256i *>(From)); }
 

@@ -148,6 +148,8 @@ void generateKernels(const BuildCommand &Command, const build::Module &Program) 
 
   for (abi::GenerateRequest Request : Requests) {
     Request.Bitcode = Program.portable().Bitcode;
+    if (Request.Show == abi::Listing::None && abi::isForeign(Options.Instructions))
+      Request.Show = abi::Listing::Unseen;
     const abi::GenerateResult Result = build::askCompiler(Request, build::Urgency::Soon);
     fmt::print(Result.Succeeded ? stdout : stderr, "{}", Result.Log);
     if (!Result.Succeeded)

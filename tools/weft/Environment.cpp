@@ -15,6 +15,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <dlfcn.h>
 #include <filesystem>
 #include <unistd.h>
 
@@ -35,11 +36,28 @@ Variables variablesFor(const SettingFlags &Flags) {
   return Result;
 }
 
+Variables::value_type prepended(const char *Name, const std::string &First, char Separator) {
+  const char *Rest = std::getenv(Name);
+  return {Name, Rest && *Rest != '\0' ? First + Separator + Rest : First};
+}
+
+/// The folders that make up for a loader that the machine lacks, under either of its names.
+std::vector<std::string> missingLoaders() {
+  std::vector<std::string> Folders;
+  for (const auto &[Name, Folder] : {std::pair{"libOpenCL.so.1", "loader"}, {"libOpenCL.so", "unversioned-loader"}})
+    if (!dlopen(Name, RTLD_LAZY))
+      Folders.push_back(privateFile(Folder));
+  return Folders;
+}
+
 /// ocl-icd loads a library that OCL_ICD_VENDORS names. Khronos's loader, which is also CUDA's, finds no folder there
 /// and loads OCL_ICD_FILENAMES. Neither reads weft.icd, whose path is stale once the tree has been moved.
 Variables loaderVariables() {
   const std::string Library = existingDriverPath();
-  return {{"OCL_ICD_VENDORS", Library}, {"OCL_ICD_FILENAMES", Library}};
+  Variables Result{{"OCL_ICD_VENDORS", Library}, {"OCL_ICD_FILENAMES", Library}};
+  if (const std::vector<std::string> Folders = missingLoaders(); !Folders.empty())
+    Result.push_back(prepended("LD_LIBRARY_PATH", fmt::format("{}", fmt::join(Folders, ":")), ':'));
+  return Result;
 }
 
 /// PyOpenCL keeps binaries itself on a platform that it does not know. It changes each source to defeat the driver's
@@ -54,11 +72,6 @@ Variables noticeVariables() {
   constexpr char Notice[] = "WEFT_BUILD_NOTICE";
   const char *Chosen = std::getenv(Notice);
   return (Chosen && *Chosen != '\0') || isatty(STDERR_FILENO) == 0 ? Variables() : Variables{{Notice, "5"}};
-}
-
-Variables::value_type prepended(const char *Name, const std::string &First, char Separator) {
-  const char *Rest = std::getenv(Name);
-  return {Name, Rest && *Rest != '\0' ? First + Separator + Rest : First};
 }
 
 void define(const Variables &All) {
@@ -91,8 +104,8 @@ void applySettings(const SettingFlags &Flags) {
   if (std::string Problem; !Parsed.Profile.empty() && !device::loadProfile(Parsed.Profile, Problem))
     throw Failure(Problem, ExitCode::BadUsage);
   // SYCL's runtime would only say "invalid operation", at the first kernel.
-  if (Parsed.Sycl && !std::filesystem::exists(privateFile(abi::SpirVTranslator)))
-    fmt::print(stderr, "weft: SYCL kernels need the SPIR-V translator; install the weft-spirv package\n");
+  if (Parsed.Sycl && !std::filesystem::exists(privateFile(abi::SpirVLibrary)))
+    fmt::print(stderr, "weft: SYCL kernels need SPIR-V, and this Weft was built without it\n");
 }
 
 void runCommand(const SettingFlags &Flags, const std::vector<std::string> &Command, const Supervision &Wanted) {

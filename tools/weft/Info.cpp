@@ -3,6 +3,7 @@
 #include "Failure.h"
 #include "Registration.h"
 #include "SelfTest.h"
+#include "weft/abi/SpirV.h"
 #include "weft/build/Cache.h"
 #include "weft/build/HostCode.h"
 #include "weft/device/Machine.h"
@@ -27,22 +28,13 @@ using Advice = std::vector<std::string>;
 
 template <class T> Json orNull(const std::optional<T> &Value) { return Value ? Json(*Value) : Json(); }
 
-const char *instructionSetName() {
-  switch (build::hostCodeOptions().Instructions) {
-  case abi::InstructionSet::Sse42: return "sse4.2";
-  case abi::InstructionSet::Avx2: return "avx2";
-  case abi::InstructionSet::Avx512: break;
-  }
-  return "avx512";
-}
-
 Json describeDevice(cl_device_id Device, Advice &Notes) {
   const std::string Il = deviceText(Device, CL_DEVICE_IL_VERSION);
-  if (Il.empty() && !std::filesystem::exists(privateFile("llvm-spirv")))
-    Notes.emplace_back("SPIR-V, and so SYCL, needs the weft-spirv package.");
+  if (Il.empty() && !std::filesystem::exists(privateFile(abi::SpirVLibrary)))
+    Notes.emplace_back("This Weft was built without SPIR-V, so SYCL does not run on it.");
   return {{"name", deviceText(Device, CL_DEVICE_NAME)},
           {"version", deviceText(Device, CL_DEVICE_VERSION)},
-          {"instruction_set", instructionSetName()},
+          {"instruction_set", abi::factsOf(build::hostCodeOptions().Instructions).Name},
           {"compute_units", deviceValue<cl_uint>(Device, CL_DEVICE_MAX_COMPUTE_UNITS)},
           {"memory_bytes", deviceValue<cl_ulong>(Device, CL_DEVICE_GLOBAL_MEM_SIZE)},
           {"spirv", Il.empty() ? Json() : Json(Il)}};
@@ -89,7 +81,7 @@ Json describeRegistration(Advice &Notes) {
 
   const bool Visible = std::find(Platforms.begin(), Platforms.end(), weftPlatform()) != Platforms.end();
   if (!HasLoader)
-    Notes.emplace_back("No OpenCL loader is installed, and most programs need one. Debian's is ocl-icd-libopencl1.");
+    Notes.emplace_back("No OpenCL loader is installed. Start programs with `weft run`, which brings one.");
   else if (!Visible && std::getenv("OCL_ICD_VENDORS"))
     Notes.emplace_back("OCL_ICD_VENDORS hides this Weft from programs. Unset it, or start them with `weft run`.");
   else if (!Visible && Registered)

@@ -107,7 +107,8 @@ Error runStages(const abi::GenerateRequest &Request, LLVMContext &Context, abi::
 
   const Target &Cpu = Target::get(Request.Options);
   if (Request.Show != abi::Listing::None) {
-    Result.Log += emitAssembly(*Lowered.Module, Cpu);
+    const std::string Assembly = emitAssembly(*Lowered.Module, Cpu);
+    Result.Log += Request.Show == abi::Listing::Assembly ? Assembly : "";
     return Error::success();
   }
   Expected<MachineCode> Code =

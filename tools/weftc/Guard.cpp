@@ -2,12 +2,14 @@
 
 #include "weft/abi/Channel.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ErrorHandling.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <dirent.h>
 #include <new>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -18,6 +20,14 @@ namespace {
 
 /// Linux leaves at least 128 MiB below the stack, so its limit can still be raised after exec.
 constexpr uint64_t StackBytes = 120ULL << 20U;
+
+struct NamedSignal {
+  int Number;
+  const char *Name;
+};
+
+constexpr NamedSignal Caught[] = {{SIGSEGV, "SEGV"}, {SIGBUS, "BUS"},   {SIGILL, "ILL"},  {SIGFPE, "FPE"},
+                                  {SIGABRT, "ABRT"}, {SIGTRAP, "TRAP"}, {SIGALRM, "ALRM"}};
 
 // Handlers may not allocate, so what they say is ready beforehand.
 char OutOfTime[160], OutOfMemory[160];
@@ -34,7 +44,7 @@ void onSignal(int Signal, siginfo_t *Info, void * /*Context*/) {
   if (Signal == SIGSEGV && StackTop - reinterpret_cast<uintptr_t>(Info->si_addr) < 2 * StackBytes)
     die("error: the program is nested too deeply: the compiler ran out of stack\n");
   char Log[160] = "error: the compiler crashed with SIG";
-  std::strncat(Log, sigabbrev_np(Signal), 8);
+  std::strncat(Log, std::ranges::find(Caught, Signal, &NamedSignal::Number)->Name, 8);
   std::strncat(Log, "; this is a fault in Weft\n", 32);
   die(Log);
 }
@@ -52,6 +62,18 @@ void setLimit(int Resource, uint64_t Value) {
   setrlimit(Resource, &Limit);
 }
 
+/// A pipe of the host's must not stay open for as long as the compiler lives.
+void closeInheritedFiles() {
+  DIR *Listing = opendir("/proc/self/fd");
+  if (!Listing)
+    return;
+  while (const dirent *Entry = readdir(Listing))
+    if (int Number = 0;
+        llvm::to_integer(Entry->d_name, Number) && Number > abi::CompilerSocket && Number != dirfd(Listing))
+      close(Number);
+  closedir(Listing);
+}
+
 void catchSignals() {
   static char HandlerStack[64 * 1024];
   const stack_t Stack{.ss_sp = HandlerStack, .ss_size = sizeof HandlerStack};
@@ -62,9 +84,9 @@ void catchSignals() {
   Action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   sigset_t Wanted;
   sigemptyset(&Wanted);
-  for (int Signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGALRM}) {
-    sigaction(Signal, &Action, nullptr);
-    sigaddset(&Wanted, Signal);
+  for (const NamedSignal &Each : Caught) {
+    sigaction(Each.Number, &Action, nullptr);
+    sigaddset(&Wanted, Each.Number);
   }
   // The process starts with all signals blocked.
   sigaddset(&Wanted, SIGTERM);
@@ -75,6 +97,7 @@ void catchSignals() {
 
 void guardProcess(const BuildLimits &Limits) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  closeInheritedFiles();
   std::snprintf(OutOfTime, sizeof OutOfTime,
                 "error: the build took more than %u s; WEFT_BUILD_TIMEOUT sets the limit\n", Limits.Seconds);
   std::snprintf(OutOfMemory, sizeof OutOfMemory,

@@ -1,13 +1,16 @@
 // What the runtime hands to checked code in place of a plain Launch. Generated code reads these records by offset.
 #pragma once
 
+#include "weft/abi/InstructionSet.h"
 #include "weft/abi/LaneCall.h"
 #include "weft/abi/Launch.h"
 
 namespace weft::abi {
 
 /// The unknown object spans all addresses that a process may use.
-inline constexpr uint64_t LowestAddress = 4096, AddressLimit = uint64_t{1} << 47;
+inline constexpr uint64_t LowestAddress = 4096;
+inline constexpr uint64_t AddressLimit = uint64_t{1}
+                                         << (factsOf(BaselineInstructions).Family == Architecture::X86 ? 47 : 48);
 
 /// An object in one launch.
 struct ObjectBounds {

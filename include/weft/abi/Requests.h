@@ -62,7 +62,8 @@ struct BuildResult {
 };
 
 /// A stage of a kernel, as text.
-enum class Listing : uint8_t { None, LoweredIr, FinalIr, Assembly };
+/// Unseen is assembly that is made and dropped, for code that cannot be linked here.
+enum class Listing : uint8_t { None, LoweredIr, FinalIr, Assembly, Unseen };
 
 struct GenerateRequest {
   std::string Bitcode; ///< Of an executable.

@@ -11,15 +11,15 @@
 namespace weft::abi {
 
 /// The file beside weftc without which the device has no IL.
-inline constexpr char SpirVTranslator[] = "llvm-spirv";
+inline constexpr char SpirVLibrary[] = "spirv/libweft-spirv.so";
 
 /// The device reports SPIR-V 1.0 to 1.N.
-inline constexpr uint32_t NewestSpirVMinorVersion = 4;
+inline constexpr uint32_t NewestSpirVMinorVersion = 6;
 
 /// Starts the format of the printf call that reports a failed assertion. No valid format starts so. Binaries store it.
 inline constexpr char AssertionMark[] = "%!";
 
-/// The OpenCL extensions that the device has exactly when the translator is installed.
+/// The OpenCL extensions that the device has exactly when that file is there.
 std::vector<std::string> spirVFeatures();
 
 /// The answers to the queries of cl_khr_spirv_queries. The strings are static.

@@ -1,6 +1,7 @@
 // A variant is one kernel's machine code, for one CPU and a few facts about its launches.
 #pragma once
 
+#include "weft/abi/InstructionSet.h"
 #include "weft/abi/Schedule.h"
 #include "weft/abi/Semantics.h"
 
@@ -11,14 +12,12 @@
 
 namespace weft::abi {
 
-enum class InstructionSet : uint8_t { Sse42, Avx2, Avx512 };
-
-/// Groups of processors that differ in what gathers and masked stores cost.
+/// Groups of x86 processors that differ in what gathers and masked stores cost.
 enum class Processor : uint8_t { Other, Intel, ZenUpTo3, ZenFrom4 };
 
 /// What is the same for all kernels of a process.
 struct CodeOptions {
-  InstructionSet Instructions = InstructionSet::Sse42;
+  InstructionSet Instructions = BaselineInstructions;
   Processor Tuning = Processor::Other;
   Schedule Forced;           ///< Takes the place of the choices that a variant's key leaves open.
   std::string DisabledRules; ///< Names of optimisations to leave out, between commas, for diagnosis.

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace weft::device {
@@ -27,10 +28,10 @@ struct Placement {
   std::vector<Team> split(const Team &Workers, Domain Kind) const;
 };
 
-/// Places workers on a machine in hwloc's synthetic notation, such as "pack:2 l3:1 core:32 pu:2".
-Placement placeOnSynthetic(const char *Machine, const std::vector<unsigned> &Allowed, uint32_t Workers);
+/// Allowed is sorted. If it is empty, so are the workers' CPUs. Root is what /sys lies under.
+Placement placeWorkers(const std::vector<unsigned> &Allowed, uint32_t Workers, const std::string &Root = "");
 
-/// This process's. The first call touches the environment and opens files, so it belongs in one of the host's own
+/// This process's. The first call opens files, so it belongs in one of the host's own
 /// calls: in the background it could take a descriptor that the host has closed and is about to open again.
 const Placement &placement();
 const Placement *placementIfKnown();

@@ -21,7 +21,7 @@ public:
   DefaultFloatMode &operator=(const DefaultFloatMode &) = delete;
 
 private:
-  uint32_t Saved;
+  uint64_t Saved;
 };
 
 /// While one lives that was asked to, this thread takes denormals for zeros and gives zeros for them.

@@ -1,5 +1,7 @@
 #include "Libraries.h"
 
+#include "weft/abi/InstructionSet.h"
+
 #include <llvm/IR/RuntimeLibcalls.h>
 #include <llvm/Object/ELF.h>
 #include <llvm/Support/FileSystem.h>
@@ -20,8 +22,11 @@ std::string besideCompiler(StringRef Name) {
   return (sys::path::parent_path(Program) + "/" + Name).str();
 }
 
-/// The compiler itself uses the library, so the target needs no development files.
-std::string systemLibrary(const char *Soname) {
+/// The compiler itself uses the library, so the target needs no development files. One that serves an emulated driver
+/// has that driver's libraries beside it.
+std::string systemLibrary(const char *Soname, bool IsForeign) {
+  if (IsForeign)
+    return besideCompiler(Soname);
   link_map *Map = nullptr;
   dlinfo(dlopen(Soname, RTLD_LAZY), RTLD_DI_LINKMAP, static_cast<void *>(&Map));
   return Map->l_name;
@@ -31,17 +36,18 @@ bool isExportedBy(const char *Soname, StringRef Symbol) {
   return dlsym(dlopen(Soname, RTLD_LAZY), Symbol.str().c_str()) != nullptr;
 }
 
-Error addLibrariesOf(StringRef Symbol, std::set<std::string> &Libraries) {
+Error addLibrariesOf(StringRef Symbol, bool IsForeign, std::set<std::string> &Libraries) {
   if (Symbol.starts_with("Sleef_"))
     Libraries.insert(besideCompiler(WEFT_SLEEF_SONAME));
   else if (RTLIB::RuntimeLibcallsInfo::lookupLibcallImplName(Symbol).empty())
     return createStringError("undefined symbol: " + Symbol);
   else if (isExportedBy(LIBC_SO, Symbol))
-    Libraries.insert(systemLibrary(LIBC_SO));
+    Libraries.insert(systemLibrary(LIBC_SO, IsForeign));
   else if (isExportedBy(LIBM_SO, Symbol))
-    Libraries.insert(systemLibrary(LIBM_SO));
+    Libraries.insert(systemLibrary(LIBM_SO, IsForeign));
   else // These helpers in turn call the C library, if only to report a smashed stack.
-    Libraries.insert({besideCompiler("compiler-rt.a"), systemLibrary(LIBC_SO), systemLibrary(LIBM_SO)});
+    Libraries.insert(
+        {besideCompiler("compiler-rt.a"), systemLibrary(LIBC_SO, IsForeign), systemLibrary(LIBM_SO, IsForeign)});
   return Error::success();
 }
 
@@ -50,6 +56,8 @@ Error addLibrariesOf(StringRef Symbol, std::set<std::string> &Libraries) {
 Expected<std::set<std::string>> librariesFor(StringRef Object) {
   // LLVM has just written the file, so it is well formed.
   const auto File = cantFail(object::ELF64LEFile::create(Object));
+  const bool IsForeign =
+      abi::isForeign(File.getHeader().e_machine == EM_AARCH64 ? abi::InstructionSet::Neon : abi::InstructionSet::Sse42);
   std::set<std::string> Libraries;
   for (const auto &Section : cantFail(File.sections())) {
     if (Section.sh_type != SHT_SYMTAB)
@@ -59,7 +67,7 @@ Expected<std::set<std::string>> librariesFor(StringRef Object) {
       const StringRef Name = cantFail(Symbol.getName(Names));
       if (!Symbol.isUndefined() || Name.empty() || Name == "_GLOBAL_OFFSET_TABLE_")
         continue;
-      if (Error Fault = addLibrariesOf(Name, Libraries))
+      if (Error Fault = addLibrariesOf(Name, IsForeign, Libraries))
         return Fault;
     }
   }

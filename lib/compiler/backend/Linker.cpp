@@ -1,10 +1,10 @@
 #include "Linker.h"
 
 #include "Libraries.h"
+#include "weft/compiler/files/MemoryFile.h"
 
 #include <lld/Common/Driver.h>
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
@@ -20,38 +20,14 @@ constexpr const char *Options[] = {"ld.lld",         "-shared",     "-Bsymbolic"
                                    "--eh-frame-hdr", "--as-needed", "--output=-"};
 
 /// LLD takes its input only by path. Its output goes to standard output, or else to a new file in some folder.
-class MemoryFile {
-public:
-  MemoryFile() : Descriptor(memfd_create("weftc", MFD_CLOEXEC)), Path("/proc/self/fd/" + std::to_string(Descriptor)) {}
-  MemoryFile(const MemoryFile &) = delete;
-  MemoryFile &operator=(const MemoryFile &) = delete;
-  ~MemoryFile() { close(Descriptor); }
-
-  const char *path() const { return Path.c_str(); }
-
-  bool fill(StringRef Bytes) const {
-    return write(Descriptor, Bytes.data(), Bytes.size()) == static_cast<ssize_t>(Bytes.size());
-  }
-
-  template <class Action> auto captureStandardOutput(Action Run) const {
-    const int Saved = dup(STDOUT_FILENO);
-    dup2(Descriptor, STDOUT_FILENO);
-    auto Result = Run();
-    dup2(Saved, STDOUT_FILENO);
-    close(Saved);
-    return Result;
-  }
-
-  /// Empty on failure.
-  std::string contents() const {
-    std::string Bytes(std::max<off_t>(lseek(Descriptor, 0, SEEK_END), 0), '\0');
-    return pread(Descriptor, Bytes.data(), Bytes.size(), 0) == static_cast<ssize_t>(Bytes.size()) ? Bytes : "";
-  }
-
-private:
-  int Descriptor;
-  std::string Path;
-};
+template <class Action> auto captureStandardOutput(const MemoryFile &Output, Action Run) {
+  const int Saved = dup(STDOUT_FILENO);
+  dup2(Output.descriptor(), STDOUT_FILENO);
+  auto Result = Run();
+  dup2(Saved, STDOUT_FILENO);
+  close(Saved);
+  return Result;
+}
 
 } // namespace
 
@@ -70,8 +46,8 @@ Expected<std::string> linkSharedObject(StringRef Object) {
 
   std::string Diagnostics;
   raw_string_ostream Messages(Diagnostics);
-  const lld::Result Linked = Output.captureStandardOutput(
-      [&] { return lld::lldMain(Arguments, Messages, Messages, {{lld::Gnu, &lld::elf::link}}); });
+  const lld::Result Linked = captureStandardOutput(
+      Output, [&] { return lld::lldMain(Arguments, Messages, Messages, {{lld::Gnu, &lld::elf::link}}); });
   std::string SharedObject = Output.contents();
   if (Linked.retCode != 0 || !Linked.canRunAgain || SharedObject.empty())
     return createStringError("cannot link the kernel: " + StringRef(Diagnostics).rtrim());

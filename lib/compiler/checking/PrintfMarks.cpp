@@ -1,5 +1,6 @@
 // Holds the conversions of printf against its arguments.
 #include "Marks.h"
+#include "weft/abi/OpenClVersion.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -16,13 +17,15 @@ struct Conversion {
 };
 
 /// Takes what follows a `%` off the format.
-Conversion parse(StringRef &Format) {
+Conversion parse(StringRef &Format, bool TakesSizes) {
   Conversion Own;
   Format = Format.ltrim("-+ #0123456789.");
   if (Format.consume_front("v"))
     Format.consumeInteger(10, Own.Components);
   Own.Length = Format.take_while([](char Letter) { return Letter == 'h' || Letter == 'l'; });
   Format = Format.substr(Own.Length.size());
+  if (TakesSizes && Own.Length.empty() && (Format.consume_front("z") || Format.consume_front("t")))
+    Own.Length = "l";
   Own.Letter = Format.empty() ? '\0' : Format.front();
   Format = Format.substr(1);
   return Own;
@@ -58,7 +61,7 @@ bool suits(const Conversion &Own, const Type *Ty) {
 std::string findMismatch(StringRef Format, const CallInst &Call) {
   for (unsigned Next = 1; !(Format = Format.drop_until([](char Letter) { return Letter == '%'; })).empty();) {
     const StringRef Start = std::exchange(Format, Format.drop_front());
-    const Conversion Own = parse(Format);
+    const Conversion Own = parse(Format, Call.getFunction()->hasFnAttribute(abi::OpenCl31Attribute));
     const std::string Spelling = "the conversion '" + Start.drop_back(Format.size()).str() + "' of printf";
     if (Own.Letter == '%')
       continue;

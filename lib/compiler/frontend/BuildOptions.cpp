@@ -59,6 +59,7 @@ bool parseCompileOption(StringRef Word, BuildOptions &Options) {
                           .CaseLower("CL1.2", 120)
                           .CaseLower("CL2.0", 200)
                           .CaseLower("CL3.0", 300)
+                          .CaseLower("CL3.1", 310)
                           .CasesLower({"CLC++", "CLC++1.0"}, 200)
                           .CaseLower("CLC++2021", 300)
                           .Default(0);

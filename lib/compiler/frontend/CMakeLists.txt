@@ -1,5 +1,3 @@
-find_library(WEFT_SPIRV_TOOLS SPIRV-Tools REQUIRED)
-
 weft_compiler_library(
   weft-frontend
   SOURCES Activation.cpp Blocks.cpp BuildOptions.cpp BuiltinOverloads.cpp CallGraph.cpp Constructors.cpp EmptyAssembly.cpp
@@ -7,4 +5,4 @@ weft_compiler_library(
           Flushing.cpp Frontend.cpp KernelDigests.cpp KernelSignature.cpp LiveCode.cpp NearestBuiltin.cpp OpenClC.cpp ProgramVariables.cpp
           Recursion.cpp SourceFiles.cpp SourceWatcher.cpp SpirV.cpp SpirVHints.cpp StaticGuards.cpp TranslatedModule.cpp
           UnusualCode.cpp VariableNames.cpp
-  USES weft-abi weft-builtins ${WEFT_SPIRV_TOOLS})
+  USES weft-abi weft-builtins weft-memory-file ${CMAKE_DL_LIBS})

@@ -1,4 +1,5 @@
 #include "weft/compiler/frontend/Frontend.h"
+#include "weft/abi/OpenClVersion.h"
 
 #include "Blocks.h"
 #include "BuildOptions.h"
@@ -200,6 +201,9 @@ abi::BuildResult compileAsAsked(const abi::CompileRequest &Request, const CodeTr
     return Job.fail(Options.takeError(), BadOptions);
   if (Options->IsCxx && !is_contained(Request.Features, "cl_ext_cxx_for_opencl"))
     return Job.fail(createStringError("this device does not support C++ for OpenCL"), BadOptions);
+  const bool HasOpenCl31 = abi::hasOpenCl31(Request.Features);
+  if (Options->Version == 310 && !HasOpenCl31)
+    return Job.fail(createStringError("this device does not support OpenCL C 3.1"), BadOptions);
   if (Request.Source.Text.size() > limits::SourceBytes)
     return Job.fail(createStringError("the program is longer than " + Twine(limits::SourceBytes) + " bytes"));
 
@@ -212,6 +216,9 @@ abi::BuildResult compileAsAsked(const abi::CompileRequest &Request, const CodeTr
     return std::move(Job.Result);
   if (Error Fault = checkOptionalFeatures(*M, Request.Features))
     return Job.fail(std::move(Fault));
+  if (Request.Input == abi::Language::OpenClC ? Options->Version == 310 : HasOpenCl31)
+    for (Function &F : M->getFunctionDefs())
+      F.addFnAttr(abi::OpenCl31Attribute);
   replaceOpaqueTypes(*M);
   makeBlocksInternal(*M);
   bindDestructors(*M);

@@ -5,6 +5,7 @@
 #include "Limits.h"
 #include "SourceFiles.h"
 #include "SourceWatcher.h"
+#include "weft/abi/OpenClVersion.h"
 #include "weft/compiler/frontend/PortableForm.h"
 
 #include <clang/AST/Attr.h>
@@ -132,7 +133,9 @@ void addFeatures(std::vector<std::string> &Arguments, ArrayRef<std::string> Feat
 std::string standardOf(const BuildOptions &Options) {
   if (Options.IsCxx)
     return Options.Version == 200 ? "CLC++1.0" : "CLC++2021";
-  return formatv("CL{0}.{1}", Options.Version / 100, Options.Version / 10 % 10);
+  // Clang lacks OpenCL C 3.1, which only makes extensions of 3.0 part of the language.
+  const unsigned Version = std::min(Options.Version, 300U);
+  return formatv("CL{0}.{1}", Version / 100, Version / 10 % 10);
 }
 
 std::vector<std::string> clangArguments(const abi::CompileRequest &Request, const BuildOptions &Options, Attempt Kind) {
@@ -163,13 +166,18 @@ std::vector<std::string> clangArguments(const abi::CompileRequest &Request, cons
                                         "-nostdsysteminc",
                                         "-nobuiltininc",
                                         "-I.",
-                                        "-D__OPENCL_VERSION__=300",
                                         "-include",
                                         SourceFiles::BaseHeaderPath};
   if (Kind == Attempt::Quick)
     append_values(Arguments, "-Wfatal-errors", "-fno-spell-checking");
   else
     append_values(Arguments, "-include", SourceFiles::DeclarationsPath);
+  if (abi::hasOpenCl31(Request.Features))
+    append_values(Arguments, "-D__OPENCL_VERSION__=310", "-DCL_VERSION_3_1=310");
+  else
+    append_values(Arguments, "-D__OPENCL_VERSION__=300");
+  if (Options.Version == 310)
+    append_values(Arguments, "-include", SourceFiles::Version31Path);
   if (!Request.Habits.Macros.empty())
     append_values(Arguments, "-include", SourceFiles::MacrosPath);
   // See bindDestructors.

@@ -51,6 +51,8 @@ SourceFiles::SourceFiles(const abi::CompileRequest &Request)
       MainPath(Request.Source.Name.empty() ? "program.cl" : Request.Source.Name) {
   Given[BaseHeaderPath].Text = baseHeader();
   Given[DeclarationsPath].Text = declarationsHeader();
+  // Only now, as Clang's header knows OpenCL C 3 by the number 300.
+  Given[Version31Path].Text = "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ 310\n";
   std::string Macros;
   for (const auto &[Name, Value] : Request.Habits.Macros)
     Macros += (llvm::Twine("#undef ") + Name + "\n" +

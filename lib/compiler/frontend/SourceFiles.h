@@ -13,6 +13,7 @@ class SourceFiles final : public llvm::vfs::ProxyFileSystem {
 public:
   static constexpr char BaseHeaderPath[] = "/<weft>/opencl-c-base.h";
   static constexpr char DeclarationsPath[] = "/<weft>/declarations.h";
+  static constexpr char Version31Path[] = "/<weft>/opencl-c-3.1.h";
   static constexpr char MacrosPath[] = "/<weft>/profile.h";
 
   explicit SourceFiles(const abi::CompileRequest &Request);

@@ -2,19 +2,23 @@
 
 #include "SpirVHints.h"
 #include "TranslatedModule.h"
+#include "weft/abi/Channel.h"
 #include "weft/abi/SpirV.h"
+#include "weft/compiler/files/MemoryFile.h"
+#include "weft/compiler/spirv/Khronos.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Program.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
-#include <spirv-tools/libspirv.hpp>
 #include <spirv/unified1/spirv.hpp>
 
-#include <sys/mman.h>
+#include <csignal>
+#include <dlfcn.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -23,11 +27,14 @@ using weft::abi::SpirVModule;
 namespace weft::compiler {
 namespace {
 
-/// Indexed by the minor version. Debian's SPIRV-Tools has no environment for OpenCL 3.0. Versions that the device does
-/// not report are still tried, since compilers choose them without asking.
-constexpr spv_target_env Environments[] = {SPV_ENV_UNIVERSAL_1_0, SPV_ENV_UNIVERSAL_1_1, SPV_ENV_UNIVERSAL_1_2,
-                                           SPV_ENV_UNIVERSAL_1_3, SPV_ENV_UNIVERSAL_1_4, SPV_ENV_UNIVERSAL_1_5,
-                                           SPV_ENV_UNIVERSAL_1_6};
+Expected<const KhronosTools &> loadTools() {
+  SmallString<128> Path(sys::path::parent_path(sys::fs::getMainExecutable(nullptr, nullptr)));
+  sys::path::append(Path, abi::SpirVLibrary);
+  void *Library = dlopen(Path.c_str(), RTLD_LAZY);
+  if (!Library)
+    return createStringError(Twine("cannot load the SPIR-V translator: ") + dlerror());
+  return *static_cast<const KhronosTools *>(dlsym(Library, KhronosTools::Symbol));
+}
 
 void specialize(SpirVModule &Module, const abi::SpecializationConstant &Given) {
   for (const SpirVModule::Constant &Target : Module.Constants) {
@@ -44,83 +51,72 @@ void specialize(SpirVModule &Module, const abi::SpecializationConstant &Given) {
   }
 }
 
-std::string capabilityName(const SpirVModule &Module, uint32_t Capability) {
+std::string capabilityName(const KhronosTools &Tools, const SpirVModule &Module, uint32_t Capability) {
   std::vector<uint32_t> Words(Module.Words.begin(), Module.Words.begin() + SpirVModule::HeaderWords);
   append_values(Words, 2U << spv::WordCountShift | spv::OpCapability, Capability);
-  std::string Text;
-  if (!spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Disassemble(Words, &Text, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER))
-    return std::to_string(Capability);
-  return StringRef(Text).trim().split(' ').second.str();
+  const std::string Text = Tools.Disassemble(Words);
+  return Text.empty() ? std::to_string(Capability) : StringRef(Text).trim().split(' ').second.str();
 }
 
 /// What the universal environment does not check.
-Error checkEnvironment(const SpirVModule &Module, ArrayRef<std::string> Features) {
+Error checkEnvironment(const KhronosTools &Tools, const SpirVModule &Module, ArrayRef<std::string> Features) {
   std::vector<uint32_t> Supported = abi::spirVSupport(Features).Capabilities;
-  if (Supported.empty())
-    return createStringError("this device takes no SPIR-V: Weft's package with the translator is not installed");
-  // Not reported, since its extension has been renamed and the translator knows only the old name.
-  Supported.push_back(spv::CapabilityLongConstantCompositeINTEL);
+  // Not reported, since its extension has had two names.
+  constexpr uint32_t LongComposites = 6089;
+  Supported.push_back(LongComposites);
   for (const uint32_t Capability : Module.Capabilities)
     if (!is_contained(Supported, Capability) && !isHintCapability(Capability))
-      return createStringError("the SPIR-V module needs the capability " + capabilityName(Module, Capability) +
+      return createStringError("the SPIR-V module needs the capability " + capabilityName(Tools, Module, Capability) +
                                ", which this device does not support");
   if (Module.AddressingModel != spv::AddressingModelPhysical64 || Module.MemoryModel != spv::MemoryModelOpenCL)
     return createStringError("the SPIR-V module must have the addressing model Physical64 and the memory model OpenCL");
   return Error::success();
 }
 
-Error validate(std::vector<uint32_t> Words) {
+Error validate(const KhronosTools &Tools, std::vector<uint32_t> Words) {
   const uint32_t Major = Words[1] >> 16, Minor = Words[1] >> 8 & 0xff;
-  if (Major != 1 || Minor >= std::size(Environments))
+  if (Major != 1 || Minor > abi::NewestSpirVMinorVersion)
     return createStringError("SPIR-V " + Twine(Major) + "." + Twine(Minor) + " is not supported");
-  spvtools::SpirvTools Tools(Environments[Minor]);
-  std::string Complaint;
-  Tools.SetMessageConsumer([&](spv_message_level_t, const char *, const spv_position_t &, const char *Message) {
-    Complaint = StringRef(Message).trim();
-  });
   // Compilers' debugging information is often not quite valid, which is no reason to refuse the program.
   dropDebugInfo(Words);
+  listVariablesInEntryPoints(Words);
   hideFromValidator(Words);
-  // DPC++ leaves variables out of its entry points' lists. Nothing reads those, and they are checked after all else.
-  if (Tools.Validate(Words) || Complaint.starts_with("Interface variable id"))
-    return Error::success();
-  return createStringError("the SPIR-V module is not valid: " + Complaint);
+  const std::string Complaint = Tools.Validate(Words);
+  return Complaint.empty() ? Error::success()
+                           : createStringError("the SPIR-V module is not valid: " + StringRef(Complaint).trim());
 }
 
-/// A file that has no place on any disk, which may be full or read-only.
-class MemoryFile {
-public:
-  MemoryFile() = default;
-  MemoryFile(const MemoryFile &) = delete;
-  ~MemoryFile() { close(Descriptor); }
-
-  std::string path() const { return "/proc/self/fd/" + std::to_string(Descriptor); }
-  void write(StringRef Bytes) const { raw_fd_ostream(Descriptor, /*shouldClose=*/false) << Bytes; }
-  std::string read() const {
-    const auto Buffer = MemoryBuffer::getFile(path());
-    return Buffer ? (*Buffer)->getBuffer().str() : "";
+[[noreturn]] void translateAndExit(const KhronosTools &Tools, ArrayRef<uint32_t> Words, const MemoryFile &Output) {
+  // This process must not answer in the compiler's place, nor outlive it.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  close(abi::CompilerSocket);
+  remove_fatal_error_handler();
+  LLVMContext Context;
+  std::string Reason, Bitcode;
+  if (const Module *M = Tools.Translate(Words, Context, Reason)) {
+    raw_string_ostream Out(Bitcode);
+    WriteBitcodeToFile(*M, Out);
+    _exit(Output.fill(Bitcode) ? 0 : 1);
   }
+  errs() << Reason;
+  _exit(1);
+}
 
-private:
-  int Descriptor = memfd_create("weft-spirv", 0);
-};
-
-Expected<std::string> runTranslator(ArrayRef<uint32_t> Words) {
-  SmallString<128> Translator(sys::path::parent_path(sys::fs::getMainExecutable(nullptr, nullptr)));
-  sys::path::append(Translator, abi::SpirVTranslator);
-  const MemoryFile Input, Output, Messages;
-  Input.write({reinterpret_cast<const char *>(Words.data()), Words.size() * sizeof(uint32_t)});
-  std::string Failure;
-  const int Status = sys::ExecuteAndWait(
-      Translator,
-      {Translator, "-r", "--spirv-target-env=CL2.0", "--spirv-gen-kernel-arg-name-md", Input.path(), "-o", "-"},
-      std::nullopt, {"", Output.path(), Messages.path()}, 0, 0, &Failure);
-  if (Status == 0)
-    return Output.read();
-  // After its reason comes a stack dump.
-  const std::string Said = Messages.read();
+/// In a child, since the translator exits or crashes on what it cannot take.
+Expected<std::string> runTranslator(const KhronosTools &Tools, ArrayRef<uint32_t> Words) {
+  const MemoryFile Output, Messages;
+  const pid_t Child = fork();
+  if (Child < 0)
+    return createStringError(Twine("cannot start the SPIR-V translator: ") + std::strerror(errno));
+  if (Child == 0) {
+    dup2(Messages.descriptor(), STDERR_FILENO);
+    translateAndExit(Tools, Words, Output);
+  }
+  if (int Status = 0; waitpid(Child, &Status, 0) == Child && Status == 0)
+    return Output.contents();
+  const std::string Said = Messages.contents();
   return createStringError("the SPIR-V translator cannot take this module: " +
-                           (Said.empty() ? StringRef(Failure) : StringRef(Said).split("PLEASE submit").first.trim()));
+                           (Said.empty() ? "it crashed" : StringRef(Said).trim()));
 }
 
 } // namespace
@@ -129,18 +125,23 @@ Expected<std::unique_ptr<Module>> translateSpirV(const abi::CompileRequest &Requ
   std::optional<SpirVModule> Input = SpirVModule::read(Request.Source.Text);
   if (!Input)
     return createStringError("this is not a SPIR-V module, or it is cut short");
-  if (Error Fault = checkEnvironment(*Input, Request.Features))
+  if (!is_contained(Request.Features, "cl_khr_il_program"))
+    return createStringError("this device takes no SPIR-V: Weft was built without it, or the profile has none");
+  Expected<const KhronosTools &> Tools = loadTools();
+  if (!Tools)
+    return Tools.takeError();
+  if (Error Fault = checkEnvironment(*Tools, *Input, Request.Features))
     return Fault;
   for (const abi::SpecializationConstant &Given : Request.Constants)
     specialize(*Input, Given);
   const HostNames Names = dropHints(Input->Words);
-  if (Error Fault = validate(Input->Words))
+  if (Error Fault = validate(*Tools, Input->Words))
     return Fault;
 
-  Expected<std::string> Bitcode = runTranslator(Input->Words);
+  Expected<std::string> Bitcode = runTranslator(*Tools, Input->Words);
   if (!Bitcode && dropDebugInfo(Input->Words)) {
     consumeError(Bitcode.takeError());
-    Bitcode = runTranslator(Input->Words);
+    Bitcode = runTranslator(*Tools, Input->Words);
   }
   if (!Bitcode)
     return Bitcode.takeError();

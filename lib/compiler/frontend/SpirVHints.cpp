@@ -43,7 +43,7 @@ struct Instruction {
   MutableArrayRef<uint32_t> Words;
 };
 
-/// Keeps the instructions for which Keep gives true. It may shorten them.
+/// Keeps the instructions for which Keep gives true. It may give them other words.
 void filter(std::vector<uint32_t> &Words, function_ref<bool(Instruction &)> Keep) {
   std::vector<uint32_t> Kept(Words.begin(), Words.begin() + abi::SpirVModule::HeaderWords);
   for (auto Rest = MutableArrayRef(Words).drop_front(Kept.size()); !Rest.empty();) {
@@ -127,6 +127,26 @@ std::vector<std::string> finalizerNames(std::vector<uint32_t> &Words) {
     return true;
   });
   return Names;
+}
+
+void listVariablesInEntryPoints(std::vector<uint32_t> &Words) {
+  constexpr uint32_t Version14 = 0x10400, MostWords = 0xffff;
+  std::vector<uint32_t> Variables, Longer;
+  filter(Words, [&](const Instruction &I) {
+    if (I.opcode() == spv::OpVariable &&
+        (Words[1] >= Version14 ? I[3] != spv::StorageClassFunction : I[3] == spv::StorageClassInput))
+      Variables.push_back(I[2]);
+    return true;
+  });
+  filter(Words, [&](Instruction &I) {
+    const size_t ListStart = 4 + I.textAt(3).size() / sizeof(uint32_t);
+    if (I.opcode() == spv::OpEntryPoint && ListStart + Variables.size() <= MostWords) {
+      Longer = I.Words.take_front(ListStart).vec();
+      append_range(Longer, Variables);
+      I.Words = Longer;
+    }
+    return true;
+  });
 }
 
 void hideFromValidator(std::vector<uint32_t> &Words) {

@@ -22,8 +22,12 @@ bool dropDebugInfo(std::vector<uint32_t> &Words);
 /// The entry points with the execution mode Finalizer, which the translator drops.
 std::vector<std::string> finalizerNames(std::vector<uint32_t> &Words);
 
-/// Turns each printf and each reading of the clock into OpUndef. SPIRV-Tools 2023 rejects a format that is an array,
-/// which newer translators emit, and knows the clock only in shaders.
+/// From SPIR-V 1.4 on, an entry point must list the variables that it uses, and DPC++ leaves some out. Nothing reads
+/// the lists, so this puts all variables in each.
+void listVariablesInEntryPoints(std::vector<uint32_t> &Words);
+
+/// Turns each printf and each reading of the clock into OpUndef. SPIRV-Tools rejects some of the formats and scopes
+/// that compilers give them.
 void hideFromValidator(std::vector<uint32_t> &Words);
 
 } // namespace weft::compiler

@@ -50,7 +50,7 @@ Job::Job(const abi::GenerateRequest &Request)
       if (Name.trim() == StringRef(Each.Name))
         Disabled.set(static_cast<size_t>(Each.Which));
   if (!allows(Rule::CpuCosts)) {
-    Costs = Target::get({.Instructions = abi::InstructionSet::Avx512}).costs();
+    Costs = Target::generousCosts();
     Costs.RegisterBits = Cpu.costs().RegisterBits;
   }
   if (Wanted.Seed)

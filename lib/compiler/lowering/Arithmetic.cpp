@@ -32,7 +32,7 @@ Value *guardDivision(IRBuilder<> &Builder, BinaryOperator &Division) {
                               Result);
 }
 
-/// No instruction set here fuses halves, and going through floats would round twice.
+/// Few CPUs fuse halves, and going through floats would round twice.
 bool canFuse(const Type *T, bool HasFma) { return HasFma && !T->getScalarType()->isHalfTy(); }
 
 Value *fuseProduct(IRBuilder<> &Builder, Instruction &Sum) {

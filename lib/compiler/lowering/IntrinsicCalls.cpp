@@ -129,7 +129,9 @@ Expected<Value *> IntrinsicCalls::emit(const CallInst &Original, ArrayRef<Value 
     return createStringError("the function '" + Name + "' is not defined");
 
   if (Name == "weft.has.fma")
-    return Builder.getInt32(HasFma);
+    return Builder.getInt32(Cpu.HasFma);
+  if (Name == "weft.coarse.estimates")
+    return Builder.getInt32(Cpu.Family == abi::Architecture::AArch64);
   if (Name == "weft.flushes.denormals")
     return Builder.getInt32(flushesDenormals(*Builder.GetInsertBlock()->getParent()));
   if (Name == "weft.relaxed.math")

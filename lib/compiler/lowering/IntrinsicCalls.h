@@ -1,5 +1,7 @@
 #pragma once
 
+#include "weft/abi/InstructionSet.h"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Support/Error.h>
 
@@ -8,7 +10,7 @@ namespace weft::compiler {
 /// Emits the calls of functions that have no body: those of kernel-lib/intrinsics.h, LLVM's own, and printf.
 class IntrinsicCalls {
 public:
-  IntrinsicCalls(llvm::IRBuilder<> &Builder, bool HasFma) : Builder(Builder), HasFma(HasFma) {}
+  IntrinsicCalls(llvm::IRBuilder<> &Builder, const abi::InstructionFacts &Cpu) : Builder(Builder), Cpu(Cpu) {}
 
   void fixImageFormat(const llvm::Argument &Image, uint32_t Format) { Formats[&Image] = Format; }
 
@@ -26,7 +28,7 @@ private:
   llvm::Module &module() const { return *Builder.GetInsertBlock()->getModule(); }
 
   llvm::IRBuilder<> &Builder;
-  bool HasFma;
+  const abi::InstructionFacts &Cpu;
   llvm::SmallDenseMap<const llvm::Value *, uint32_t> Formats;
 };
 

@@ -128,7 +128,8 @@ void settle(Function &F, const LoweringHooks &Hooks) {
     preventFloatFolding(F);
 }
 
-Expected<Function *> lowerRoutine(const Body &Callee, Function &Kernel, Symbols &Names, KeptCalls &Calls, bool HasFma) {
+Expected<Function *> lowerRoutine(const Body &Callee, Function &Kernel, Symbols &Names, KeptCalls &Calls,
+                                  const abi::InstructionFacts &Cpu) {
   const Function &Source = *Callee.Source;
   // The suffix keeps the name apart from those of the C library, and of intrinsics.
   Function *Routine = Function::Create(Source.getFunctionType(), GlobalValue::InternalLinkage,
@@ -139,7 +140,7 @@ Expected<Function *> lowerRoutine(const Body &Callee, Function &Kernel, Symbols 
   if (flushesDenormals(Kernel))
     setFlushesDenormals(*Routine);
   IRBuilder<> Builder(BasicBlock::Create(Kernel.getContext(), "", Routine));
-  IntrinsicCalls Intrinsics(Builder, HasFma);
+  IntrinsicCalls Intrinsics(Builder, Cpu);
   Inliner Copier(Builder, Names, Intrinsics, Calls);
   if (Error Fault = Copier.copyFunction(Callee, SmallVector<Value *>(make_pointer_range(Routine->args()))))
     return Fault;
@@ -172,8 +173,8 @@ Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMCon
 
   auto M = std::make_unique<Module>(Request.Kernel.Name, Context);
   M->setDataLayout((*Program)->getDataLayout());
-  const bool HasFma = Request.Options.Instructions != abi::InstructionSet::Sse42;
-  Symbols Names(**Program, *M, HasFma, Request.Key.Meaning);
+  const abi::InstructionFacts &Cpu = abi::factsOf(Request.Options.Instructions);
+  Symbols Names(**Program, *M, Cpu.HasFma, Request.Key.Meaning);
   Names.BeforePreparing = Hooks.BeforeInlining;
   Names.BeforePreparingBuiltin = Hooks.BeforeInliningBuiltin;
   Expected<const Body *> KernelBody = Names.bodyOf(*Source);
@@ -186,11 +187,10 @@ Expected<LoweredKernel> lowerKernel(const abi::GenerateRequest &Request, LLVMCon
   if (Source->hasFnAttribute(FlushAttribute) && !Request.Key.Meaning.Reference)
     setFlushesDenormals(*Kernel);
   IRBuilder<> Builder(BasicBlock::Create(Context, "", Kernel));
-  IntrinsicCalls Intrinsics(Builder, HasFma);
+  IntrinsicCalls Intrinsics(Builder, Cpu);
   const SmallVector<Value *> Arguments = fixArguments(*Kernel, Request, Intrinsics);
-  KeptCalls Calls(Inlining, [&](const Body &Callee, KeptCalls &Self) {
-    return lowerRoutine(Callee, *Kernel, Names, Self, HasFma);
-  });
+  KeptCalls Calls(Inlining,
+                  [&](const Body &Callee, KeptCalls &Self) { return lowerRoutine(Callee, *Kernel, Names, Self, Cpu); });
   if (Inlining != UINT32_MAX && mayKeepCalls(*Source, Request.Key))
     if (Error Fault = Calls.survey(*Source))
       return Fault;

@@ -230,11 +230,13 @@ void legalize(Compilation &C) {
     storeIndexedVectorsOnce(F, Cpu.RegisterBits);
     if (!Cpu.HasMaskRegisters)
       carryMasksAsIntegers(F, Cpu.RegisterBits);
+    C.Work.Cpu.legalize(F);
   });
 }
 
 void settleValues(Compilation &C) {
-  forEachFunction(C, [&](Function &F) { finishValues(F, C.Work.Effort.Speculates ? C.Work.Costs.RegisterBits : 0); });
+  forEachFunction(
+      C, [&](Function &F) { finishValues(F, C.Work.Cpu, C.Work.Effort.Speculates ? C.Work.Costs.RegisterBits : 0); });
 }
 
 using enum Pass::Needs;

@@ -27,7 +27,7 @@ Value *zeroOpenComponents(IRBuilder<> &B, ShuffleVectorInst &Shuffle) {
 /// Gives null where the instruction may stay.
 Value *replacementFor(Instruction &I, bool IsBuiltin) {
   IRBuilder<> B(&I);
-  if (calleeName(I) == "weft.relaxed.math")
+  if (calleeName(I) == "weft.relaxed.math" || calleeName(I) == "weft.coarse.estimates")
     return B.getInt32(0);
   if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I);
       Shuffle && !IsBuiltin && is_contained(Shuffle->getShuffleMask(), PoisonMaskElem))

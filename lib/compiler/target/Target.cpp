@@ -1,9 +1,11 @@
-#include "weft/compiler/target/Target.h"
+#include "Architectures.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Target/TargetMachine.h>
+
+#include <map>
 
 using namespace llvm;
 
@@ -22,8 +24,20 @@ Target::Target(StringRef Name, StringRef Processor, const CostTable &Table) : Ta
   Options.AllowFPOpFusion = FPOpFusion::Strict;
   Options.EmitStackSizeSection = true;
   std::string Error;
-  Machine.reset(
-      TargetRegistry::lookupTarget(System, Error)->createTargetMachine(System, Processor, "", Options, Reloc::PIC_));
+  const llvm::Target *Generator = TargetRegistry::lookupTarget(System, Error);
+  if (!Generator)
+    reportFatalUsageError("this build of Weft cannot generate code for " + System.getArchName());
+  Machine.reset(Generator->createTargetMachine(System, Processor, "", Options, Reloc::PIC_));
+}
+
+const Target &Target::get(const abi::CodeOptions &Options) {
+  static std::map<std::pair<abi::InstructionSet, abi::Processor>, std::unique_ptr<Target>> Known;
+  std::unique_ptr<Target> &Found = Known[{Options.Instructions, Options.Tuning}];
+  if (!Found)
+    Found = abi::factsOf(Options.Instructions).Family == abi::Architecture::X86
+                ? makeX86(Options.Instructions, Options.Tuning)
+                : makeAArch64(Options.Instructions);
+  return *Found;
 }
 
 Target::~Target() = default;

@@ -1,11 +1,9 @@
-#include "weft/compiler/target/Target.h"
+#include "Architectures.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/TargetSelect.h>
-
-#include <map>
 
 using namespace llvm;
 using weft::abi::InstructionSet;
@@ -18,9 +16,8 @@ StringRef levelName(InstructionSet Instructions) {
   switch (Instructions) {
   case InstructionSet::Sse42: return "x86-64-v2";
   case InstructionSet::Avx2: return "x86-64-v3";
-  case InstructionSet::Avx512: break;
+  default: return "x86-64-v4";
   }
-  return "x86-64-v4";
 }
 
 StringRef tuningName(InstructionSet Instructions, Processor Tuning) {
@@ -116,6 +113,7 @@ public:
         Instructions(Instructions), Tuning(Tuning) {}
 
   std::optional<VectorFunction> vectorFunction(StringRef Intrinsic, unsigned ElementBits) const override;
+  void callKeepingDenormals(Function &Wrapper, Function &Callee) const override;
 
   /// Of a select whose first lane alone is used, the code generator would make a scalar one, and of that a branch.
   Value *blend(IRBuilderBase &B, Value *Mask, Value *IfSet, Value *IfClear) const override {
@@ -156,20 +154,7 @@ std::optional<Target::VectorFunction> X86::vectorFunction(StringRef Intrinsic, u
       (Family + Name + (ElementBits == 64 ? "d" : "") + Twine(Lanes) + "_" + Accuracy + Extension).str(), Lanes};
 }
 
-} // namespace
-
-const Target &Target::get(const abi::CodeOptions &Options) {
-  static std::map<std::pair<InstructionSet, Processor>, X86> Known;
-  if (Known.empty()) {
-    LLVMInitializeX86TargetInfo();
-    LLVMInitializeX86Target();
-    LLVMInitializeX86TargetMC();
-    LLVMInitializeX86AsmPrinter();
-  }
-  return Known.try_emplace({Options.Instructions, Options.Tuning}, Options.Instructions, Options.Tuning).first->second;
-}
-
-void Target::callKeepingDenormals(Function &Wrapper, Function &Callee) {
+void X86::callKeepingDenormals(Function &Wrapper, Function &Callee) const {
   constexpr uint32_t DefaultControl = 0x1f80;
   IRBuilder<> B(BasicBlock::Create(Wrapper.getContext(), "", &Wrapper));
   Value *Saved = B.CreateAlloca(B.getInt32Ty()), *Default = B.CreateAlloca(B.getInt32Ty());
@@ -179,6 +164,18 @@ void Target::callKeepingDenormals(Function &Wrapper, Function &Callee) {
   Value *Result = B.CreateCall(&Callee, SmallVector<Value *>(make_pointer_range(Wrapper.args())));
   B.CreateIntrinsic(Intrinsic::x86_sse_ldmxcsr, Saved);
   B.CreateRet(Result);
+}
+
+} // namespace
+
+CostTable Target::generousCosts() { return costsOf(InstructionSet::Avx512, Processor::Other); }
+
+std::unique_ptr<Target> makeX86(InstructionSet Instructions, Processor Tuning) {
+  LLVMInitializeX86TargetInfo();
+  LLVMInitializeX86Target();
+  LLVMInitializeX86TargetMC();
+  LLVMInitializeX86AsmPrinter();
+  return std::make_unique<X86>(Instructions, Tuning);
 }
 
 } // namespace weft::compiler

@@ -18,7 +18,7 @@ using namespace llvm::PatternMatch;
 namespace weft::compiler {
 namespace {
 
-/// x86 computes halves as floats, where none is a denormal.
+/// x86 computes halves as floats, where none is a denormal, and Arm has a switch of their own for them.
 bool isFlushable(const Value *V) {
   return V->getType()->isFPOrFPVectorTy() && V->getType()->getScalarSizeInBits() > 16;
 }
@@ -111,7 +111,7 @@ void keepSelectionsExact(Function &F) {
   }
 }
 
-void exemptVectorMath(Function &F) {
+void exemptVectorMath(Function &F, const Target &Cpu) {
   for (Instruction &I : instructions(F)) {
     if (!calleeName(I).starts_with("Sleef_"))
       continue;
@@ -121,7 +121,7 @@ void exemptVectorMath(Function &F) {
     if (!Wrapper) {
       Wrapper = Function::Create(Call.getFunctionType(), GlobalValue::InternalLinkage, Name, F.getParent());
       Wrapper->addFnAttrs(AttrBuilder(F.getContext(), F.getAttributes().getFnAttrs()));
-      Target::callKeepingDenormals(*Wrapper, *Call.getCalledFunction());
+      Cpu.callKeepingDenormals(*Wrapper, *Call.getCalledFunction());
     }
     Call.setCalledFunction(Wrapper);
   }

@@ -152,10 +152,10 @@ Value *publishedFloat(IRBuilderBase &B, Value *Updated) {
   return Updated->getType()->isHalfTy() ? Updated : markNan(B, Updated);
 }
 
-void finishValues(Function &F, unsigned RegisterBits) {
+void finishValues(Function &F, const Target &Cpu, unsigned RegisterBits) {
   if (flushesDenormals(F)) {
     keepSelectionsExact(F);
-    exemptVectorMath(F);
+    exemptVectorMath(F, Cpu);
   }
   expandNanMarks(F, RegisterBits);
 }

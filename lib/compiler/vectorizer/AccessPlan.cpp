@@ -252,7 +252,8 @@ void AccessPlan::chooseForm(AccessGroup &Group) {
     return;
   }
   // Without two-source permutes, four words to a lane are cheapest as a transposition.
-  const bool Transposes = !Cpu.HasMaskRegisters && Group.Bytes == 4 && Factor == 4 && Count > 2;
+  const bool Transposes =
+      !Cpu.HasMaskRegisters && !Cpu.HasStructureAccesses && Group.Bytes == 4 && Factor == 4 && Count > 2;
   const bool FillsGaps = Group.IsOwned ? Factor == 2 || Cpu.HasMaskRegisters : Cpu.HasMaskRegisters;
   if (Factor > 1 && Factor <= 4 && !Transposes && (!Group.IsStore || !HasGaps || FillsGaps) &&
       Work.allows(Rule::GroupAccesses)) {

@@ -1,5 +1,6 @@
 #include "reference/Instrumentation.h"
 
+#include "reference/ArmEstimates.h"
 #include "reference/Machine.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -25,8 +26,8 @@ using Action = Intrinsic::Action;
 
 class Instrumenter {
 public:
-  Instrumenter(llvm::Function &Kernel, bool HasFma, std::deque<Intrinsic> &Calls)
-      : Kernel(Kernel), Layout(Kernel.getDataLayout()), HasFma(HasFma), Calls(Calls), Builder(Kernel.getContext()) {}
+  Instrumenter(llvm::Function &Kernel, const abi::InstructionFacts &Cpu, std::deque<Intrinsic> &Calls)
+      : Kernel(Kernel), Layout(Kernel.getDataLayout()), Cpu(Cpu), Calls(Calls), Builder(Kernel.getContext()) {}
 
   void run() {
     std::vector<Instruction *> Original;
@@ -135,8 +136,8 @@ private:
   Value *callSleef(CallInst &Call, llvm::StringRef Function) {
     const auto [Stem, Accuracy] = Function.split('_');
     const bool Doubles = Call.getArgOperand(0)->getType()->isDoubleTy();
-    const std::string Symbol = (HasFma ? "Sleef_finz_" : "Sleef_cinz_") + Stem.str() + (Doubles ? "d1_" : "1_") +
-                               Accuracy.str() + (HasFma ? "purecfma" : "purec");
+    const std::string Symbol = (Cpu.HasFma ? "Sleef_finz_" : "Sleef_cinz_") + Stem.str() + (Doubles ? "d1_" : "1_") +
+                               Accuracy.str() + (Cpu.HasFma ? "purecfma" : "purec");
     return Builder.CreateCall(Kernel.getParent()->getOrInsertFunction(Symbol, Call.getFunctionType()),
                               llvm::SmallVector<Value *>(Call.args()));
   }
@@ -145,6 +146,13 @@ private:
     llvm::StringRef Name = Call.getCalledFunction()->getName();
     if (Name.consume_front("weft.sleef."))
       return callSleef(Call, Name);
+    if (Name.starts_with("weft.estimate.") && Cpu.Family == abi::Architecture::AArch64) {
+      const auto Address =
+          reinterpret_cast<uintptr_t>(Name.ends_with("rsqrt") ? armRsqrtEstimate : armReciprocalEstimate);
+      return Builder.CreateCall(Call.getFunctionType(),
+                                Builder.CreateIntToPtr(Builder.getInt64(Address), Builder.getPtrTy()),
+                                Call.getArgOperand(0));
+    }
     if (Name.consume_front("weft.estimate.")) {
       Value *Register = Builder.CreateVectorSplat(4, Call.getArgOperand(0));
       const auto Estimate = Name == "rsqrt" ? llvm::Intrinsic::x86_sse_rsqrt_ps : llvm::Intrinsic::x86_sse_rcp_ps;
@@ -182,7 +190,7 @@ private:
 
   llvm::Function &Kernel;
   const llvm::DataLayout &Layout;
-  bool HasFma;
+  const abi::InstructionFacts &Cpu;
   std::deque<Intrinsic> &Calls;
   llvm::IRBuilder<> Builder;
   llvm::LoopInfo Loops{llvm::DominatorTree(Kernel)};
@@ -193,8 +201,8 @@ private:
 
 } // namespace
 
-void instrument(llvm::Function &Kernel, bool HasFma, std::deque<Intrinsic> &Calls) {
-  Instrumenter(Kernel, HasFma, Calls).run();
+void instrument(llvm::Function &Kernel, const abi::InstructionFacts &Cpu, std::deque<Intrinsic> &Calls) {
+  Instrumenter(Kernel, Cpu, Calls).run();
 }
 
 } // namespace weft::differential

@@ -4,6 +4,7 @@
 #include "reference/Reference.h"
 #include "weft/compiler/frontend/Frontend.h"
 #include "weft/compiler/lowering/Lowering.h"
+#include "weft/compiler/target/Target.h"
 #include "weft/compiler/values/Denormals.h"
 #include "weft/compiler/values/Steady.h"
 
@@ -111,8 +112,8 @@ ScalarKernel::ScalarKernel(const Case &C, abi::InstructionSet Instructions) {
   Flushes = compiler::flushesDenormals(*Kernel);
   if (Flushes)
     hideFloatConstants(*Kernel);
-  instrument(*Kernel, Instructions != abi::InstructionSet::Sse42, Calls);
-  compiler::finishValues(*Kernel);
+  instrument(*Kernel, abi::factsOf(Instructions), Calls);
+  compiler::finishValues(*Kernel, compiler::Target::get({}));
   addEntry(*Kernel, Description);
   for (llvm::GlobalVariable &Global : Module->globals()) {
     if (Global.isDeclaration())

@@ -14,7 +14,8 @@ struct CostTable {
   bool FastScatter;
   bool HasMaskRegisters;
   bool HasVariablePermute;
-  bool ExtractsInPairs; ///< Two lanes of 32 bits leave a register more cheaply as one of 64.
+  bool HasStructureAccesses; ///< One instruction loads or stores up to four registers, interleaved.
+  bool ExtractsInPairs;      ///< Two lanes of 32 bits leave a register more cheaply as one of 64.
 
   // Cycles from one operation to the next that does not depend on it, for a scalar or for one register.
   double Scalar;

@@ -20,13 +20,13 @@ class Value;
 namespace weft::compiler {
 
 /// All that the compiler knows about a CPU. This class emits plain IR, and an architecture overrides what it does
-/// better. Each architecture's file defines the static functions.
+/// better.
 class Target {
 public:
   /// The instance lives as long as the process, since a TargetMachine is slow to make.
   static const Target &get(const abi::CodeOptions &Options);
-  /// Gives Wrapper a body that passes its arguments to Callee, with the thread's flushing of denormals switched off.
-  static void callKeepingDenormals(llvm::Function &Wrapper, llvm::Function &Callee);
+  /// Those of a CPU that does masks, gathers and scatters well.
+  static CostTable generousCosts();
 
   virtual ~Target();
 
@@ -50,8 +50,14 @@ public:
   /// Chooses between two vectors of floats of 128 bits by a mask of integers, each all ones or all zeros.
   virtual llvm::Value *blend(llvm::IRBuilderBase &B, llvm::Value *Mask, llvm::Value *IfSet, llvm::Value *IfClear) const;
 
+  /// Gives Wrapper a body that passes its arguments to Callee, with the thread's flushing of denormals switched off.
+  virtual void callKeepingDenormals(llvm::Function &Wrapper, llvm::Function &Callee) const = 0;
+
+  /// The target's own rewrites, after all optimisation.
+  virtual void legalize(llvm::Function & /*F*/) const {}
+
 protected:
-  /// Requires: LLVM's target for the triple has been initialised.
+  /// Requires: LLVM's target for the triple has been initialised. It is fatal if this build has left that out.
   Target(llvm::StringRef Triple, llvm::StringRef Processor, const CostTable &Table);
 
   virtual void addAttributes(llvm::Function &F) const = 0;

@@ -10,6 +10,8 @@ class Value;
 
 namespace weft::compiler {
 
+class Target;
+
 /// Whether the function runs with `float` and `double` denormals as zeros, in and out of each operation.
 bool flushesDenormals(const llvm::Function &F);
 void setFlushesDenormals(llvm::Function &F);
@@ -31,6 +33,6 @@ llvm::Value *flushResult(llvm::IRBuilderBase &B, llvm::Value *X);
 void keepSelectionsExact(llvm::Function &F);
 
 /// SLEEF's steps pass through denormals on the way to normal results, so this lets it keep them.
-void exemptVectorMath(llvm::Function &F);
+void exemptVectorMath(llvm::Function &F, const Target &Cpu);
 
 } // namespace weft::compiler

@@ -13,6 +13,8 @@ class Value;
 
 namespace weft::compiler {
 
+class Target;
+
 /// Takes one function of the program or of the library, before it is inlined.
 ///
 /// Ensures: no conversion, shift or count of bits gives poison; no minnum or maxnum remains; the padding of a vector of
@@ -44,6 +46,6 @@ using FloatUpdate =
 void expandFloatAtomics(llvm::Function &Widened, FloatUpdate Update = updatedFloat);
 
 /// The last step before code generation. RegisterBits is for expandNanMarks.
-void finishValues(llvm::Function &F, unsigned RegisterBits = 0);
+void finishValues(llvm::Function &F, const Target &Cpu, unsigned RegisterBits = 0);
 
 } // namespace weft::compiler

@@ -9,7 +9,10 @@ constexpr unsigned Step = 4;
 using Stamps = uint64_t __attribute__((vector_size(Step * sizeof(uint64_t))));
 
 /// Other threads may use the same cells. No vector access tears an aligned word.
-[[gnu::target("avx2"), gnu::no_sanitize("thread")]] unsigned stampWithAvx2(const DenseRun Run) {
+#ifdef __x86_64__
+[[gnu::target("avx2")]]
+#endif
+[[gnu::no_sanitize("thread")]] unsigned stampInVectors(const DenseRun Run) {
   Stamps Own = Run.FirstStamp + (Stamps{0, 1, 2, 3} << Run.ItemBit);
   unsigned Done = 0;
   for (; Done + Step <= Run.Count; Done += Step, Own += uint64_t{Step} << Run.ItemBit) {
@@ -45,6 +48,12 @@ using Stamps = uint64_t __attribute__((vector_size(Step * sizeof(uint64_t))));
 
 } // namespace
 
-unsigned stampDenseRun(const DenseRun &Run) { return __builtin_cpu_supports("avx2") ? stampWithAvx2(Run) : 0; }
+unsigned stampDenseRun(const DenseRun &Run) {
+#ifdef __x86_64__
+  if (!__builtin_cpu_supports("avx2"))
+    return 0;
+#endif
+  return stampInVectors(Run);
+}
 
 } // namespace weft::check

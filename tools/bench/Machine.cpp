@@ -1,5 +1,6 @@
 #include "Machine.h"
 
+#include "Peak.h"
 #include "Timing.h"
 
 #include <atomic>
@@ -11,7 +12,6 @@
 
 #include <sys/mman.h>
 #include <unistd.h>
-#include <xmmintrin.h>
 
 namespace weft::bench {
 namespace {
@@ -63,58 +63,25 @@ double measureBandwidth(unsigned Threads, double Seconds, bool InPlace) {
   const size_t ArrayBytes = std::max<long>(64 << 20, sysconf(_SC_LEVEL3_CACHE_SIZE));
   // Arrays that lie a power of two apart would compete for the same sets of the cache.
   constexpr size_t Stagger = 17 * 64;
-  const size_t Count = ArrayBytes / Threads / sizeof(__m128) * 4 + Stagger;
+  const size_t Count = ArrayBytes / Threads / sizeof(Float4) * 4 + Stagger;
   const auto MakeTask = [&] {
     return [Count, InPlace, Arrays = allocateOnes(3 * Count)] {
       float *A = Arrays.get(), *B = A + Count, *Sum = B + Count;
-#pragma GCC unroll 4
-      for (size_t I = 0; I < Count; I += 4)
-        if (const __m128 Four = _mm_load_ps(A + I) + _mm_load_ps(B + I); InPlace)
-          _mm_store_ps(A + I, Four);
-        else
-          _mm_stream_ps(Sum + I, Four);
-      _mm_sfence();
+      addArrays(A, B, InPlace ? A : Sum, Count);
     };
   };
   return 3.0 * Count * sizeof(float) * Threads / bestTime(Threads, Seconds, MakeTask);
 }
 
-/// Enough independent chains to fill two pipes of any latency up to 6, within 16 registers.
-constexpr int Chains = 12, Steps = 1 << 20;
-
-template <class Vector> [[gnu::always_inline]] inline void multiplyAndAdd() {
-  volatile float Opaque = 0.5f;
-  const Vector Factor = Vector{} + Opaque;
-  Vector Sums[Chains];
-  for (Vector &Sum : Sums)
-    Sum = Vector{} + Opaque;
-  for (int Step = 0; Step < Steps; ++Step)
-#pragma GCC unroll 12
-    for (Vector &Sum : Sums)
-      Sum = Sum * Factor + Factor;
-  for (const Vector &Sum : Sums) {
-    [[maybe_unused]] volatile Vector Kept = Sum;
-  }
-}
-
-using Float8 [[gnu::vector_size(32)]] = float;
-using Float16 [[gnu::vector_size(64)]] = float;
-void multiplyAndAdd4() { multiplyAndAdd<__v4sf>(); }
-[[gnu::target("avx2,fma")]] void multiplyAndAdd8() { multiplyAndAdd<Float8>(); }
-[[gnu::target("avx512f")]] void multiplyAndAdd16() { multiplyAndAdd<Float16>(); }
-
 double measureArithmetic(unsigned Threads, double Seconds) {
-  const int Lanes = __builtin_cpu_supports("avx512f")                                 ? 16
-                    : __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? 8
-                                                                                      : 4;
-  const auto MakeTask = [&] { return Lanes == 16 ? multiplyAndAdd16 : Lanes == 8 ? multiplyAndAdd8 : multiplyAndAdd4; };
-  return 2.0 * Lanes * Chains * Steps * Threads / bestTime(Threads, Seconds, MakeTask);
+  const Arithmetic Widest = widestArithmetic();
+  return 2.0 * Widest.Lanes * Chains * Steps * Threads / bestTime(Threads, Seconds, [&] { return Widest.Run; });
 }
 
 } // namespace
 
 std::optional<double> timeNative(double Seconds, const std::function<void(native::Part)> &Work) {
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
+  if (!canRunBaselines())
     return std::nullopt;
   const int Threads = static_cast<int>(std::thread::hardware_concurrency());
   std::atomic<int> Started = 0;

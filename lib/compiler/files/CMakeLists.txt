@@ -1,0 +1,1 @@
+weft_compiler_library(weft-memory-file SOURCES MemoryFile.cpp)
