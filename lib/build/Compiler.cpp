@@ -8,9 +8,11 @@
 #include "weft/abi/Sources.h"
 #include "weft/process/ForkSafe.h"
 #include "weft/process/HostCpus.h"
+#include "weft/settings/Settings.h"
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 
 namespace weft::build {
@@ -145,7 +147,15 @@ abi::LayoutResult askCompiler(const abi::LayoutRequest &Request) {
 }
 
 abi::GenerateResult askCompiler(const abi::GenerateRequest &Request, Urgency When) {
-  return ask<abi::GenerateResult>(MessageKind::Generate, Request, When);
+  abi::GenerateResult Result = ask<abi::GenerateResult>(MessageKind::Generate, Request, When);
+  if (Result.Succeeded || Request.Options.Instructions < abi::InstructionSet::Sve128)
+    return Result;
+  // LLVM 22 gives up on a few shapes of code for SVE of a fixed length. NEON gives the same bits.
+  if (settings().Log)
+    std::fprintf(stderr, "weft: trying NEON for %s, after %s", Request.Kernel.Name.c_str(), Result.Log.c_str());
+  abi::GenerateRequest Plainer = Request;
+  Plainer.Options.Instructions = abi::InstructionSet::Neon;
+  return ask<abi::GenerateResult>(MessageKind::Generate, Plainer, When);
 }
 
 uint64_t compilerNanosecondsOfThisThread() { return CompilerNanoseconds; }

@@ -6,9 +6,12 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsAArch64.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using weft::abi::InstructionSet;
 
 namespace weft::compiler {
@@ -116,6 +119,23 @@ void orderHandOvers(Instruction &I) {
     orderIfFlag(*Store, AtomicOrdering::Release);
 }
 
+bool maySignal(const Value *V) {
+  if (const auto *C = dyn_cast<Constant>(V))
+    return !match(C, m_NonNaN());
+  return !isa<BinaryOperator, SIToFPInst, UIToFPInst>(V) && !match(V, m_Intrinsic<Intrinsic::fma>());
+}
+
+/// The code generator takes a choice between two compared numbers for FMAXNM or its like. Those pass over a quiet NaN,
+/// but not over a signalling one, which arithmetic never gives. This hides that the compared number is the chosen one.
+void keepChoiceExact(Instruction &I) {
+  auto *Test = isa<SelectInst>(I) && I.getType()->isFPOrFPVectorTy() ? dyn_cast<FCmpInst>(I.getOperand(0)) : nullptr;
+  if (!Test || Test->isEquality() || Test->getOperand(0) == Test->getOperand(1) ||
+      none_of(Test->operand_values(), maySignal) ||
+      match(Test->getOperand(0), m_Intrinsic<Intrinsic::arithmetic_fence>()))
+    return;
+  Test->setOperand(0, IRBuilder<>(Test).CreateArithmeticFence(Test->getOperand(0), Test->getOperand(0)->getType()));
+}
+
 Value *addByteDots(IRBuilderBase &B, bool IsSigned, Value *Sum, Value *Left, Value *Right) {
   Type *Bytes = FixedVectorType::get(B.getInt8Ty(), 16);
   return B.CreateIntrinsic(Sum->getType(), IsSigned ? Intrinsic::aarch64_neon_sdot : Intrinsic::aarch64_neon_udot,
@@ -150,6 +170,7 @@ public:
 
   void legalize(Function &F) const override {
     for_each(instructions(F), orderHandOvers);
+    for_each(instructions(F), keepChoiceExact);
     if (hasDotProducts(Instructions))
       combineByteDots(F, 4, addByteDots);
   }
@@ -176,6 +197,9 @@ std::unique_ptr<Target> makeAArch64(InstructionSet Instructions) {
   LLVMInitializeAArch64Target();
   LLVMInitializeAArch64TargetMC();
   LLVMInitializeAArch64AsmPrinter();
+  // Weft's passes know only vectors of a fixed length.
+  if (cl::Option *Scalable = cl::getRegisteredOptions().lookup("scalable-vectorization"))
+    Scalable->addOccurrence(0, Scalable->ArgStr, "off");
   return std::make_unique<AArch64>(Instructions);
 }
 
