@@ -74,7 +74,7 @@ conda_create() {
 use_conda_forge() {
   local prefix
   prefix=$("$root/tools/toolchain" compiler)
-  cmake=$prefix/bin/cmake
+  cmake=${CMAKE:-$prefix/bin/cmake}
   PATH=$PATH:$prefix/bin
 }
 

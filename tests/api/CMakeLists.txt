@@ -6,7 +6,8 @@ add_dependencies(weft-test-rig weft-icd)
 function(weft_api_test name)
   add_executable(${name}-tests ${ARGN})
   target_link_libraries(${name}-tests PRIVATE weft-test-rig)
-  add_test(NAME ${name} COMMAND ${name}-tests)
+  # qemu-user 7.2 aborts when a forked child starts a thread.
+  add_test(NAME ${name} COMMAND ${name}-tests --gtest_filter=*$<$<BOOL:${CMAKE_CROSSCOMPILING}>:-ForkTest.*>)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 600)
 endfunction()
 

@@ -5,7 +5,7 @@ list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 function(weft_emulated_campaign name)
   add_test(NAME differential.${name}
            COMMAND ${WEFT_NATIVE_BUILD}/tests/bin/weft-differential --failures=${CMAKE_CURRENT_BINARY_DIR}/failures
-                   --arm "--player=${emulator} $<TARGET_FILE:weft-differential-player>" ${ARGN})
+                   --timeout=1000 --arm "--player=${emulator} $<TARGET_FILE:weft-differential-player>" ${ARGN})
   set_tests_properties(differential.${name} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}")
 endfunction()
 

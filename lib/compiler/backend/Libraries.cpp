@@ -7,6 +7,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include <cerrno>
+
 // <link.h> defines as macros what LLVM declares as constants, so it comes last.
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
@@ -17,16 +19,16 @@ using namespace llvm;
 namespace weft::compiler {
 namespace {
 
-std::string besideCompiler(StringRef Name) {
+/// An emulated driver starts this machine's compiler through a link, and has its own libraries beside that link.
+std::string besideCompiler(StringRef Name, bool IsForeign) {
   static const std::string Program = sys::fs::getMainExecutable("", nullptr);
-  return (sys::path::parent_path(Program) + "/" + Name).str();
+  return (sys::path::parent_path(IsForeign ? StringRef(program_invocation_name) : Program) + "/" + Name).str();
 }
 
-/// The compiler itself uses the library, so the target needs no development files. One that serves an emulated driver
-/// has that driver's libraries beside it.
+/// The compiler itself uses the library, so the target needs no development files.
 std::string systemLibrary(const char *Soname, bool IsForeign) {
   if (IsForeign)
-    return besideCompiler(Soname);
+    return besideCompiler(Soname, IsForeign);
   link_map *Map = nullptr;
   dlinfo(dlopen(Soname, RTLD_LAZY), RTLD_DI_LINKMAP, static_cast<void *>(&Map));
   return Map->l_name;
@@ -38,7 +40,7 @@ bool isExportedBy(const char *Soname, StringRef Symbol) {
 
 Error addLibrariesOf(StringRef Symbol, bool IsForeign, std::set<std::string> &Libraries) {
   if (Symbol.starts_with("Sleef_"))
-    Libraries.insert(besideCompiler(WEFT_SLEEF_SONAME));
+    Libraries.insert(besideCompiler(WEFT_SLEEF_SONAME, IsForeign));
   else if (RTLIB::RuntimeLibcallsInfo::lookupLibcallImplName(Symbol).empty())
     return createStringError("undefined symbol: " + Symbol);
   else if (isExportedBy(LIBC_SO, Symbol))
@@ -46,8 +48,8 @@ Error addLibrariesOf(StringRef Symbol, bool IsForeign, std::set<std::string> &Li
   else if (isExportedBy(LIBM_SO, Symbol))
     Libraries.insert(systemLibrary(LIBM_SO, IsForeign));
   else // These helpers in turn call the C library, if only to report a smashed stack.
-    Libraries.insert(
-        {besideCompiler("compiler-rt.a"), systemLibrary(LIBC_SO, IsForeign), systemLibrary(LIBM_SO, IsForeign)});
+    Libraries.insert({besideCompiler("compiler-rt.a", IsForeign), systemLibrary(LIBC_SO, IsForeign),
+                      systemLibrary(LIBM_SO, IsForeign)});
   return Error::success();
 }
 
