@@ -47,9 +47,11 @@ Error addLibrariesOf(StringRef Symbol, bool IsForeign, std::set<std::string> &Li
     Libraries.insert(systemLibrary(LIBC_SO, IsForeign));
   else if (isExportedBy(LIBM_SO, Symbol))
     Libraries.insert(systemLibrary(LIBM_SO, IsForeign));
-  else // These helpers in turn call the C library, if only to report a smashed stack.
+  else // These helpers in turn call the C library, if only to report a smashed stack. On Arm, its guard is the dynamic
+       // linker's.
     Libraries.insert({besideCompiler("compiler-rt.a", IsForeign), systemLibrary(LIBC_SO, IsForeign),
-                      systemLibrary(LIBM_SO, IsForeign)});
+                      systemLibrary(LIBM_SO, IsForeign),
+                      systemLibrary(IsForeign ? "ld-linux-aarch64.so.1" : LD_SO, IsForeign)});
   return Error::success();
 }
 
