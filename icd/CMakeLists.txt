@@ -9,6 +9,7 @@ add_library(weft-icd MODULE
   DeviceInfo.cpp
   Dispatch.cpp
   Enqueue.cpp
+  Enumeration.cpp
   ErrorNames.cpp
   Event.cpp
   GlobalVariables.cpp

@@ -104,10 +104,6 @@ cl_int clGetPlatformIDs(cl_uint Room, cl_platform_id *Platforms, cl_uint *CountO
   });
 }
 
-WEFT_EXPORT cl_int clIcdGetPlatformIDsKHR(cl_uint Room, cl_platform_id *Platforms, cl_uint *CountOut) {
-  return clGetPlatformIDs(Room, Platforms, CountOut);
-}
-
 WEFT_EXPORT cl_int clGetPlatformInfo(cl_platform_id Handle, cl_platform_info Name, size_t Room, void *Value,
                                      size_t *SizeOut) {
   return apiQuery(Handle, Name, [&] {

@@ -94,6 +94,12 @@ class Registration(Case):
             self.weft("unregister", "--vendors", "vendors")
         self.assertEqual(list(other.parent.iterdir()), [other])
 
+    def test_a_library_that_is_registered_twice_is_listed_once(self):
+        for name in "first", "second":
+            self.write(f"vendors/{name}.icd", f"{LIBRARY}\n")
+        report = json.loads(self.weft("info", "--json", OCL_ICD_VENDORS=self.folder / "vendors").stdout)
+        self.assertEqual(report["registration"]["platforms"], ["Weft"])
+
     def test_an_unwritable_folder_gets_advice(self):
         self.write("file", "")
         self.assertIn("weft run", self.weft("register", "--vendors", "file/vendors", status=1).stderr)
