@@ -28,7 +28,7 @@ is_debian() { grep -qx 'ID=debian' /etc/os-release 2>/dev/null; }
 if is_debian && grep -qx 'VERSION_ID="12"' /etc/os-release; then
   own_preset=${PRESET:-default}
 else
-  own_preset=conda-forge
+  own_preset="conda-forge"
 fi
 
 install_packages() {

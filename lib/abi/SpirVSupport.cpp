@@ -22,7 +22,7 @@ constexpr Row Rows[] = {
     {Always,
      nullptr,
      {CapabilityAddresses, CapabilityFloat16Buffer, CapabilityInt8, CapabilityInt16, CapabilityInt64, CapabilityKernel,
-      CapabilityLinkage, CapabilityVector16}},
+      CapabilityLinkage, CapabilityUniformDecoration, CapabilityVector16}},
     {"__opencl_c_images",
      nullptr,
      {CapabilityImage1D, CapabilityImageBasic, CapabilityImageBuffer, CapabilityLiteralSampler, CapabilitySampled1D,

@@ -132,6 +132,14 @@ TEST_F(SpirV, RunsEveryVersion) {
     EXPECT_THAT(run(build(create(assemble(square(), Version)))), ElementsAre(1, 4, 9));
 }
 
+TEST_F(SpirV, TakesValuesThatAreMarkedUniform) {
+  const Parts Given{.Requirements = "OpCapability UniformDecoration",
+                    .Decorations = "OpDecorate %sum Uniform",
+                    .Constants = "%two = OpConstant %uint 2",
+                    .Body = "%sum = OpIAdd %uint %two %two %result = OpIMul %uint %value %sum"};
+  EXPECT_THAT(run(build(create(assemble(Given, SPV_ENV_UNIVERSAL_1_6)))), ElementsAre(4, 8, 12));
+}
+
 TEST_F(SpirV, TheReferenceIgnoresFastMathAndContraction) {
   OnReference = true;
   const Parts Fast{.Decorations = "OpDecorate %third FPFastMathMode Fast OpDecorate %whole FPFastMathMode Fast "

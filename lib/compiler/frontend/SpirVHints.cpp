@@ -24,7 +24,8 @@ struct Hint {
   bool NamesForHost = false; ///< Its first decoration is HostAccessINTEL.
 };
 
-constexpr Hint Hints[] = {{"SPV_INTEL_memory_access_aliasing", 5910, 5914, 5915},
+constexpr Hint Hints[] = {{"", spv::CapabilityUniformDecoration, spv::DecorationUniform, spv::DecorationUniformId},
+                          {"SPV_INTEL_memory_access_aliasing", 5910, 5914, 5915},
                           {"SPV_INTEL_global_variable_decorations", 6146, 6147, 6149, true},
                           {"SPV_INTEL_fp_max_error", 6169, 6170, 6170},
                           {"SPV_INTEL_global_variable_host_access", 6187, 6188, 6188, true},

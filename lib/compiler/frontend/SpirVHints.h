@@ -10,7 +10,7 @@ namespace weft::compiler {
 /// For each variable that the host may access, by its symbol: the name that the host uses.
 using HostNames = std::map<std::string, std::string>;
 
-/// Removes the vendor extensions that only advise an optimiser. DPC++ emits them unasked, and SPIRV-Tools rejects them.
+/// Removes what only advises an optimiser, and the validator or the translator rejects. DPC++ emits much of it unasked.
 /// Requires: the instructions fill the module exactly.
 HostNames dropHints(std::vector<uint32_t> &Words);
 
