@@ -5,10 +5,7 @@ endfunction()
 
 function(weft_install_conda_licences prefix)
   foreach(name IN LISTS ARGN)
-    file(GLOB record ${prefix}/conda-meta/${name}-[0-9]*.json)
-    file(READ ${record} text)
-    string(JSON unpacked GET "${text}" extracted_package_dir)
-    weft_install_licences(${name} ${unpacked}/info/licenses)
+    weft_install_licences(${name} ${prefix}/licenses/${name})
   endforeach()
 endfunction()
 

@@ -11,8 +11,9 @@ build_packages=(
   libsleef-dev libxxhash-dev libzstd-dev lld-22 llvm-22-dev ninja-build nlohmann-json3-dev ocl-icd-opencl-dev
   opencl-headers spirv-headers zlib1g-dev
 )
-test_packages=(binutils clinfo gdb lcov libgmock-dev libgomp1 libgtest-dev libmpfr-dev linux-perf llvm-22-tools man-db python3
-  python3-jsonschema python3-pip python3-pytest qemu-user spirv-tools valgrind)
+test_libraries=(libgmock-dev libgtest-dev libmpfr-dev llvm-22-tools)
+test_tools=(binutils clinfo gdb lcov libgomp1 linux-perf man-db python3 python3-jsonschema python3-pip python3-pytest qemu-user
+  spirv-tools valgrind)
 
 cmake=cmake
 
@@ -88,7 +89,8 @@ set_up_for_building() {
 
 set_up_for_testing() {
   set_up_for_building
-  install_packages "${test_packages[@]}"
+  [[ $own_preset == conda-forge ]] || install_packages "${test_libraries[@]}"
+  install_packages "${test_tools[@]}"
   install_sarif_schema
 }
 
