@@ -86,6 +86,7 @@ public:
       convertHalvesThroughFloats(F);
     }
     Code.clear();
+    limitScheduling(); // Each link resets LLVM's options.
     Passes.run(M);
     return Code;
   }

@@ -251,12 +251,15 @@ void Passes::finish(Function &F) {
 }
 
 void Passes::vectorizeLoops(Function &F) {
-  // LLVM's vectorizer would go by the width of the sum.
-  for (const LoopInfo Loops{DominatorTree(F)}; Loop *L : Loops.getLoopsInPreorder())
+  for (const LoopInfo Loops{DominatorTree(F)}; Loop *L : Loops.getLoopsInPreorder()) {
+    // Weft's later passes know only vectors of a fixed length.
+    addStringMetadataToLoop(L, "llvm.loop.vectorize.scalable.enable", 0);
+    // LLVM's vectorizer would go by the width of the sum.
     if (const unsigned Bits = summedElementBits(*L)) {
       addStringMetadataToLoop(L, "llvm.loop.vectorize.width", State->RegisterBits / Bits);
       addStringMetadataToLoop(L, "llvm.loop.interleave.count", 1);
     }
+  }
   State->run(F, LoopVectorizePass(), combineOnce(), SimplifyCFGPass());
 }
 

@@ -7,7 +7,6 @@
 #include <llvm/IR/IntrinsicsAArch64.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 
 using namespace llvm;
@@ -197,9 +196,6 @@ std::unique_ptr<Target> makeAArch64(InstructionSet Instructions) {
   LLVMInitializeAArch64Target();
   LLVMInitializeAArch64TargetMC();
   LLVMInitializeAArch64AsmPrinter();
-  // Weft's passes know only vectors of a fixed length.
-  if (cl::Option *Scalable = cl::getRegisteredOptions().lookup("scalable-vectorization"))
-    Scalable->addOccurrence(0, Scalable->ArgStr, "off");
   return std::make_unique<AArch64>(Instructions);
 }
 
