@@ -102,13 +102,12 @@ Value *flushResult(IRBuilderBase &B, Value *X) {
 
 void keepSelectionsExact(Function &F) {
   const auto Computes = [](const User *By) { return ignoresNanBits(*cast<Instruction>(By)); };
-  for (Instruction &I : instructions(F)) {
-    auto *Test = isa<SelectInst>(I) && isFlushable(&I) ? dyn_cast<FCmpInst>(I.getOperand(0)) : nullptr;
-    if (!Test || all_of(I.users(), Computes) || !is_contained(I.operands(), Test->getOperand(0)))
-      continue;
-    IRBuilder<> B(Test);
-    Test->setOperand(0, B.CreateArithmeticFence(Test->getOperand(0), Test->getOperand(0)->getType()));
-  }
+  const auto IsUnseenChoice = [&](const User *By) { return isa<SelectInst>(By) && all_of(By->users(), Computes); };
+  // The code generator sees through shuffles, reloads and logic on masks, so any comparison may turn out to be one.
+  for (Instruction &I : instructions(F))
+    if (isa<FCmpInst>(I) && isFlushable(I.getOperand(0)) && I.getOperand(0) != I.getOperand(1) &&
+        !all_of(I.users(), IsUnseenChoice))
+      I.setOperand(0, IRBuilder<>(&I).CreateArithmeticFence(I.getOperand(0), I.getOperand(0)->getType()));
 }
 
 void exemptVectorMath(Function &F, const Target &Cpu) {
