@@ -1,6 +1,8 @@
 #include "Architectures.h"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/TargetSelect.h>
@@ -106,6 +108,23 @@ CostTable costsOf(InstructionSet Instructions, Processor Tuning) {
   return Table;
 }
 
+/// LLVM 22 folds a masked load into an operation under the same mask, and may then take it out again without the mask.
+/// A fence between the two costs no instruction.
+void keepLoadMasked(Instruction &I) {
+  const auto *Load = dyn_cast<IntrinsicInst>(&I);
+  if (!Load || Load->getIntrinsicID() != Intrinsic::masked_load)
+    return;
+  const uint64_t Bits = I.getType()->getPrimitiveSizeInBits();
+  if (Bits < 128 || !isPowerOf2_64(Bits))
+    return;
+  const SmallVector<Use *> Uses(make_pointer_range(I.uses()));
+  IRBuilder<> B(I.getNextNode());
+  Type *Floats = FixedVectorType::get(B.getFloatTy(), Bits / 32);
+  Value *Fenced = B.CreateBitCast(B.CreateArithmeticFence(B.CreateBitCast(&I, Floats), Floats), I.getType());
+  for (Use *Each : Uses)
+    *Each = Fenced;
+}
+
 class X86 final : public Target {
 public:
   X86(InstructionSet Instructions, Processor Tuning)
@@ -120,6 +139,11 @@ public:
     const bool IsDouble = IfSet->getType()->getScalarType()->isDoubleTy();
     return B.CreateIntrinsic(IsDouble ? Intrinsic::x86_sse41_blendvpd : Intrinsic::x86_sse41_blendvps,
                              {IfClear, IfSet, B.CreateBitCast(Mask, IfSet->getType())});
+  }
+
+  void legalize(Function &F) const override {
+    if (Instructions == InstructionSet::Avx512)
+      for_each(instructions(F), keepLoadMasked);
   }
 
 private:
