@@ -159,7 +159,12 @@ static void reapAll(void) {
 
 static void ignoreChildren(void) { signal(SIGCHLD, SIG_IGN); }
 
-static void closeStandardStreams(void) { close_range(0, 2, 0); }
+static void closeFiles(int First, int Last) {
+  for (int Each = First; Each <= Last; ++Each)
+    close(Each);
+}
+
+static void closeStandardStreams(void) { closeFiles(0, 2); }
 
 static void requireStandardStreamsClosed(void) {
   for (int Descriptor = 0; Descriptor <= 2; ++Descriptor)
@@ -168,7 +173,7 @@ static void requireStandardStreamsClosed(void) {
 
 /// As a daemon does. What it then opens takes the numbers that Weft had.
 static void reopenDescriptors(void) {
-  close_range(3, ~0U, 0);
+  closeFiles(3, 1023);
   for (int Descriptor = 3; Descriptor < Reopened; ++Descriptor)
     require(open("reopened", O_RDWR | O_CREAT, 0600) == Descriptor, "opening a file");
 }
