@@ -21,11 +21,11 @@ add_library(weft-llvm-precompiled OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/
 target_link_libraries(weft-llvm-precompiled PRIVATE weft-llvm-headers)
 target_precompile_headers(weft-llvm-precompiled PRIVATE ${common_headers})
 # The result holds its own path. So that clones still share objects, ccache leaves it alone, and hashes this in its place.
-# CMake's own options would name the header once more, by a path that ccache does not make relative.
-set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -include-pch <PCH_FILE>)
 set_target_properties(weft-llvm-precompiled PROPERTIES CXX_COMPILER_LAUNCHER "")
 file(CONFIGURE OUTPUT CMakeFiles/weft-llvm-precompiled.dir/cmake_pch.hxx.pch.sum
      CONTENT "${LLVM_PACKAGE_VERSION} ${common_headers}")
+# CMake's own options would name the header once more, by a path that ccache does not make relative.
+set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -include-pch <PCH_FILE>)
 
 # Declares one folder of lib/compiler: weft_compiler_library(NAME SOURCES files... USES targets...)
 function(weft_compiler_library name)

@@ -2,33 +2,35 @@
 # get our part of the compiler, which has one thread.
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
-set(instrumented_folders "^(icd|lib/|tools/weft$|tests/(api|cli|device|fuzz|runtime))")
-set(plain_folders "^(lib/compiler|tools/weft(c|-opt|-pack))")
+set(instrumented_folders icd lib/ tools/weft$ tests/api tests/cli tests/device tests/fuzz tests/runtime)
+set(compiler_folders lib/compiler tools/weftc tools/weft-opt tools/weft-pack)
 set(sanitizer_options -fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -gline-tables-only)
+# Building takes longer than the tests do, so only the fuzzers are optimised.
 if(WEFT_SANITIZE MATCHES fuzzer)
   list(APPEND sanitizer_options -O1)
+  set(plain_folders ${compiler_folders})
+elseif(WEFT_SANITIZE MATCHES address)
+  # LLVM's inline allocators would poison memory that its plain libraries then hand out.
+  list(APPEND sanitizer_options -O0 -D__asan_poison_memory_region=__asan_unpoison_memory_region)
+  list(APPEND instrumented_folders $ ${compiler_folders} tests/frontend)
+  set(plain_folders kernel-lib)
 else()
-  list(APPEND sanitizer_options -O0) # Building takes longer than the tests do.
-  if(WEFT_SANITIZE MATCHES address)
-    set(instrumented_folders "^$|${instrumented_folders}|${plain_folders}|^tests/frontend")
-    set(plain_folders "^kernel-lib")
-    # LLVM's inline allocators would poison memory that its plain libraries then hand out.
-    list(APPEND sanitizer_options -D__asan_poison_memory_region=__asan_unpoison_memory_region)
-  else()
-    string(APPEND plain_folders "|^lib/(abi|files)")
-  endif()
+  list(APPEND sanitizer_options -O0)
+  set(plain_folders ${compiler_folders} lib/abi lib/files) # The compiler links these too.
 endif()
+list(JOIN instrumented_folders | instrumented_folders)
+list(JOIN plain_folders | plain_folders)
 
 function(weft_sanitize_folder folder)
   file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${folder})
-  if(name MATCHES ${plain_folders})
+  if(name MATCHES "^(${plain_folders})")
     return()
   endif()
 
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
     get_target_property(type ${target} TYPE)
-    if(name MATCHES ${instrumented_folders} AND NOT type MATCHES "UTILITY|INTERFACE")
+    if(name MATCHES "^(${instrumented_folders})" AND NOT type MATCHES "UTILITY|INTERFACE")
       target_compile_options(${target} PRIVATE ${sanitizer_options})
     endif()
     # A program that loads the instrumented driver needs the sanitizer's runtime, even if its own code is plain.

@@ -5,6 +5,7 @@
 #include "weft/capture/Folder.h"
 #include "weft/check/Finding.h"
 #include "weft/files/Digest.h"
+#include "weft/files/MemoryFile.h"
 
 #include <bit>
 #include <chrono>
@@ -173,12 +174,13 @@ bool Replayer::vary(const std::string &Variation, std::optional<capture::Extent>
 }
 
 std::vector<Finding> Replayer::check(std::string &Failure) {
-  const RegionFile Log = RegionFile::inMemory();
-  const std::string Path = "/proc/self/fd/" + std::to_string(Log.descriptor());
-  auto Checker = std::make_unique<Child>(*this, Path);
+  const files::MemoryFile Log;
+  if (Log.descriptor() < 0)
+    throw capture::systemError("make", "a file in memory");
+  auto Checker = std::make_unique<Child>(*this, Log.path());
   Failure = replay(Checker, {*Current, fullVariation("")}, Chosen.Seconds).Failure;
   std::vector<Finding> Findings;
-  std::ifstream Lines(Path);
+  std::ifstream Lines(Log.path());
   for (std::string Line; std::getline(Lines, Line);)
     if (const std::optional<check::Finding> Found = check::parseLogLine(Line); Found && !Found->Suppressed)
       Findings.push_back({Found->Check, Found->Message, check::toText(*Found), positionOf(*Found)});

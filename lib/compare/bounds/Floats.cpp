@@ -36,7 +36,7 @@ Range widened(Range Numbers, double Ulps, double Absolute, unsigned Width) {
   };
   // The error doubles at a power of two, so that number may end up below a smaller one.
   const auto Least = [&](double Low, double High) {
-    const double Own = Error(Low) == 0 ? Low : Low - Error(Low);
+    const double Slack = Error(Low), Own = Slack == 0 ? Low : Low - Slack;
     const double Power = Ulps != 0 && Low > 0 && Low < High ? std::ldexp(2.0, std::ilogb(Low)) : Low;
     return Power > Low && Power <= High ? std::min(Own, Power - Error(Power)) : Own;
   };

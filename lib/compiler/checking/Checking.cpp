@@ -174,7 +174,6 @@ void insertChecks(Function &Kernel, const abi::GenerateRequest &Request) {
       abi::setOf({Check::Division, Check::Barriers, Check::Members, Check::SignedOverflow, Check::Conversion,
                   Check::Mul24, Check::Images, Check::AsyncCopy, Check::Printf, Check::Coverage});
   if (!Work.asksAnyOf(~LeaveMemoryAlone)) {
-    Work.Table.Objects.emplace_back(); // The runtime counts on abi::UnknownObject.
     dropPromises(All);
   } else {
     SmallPtrSet<Instruction *, 32> Branches;

@@ -51,8 +51,7 @@ std::string sourceName(const AllocaInst &Variable) {
 
 PointsTo::PointsTo(Function &Kernel, const abi::KernelDescription &Declared,
                    std::vector<abi::ObjectDescription> &Objects)
-    : Objects(Objects) {
-  add(nullptr, {});
+    : Objects(Objects), Roots(Objects.size()) {
   addArguments(Kernel, Declared);
   addVariables(Kernel);
   Contents.resize(Objects.size());
@@ -75,7 +74,7 @@ PointsTo::PointsTo(Function &Kernel, const abi::KernelDescription &Declared,
 void PointsTo::add(Value *Root, abi::ObjectDescription Described) {
   if (Described.Kind == ObjectKind::Image)
     Images[Root] = Objects.size();
-  else if (Root)
+  else
     Values[Root] = only(Objects.size());
   Roots.push_back(Root);
   Objects.push_back(std::move(Described));

@@ -38,6 +38,7 @@ struct Targets {
 /// the places within an object, or the times at which they are written.
 class PointsTo {
 public:
+  /// Adds the kernel's objects to a table that starts with the unknown one.
   PointsTo(llvm::Function &Kernel, const abi::KernelDescription &Declared,
            std::vector<abi::ObjectDescription> &Objects);
 

@@ -35,6 +35,7 @@ void predicate(Instruction &I, Value *Condition) {
 
 Probes::Probes(Function &Kernel, uint32_t Checks, bool LargeObjects)
     : Kernel(Kernel), Table{.Checks = Checks}, LargeObjects(LargeObjects) {
+  Table.Objects.resize(abi::UnknownObject + 1);
   IRBuilder<> B(&*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   Launch = callByName(B, "weft.launch", B.getPtrTy(), {});
   Objects = cast<Instruction>(loadField(B, B.getPtrTy(), Launch, offsetof(abi::CheckedLaunch, Objects)));
