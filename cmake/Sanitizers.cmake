@@ -47,4 +47,7 @@ endfunction()
 
 if(WEFT_SANITIZE)
   cmake_language(DEFER CALL weft_sanitize_folder ${PROJECT_SOURCE_DIR})
+  # Sanitizers call this file's dlsym before they have started. Optimised, it calls no inline function of another file.
+  cmake_language(DEFER CALL set_source_files_properties lib/recorder/Interposer.cpp DIRECTORY lib/recorder
+                 PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O2")
 endif()

@@ -32,6 +32,22 @@ if(CMAKE_CROSSCOMPILING)
   add_custom_target(quick-tests DEPENDS device-tests reference-tests weft-differential-player)
   return()
 endif()
+
+# Many hosts are written in Python. To load an instrumented driver, the interpreter needs the sanitizer's runtime.
+if(WEFT_SANITIZE MATCHES "^(address|thread)")
+  find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter Development.Embed)
+  file(CONFIGURE OUTPUT python.c CONTENT [[
+    #include <Python.h>
+    int __lsan_is_turned_off(void) { return 1; }
+    int main(int count, char **words) { return Py_BytesMain(count, words); }
+  ]])
+  add_executable(host-python ${CMAKE_CURRENT_BINARY_DIR}/python.c)
+  target_link_libraries(host-python PRIVATE Python3::Python)
+  set(WEFT_TEST_PYTHON host-python)
+else()
+  find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+  set(WEFT_TEST_PYTHON Python3::Interpreter)
+endif()
 add_subdirectory(checks)
 add_subdirectory(capture)
 add_subdirectory(cli)

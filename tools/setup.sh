@@ -12,8 +12,8 @@ build_packages=(
   opencl-headers spirv-headers zlib1g-dev
 )
 test_libraries=(libgmock-dev libgtest-dev libmpfr-dev llvm-22-tools)
-test_tools=(binutils clinfo gdb lcov libgomp1 linux-perf man-db python3 python3-jsonschema python3-pip python3-pytest qemu-user
-  spirv-tools valgrind)
+test_tools=(binutils clinfo gdb lcov libgomp1 linux-perf man-db python3-dev python3-jsonschema python3-pip python3-pytest
+  qemu-user spirv-tools valgrind)
 
 cmake=cmake
 

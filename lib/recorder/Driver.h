@@ -23,7 +23,7 @@ struct Driver : cl_icd_dispatch {
   cl_mem (*CreateBufferNvidia)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *);
   cl_int (*SetKernelArgDevicePointer)(cl_kernel, cl_uint, cl_ulong);
   cl_program (*CreateProgramWithIl)(cl_context, const void *, size_t, cl_int *);
-  void *(*CreateCommandBuffer)(cl_uint, const cl_command_queue *, const cl_properties *, cl_int *);
+  cl_command_buffer_khr (*CreateCommandBuffer)(cl_uint, const cl_command_queue *, const cl_properties *, cl_int *);
 
   std::map<std::string, void *, std::less<>> ExtensionHooks;
   const cl_icd_dispatch *Table;

@@ -123,8 +123,8 @@ void watchLaunches(Patch &Table) {
   });
   Table.replace<&Driver::CreateCommandBuffer>(
       [](cl_uint Count, const cl_command_queue *Queues, auto... Rest) {
-        void *Made = functionOf<&Driver::CreateCommandBuffer>(Count != 0 && Queues ? Queues[0] : nullptr)(Count, Queues,
-                                                                                                          Rest...);
+        cl_command_queue First = Count != 0 && Queues ? Queues[0] : nullptr;
+        cl_command_buffer_khr Made = functionOf<&Driver::CreateCommandBuffer>(First)(Count, Queues, Rest...);
         if (Made && isRecording())
           guarded([] {
             forgetContents(nullptr);

@@ -1,5 +1,3 @@
-find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-
 add_library(mock-driver MODULE MockDriver.cpp)
 set_target_properties(mock-driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 target_compile_definitions(mock-driver PRIVATE WEFT_LIBRARY="$<TARGET_FILE:weft-icd>")
@@ -17,8 +15,8 @@ target_link_libraries(ranges-test PRIVATE weft-compare GTest::gmock_main)
 add_test(NAME capture-ranges COMMAND ranges-test)
 
 foreach(name bounds generated recording storage verdicts)
-  add_test(NAME capture-${name} COMMAND Python3::Interpreter -B -m unittest test_${name}.py
+  add_test(NAME capture-${name} COMMAND ${WEFT_TEST_PYTHON} -B -m unittest test_${name}.py
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(capture-${name} PROPERTIES LABELS plain-host ENVIRONMENT
+  set_tests_properties(capture-${name} PROPERTIES ENVIRONMENT
     "${WEFT_TEST_ENVIRONMENT};BUILD_DIR=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
 endforeach()

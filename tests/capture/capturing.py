@@ -6,7 +6,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-from harness import BUILD, Case
+from harness import BUILD, SANITIZERS, Case
 
 HERE = Path(__file__).resolve().parent
 MOCK = BUILD / "tests/bin/libmock-driver.so"
@@ -32,6 +32,12 @@ class CaptureCase(Case):
     def capture(self, text, *flags, start="", plant=(None, None), into="capture", status=0):
         words = ("capture", "-o", into, *flags, "--", *self.program(text, start))
         return self.weft(*words, status=status, **self.on_mock(plant))
+
+    def reproduce(self, *words, plant=(None, None), status=0):
+        """Builds the extracted program in the current folder, and runs it. It leaves its objects to the exit."""
+        runtime = [f"-fsanitize={SANITIZERS}", "-fsanitize-link-c++-runtime"] if SANITIZERS else []
+        self.call(os.environ["CC"], "-Wall", "-Werror", *runtime, "reproduce.c", "-lOpenCL")
+        return self.call("./a.out", *words, status=status, LSAN_OPTIONS="detect_leaks=0", **self.on_mock(plant)).stdout
 
     def report(self, *words, status=0):
         return json.loads(self.weft("compare", "--json", *words, status=status).stdout)

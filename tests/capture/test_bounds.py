@@ -1,8 +1,7 @@
 """Each value is judged by its own bound, whatever its neighbours or the kernel's other faults do."""
 
-import subprocess
 
-from capturing import MOCK, CaptureCase, Judging
+from capturing import CaptureCase, Judging
 
 APPEND = "global int *list = (global int *)out; int s = atomic_add(list, 1 + i % 3); if (i) list[i] = s;"
 CHAOS = "float a = x[i] / 2.1f; for (int j = 0; j < 200; ++j) a = 3.99f * a * (1 - a) * cos(1e-3f * a);"
@@ -99,11 +98,9 @@ class Bounds(Judging):
         self.assertRegex((self.folder / "page.html").read_text(), r'<mark class="stores"> *out\[i\] = loose')
 
         self.weft("extract", "capture", "--launch", "1", "--group", "-o", "bug")
-        bug = self.folder / "bug"
-        self.assertIn("offset[3] = {192, 0, 0}, global[3] = {64, 0, 0}", (bug / "reproduce.c").read_text())
-        subprocess.run(["cc", "reproduce.c", "-lOpenCL"], cwd=bug, check=True)
-        vendor = {**self.environment, "OCL_ICD_VENDORS": str(MOCK), "MOCK_FROM": plant[0], "MOCK_TO": plant[1]}
-        printed = subprocess.run(["./a.out"], cwd=bug, env=vendor, capture_output=True, text=True, check=False).stdout
+        self.folder /= "bug"
+        self.assertIn("offset[3] = {192, 0, 0}, global[3] = {64, 0, 0}", (self.folder / "reproduce.c").read_text())
+        printed = self.reproduce(plant=plant, status=1)
         self.assertRegex(printed, rf"1 values of out differ, most at out\[200\]: .*, expected {place['reference'][:6]}")
 
 

@@ -1,7 +1,7 @@
 """What `weft capture` sees of applications, and that they do not notice it."""
 
-import os
 import shutil
+import sys
 
 from capturing import COUNT, CaptureCase
 from harness import BUILD, HOST, SOURCE, STORES_42, WEFT
@@ -50,6 +50,12 @@ for name, time in zip((0x1282, 0x1283), times):
 assert kind.value == 0x11F0 and times[0].value < times[1].value
 """
 
+AT_ONCE_IN_TWO_FOLDERS = """
+import subprocess, sys
+for child in [subprocess.Popen(sys.argv[1:], cwd=folder) for folder in ("/", ".")]:
+    child.wait()
+"""
+
 
 class Recording(CaptureCase):
     def test_every_kind_of_argument_replays(self):
@@ -68,11 +74,8 @@ class Recording(CaptureCase):
         self.weft("extract", "capture", "--launch", "2", "-o", "bug")
         shutil.rmtree(self.folder / "capture")
         self.folder /= "bug"
-        self.call(os.environ["CC"], "-Wall", "-Werror", "reproduce.c", "-lOpenCL", "-o", "reproduce")
-        self.assertIn(
-            "4 values of out differ, most at out[3]", self.call("./reproduce", status=1, **self.on_mock(plant)).stdout
-        )
-        self.assertIn("equal the reference", self.call("./reproduce", "Mock", **self.on_mock()).stdout)
+        self.assertIn("4 values of out differ, most at out[3]", self.reproduce(plant=plant, status=1))
+        self.assertIn("equal the reference", self.reproduce("Mock"))
 
     def test_user_events_and_out_of_order_queues(self):
         self.capture(USER_EVENTS, start=COUNT)
@@ -125,7 +128,7 @@ class Recording(CaptureCase):
 
     def test_child_processes_share_the_limits(self):
         program = self.program("for _ in range(3): run(kernel(count, memory), 64)", COUNT)
-        twice = ("sh", "-c", 'cd / && "$@" & "$@"; wait', "sh", *program)
+        twice = (sys.executable, "-c", AT_ONCE_IN_TWO_FOLDERS, *program)
         self.weft("capture", "-o", "capture", "--skip=1", "--limit-per-kernel", "4", *twice, **self.on_mock())
         self.assert_agree(4)
 
@@ -259,7 +262,8 @@ class Recording(CaptureCase):
         self.assert_agree(1)
 
     def test_command_and_folder_are_respected(self):
-        self.assertIn("recorded 0 launches", self.weft("capture", "-o", "a", "sh", "-c", "exit 7", status=7).stderr)
+        failing = (sys.executable, "-c", "exit(7)")
+        self.assertIn("recorded 0 launches", self.weft("capture", "-o", "a", *failing, status=7).stderr)
         self.assertIn("not empty", self.weft("capture", "-o", "a", "true", status=2).stderr)
         kept = self.write("a/notes", "mine")
         self.weft("capture", "-o", "a", "--overwrite", "true", status=2)

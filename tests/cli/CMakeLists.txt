@@ -1,5 +1,3 @@
-find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-
 set_source_files_properties(Host.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 add_executable(cli-host Host.c)
 target_link_libraries(cli-host PRIVATE OpenCL::OpenCL)
@@ -24,7 +22,7 @@ add_test(NAME storage COMMAND storage-tests)
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "test_(.*)\\.py" "cli-\\1" name ${script})
-  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${script}
+  add_test(NAME ${name} COMMAND ${WEFT_TEST_PYTHON} -B -m unittest ${script}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};BUILD_DIR=${PROJECT_BINARY_DIR}")
 endforeach()

@@ -5,9 +5,8 @@ import os
 import re
 import shutil
 import sys
-import unittest
 
-from harness import BUILD, HOST, LIBRARY, SANITIZERS, SOURCE, Case
+from harness import BUILD, HOST, LIBRARY, SOURCE, Case
 
 
 class InstalledTree(Case):
@@ -75,7 +74,6 @@ class Packages(Case):
         self.weft("register", "--vendors", "vendors")
         self.assertEqual(platforms(), ["Weft"])
 
-    @unittest.skipIf(SANITIZERS, "a plain Python cannot load an instrumented library")
     def test_run_brings_a_loader_where_there_is_none(self):
         # The dynamic linker gives up at a file that is no library.
         for name, folder in ("libOpenCL.so", "unversioned-loader"), ("libOpenCL.so.1", "loader"):

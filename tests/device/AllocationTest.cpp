@@ -17,6 +17,9 @@ size_t residentBytes() {
 }
 
 TEST(AllocationTest, BlocksTakeLittleMoreThanTheirSize) {
+#if __has_feature(thread_sanitizer)
+  GTEST_SKIP() << "the sanitizer's shadow counts as resident";
+#endif
   constexpr size_t Count = 16;
   for (const size_t KiB : {1024, 1536, 2048, 3072, 5120}) {
     const size_t Before = residentBytes(), Bytes = KiB << 10;

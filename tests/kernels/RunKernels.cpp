@@ -106,19 +106,26 @@ public:
     Queue = create("clCreateCommandQueue", clCreateCommandQueueWithProperties, Context, Device, nullptr);
     std::iota(Counting.begin(), Counting.end(), 0);
   }
+  Runner(const Runner &) = delete;
+  ~Runner() {
+    for (cl_kernel Kernel : Kernels)
+      clReleaseKernel(Kernel);
+    clReleaseProgram(Program);
+    clReleaseCommandQueue(Queue);
+    clReleaseContext(Context);
+  }
 
-  std::vector<cl_kernel> build(const std::filesystem::path &File, const std::string &ExtraOptions) {
+  std::span<const cl_kernel> build(const std::filesystem::path &File, const std::string &ExtraOptions) {
     std::ostringstream Contents;
     Contents << std::ifstream(File).rdbuf();
     const std::string Source = Contents.str();
     const char *Text = Source.c_str();
     const std::string Options = "-cl-std=CL3.0 -DELEMENTS=" + std::to_string(BufferElements) + " -I \"" +
                                 File.parent_path().string() + "\"" + ExtraOptions;
-    cl_program Program = create("clCreateProgramWithSource", clCreateProgramWithSource, Context, 1, &Text, nullptr);
+    Program = create("clCreateProgramWithSource", clCreateProgramWithSource, Context, 1, &Text, nullptr);
     if (clBuildProgram(Program, 1, &Device, Options.c_str(), nullptr, nullptr) != CL_SUCCESS)
       throw std::runtime_error(queryText(clGetProgramBuildInfo, Program, Device, CL_PROGRAM_BUILD_LOG));
 
-    std::vector<cl_kernel> Kernels;
     std::istringstream Names(queryText(clGetProgramInfo, Program, CL_PROGRAM_KERNEL_NAMES));
     for (std::string Name; std::getline(Names, Name, ';');)
       Kernels.push_back(create("clCreateKernel", clCreateKernel, Program, Name.c_str()));
@@ -178,6 +185,8 @@ private:
   cl_device_id Device = nullptr;
   cl_context Context = nullptr;
   cl_command_queue Queue = nullptr;
+  cl_program Program = nullptr;
+  std::vector<cl_kernel> Kernels;
   std::span<int32_t> Counting = guardedElements(), Output = guardedElements();
 };
 
