@@ -2,6 +2,12 @@
 # get our part of the compiler, which has one thread.
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
+# For libraries that others' programs load. ThreadSanitizer cannot see a private runtime's guards of static variables, and
+# would report races on them.
+if(NOT WEFT_SANITIZE MATCHES thread)
+  set(WEFT_PRIVATE_CXX_RUNTIME -static-libstdc++ -static-libgcc)
+endif()
+
 set(instrumented_folders icd lib/ tools/weft$ tests/api tests/cli tests/device tests/fuzz tests/runtime)
 set(compiler_folders lib/compiler tools/weftc tools/weft-opt tools/weft-pack)
 set(sanitizer_options -fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -gline-tables-only)
@@ -50,4 +56,7 @@ if(WEFT_SANITIZE)
   # Sanitizers call this file's dlsym before they have started. Optimised, it calls no inline function of another file.
   cmake_language(DEFER CALL set_source_files_properties lib/recorder/Interposer.cpp DIRECTORY lib/recorder
                  PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O2")
+  # The benchmark's references would take too long instrumented, but its threads must be seen to meet.
+  cmake_language(DEFER CALL set_source_files_properties tools/bench/Machine.cpp DIRECTORY tools/bench
+                 PROPERTIES COMPILE_OPTIONS -fsanitize=${WEFT_SANITIZE})
 endif()

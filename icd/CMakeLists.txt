@@ -38,10 +38,7 @@ target_link_libraries(weft-icd PRIVATE weft-runtime)
 # It keeps its C++ runtime to itself, calls its own entry points and not the loader's, and stays loaded for its threads.
 target_link_options(weft-icd PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-Bsymbolic,--gc-sections,--as-needed,-z,nodelete)
-# ThreadSanitizer cannot see a private runtime's guards of static variables, and would report races on them.
-if(NOT WEFT_SANITIZE MATCHES thread)
-  target_link_options(weft-icd PRIVATE -static-libstdc++ -static-libgcc)
-endif()
+target_link_options(weft-icd PRIVATE ${WEFT_PRIVATE_CXX_RUNTIME})
 add_dependencies(weft-icd weftc)
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/weft.icd CONTENT "$<TARGET_FILE:weft-icd>\n")

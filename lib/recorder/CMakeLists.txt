@@ -14,5 +14,5 @@ set_target_properties(weft-recorder PROPERTIES OUTPUT_NAME weft-capture LIBRARY_
                                                LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_libraries(weft-recorder PRIVATE weft-build weft-capture)
 # It is loaded into every process of the command, so it shows them one symbol.
-target_link_options(weft-recorder PRIVATE -static-libstdc++ -static-libgcc
+target_link_options(weft-recorder PRIVATE ${WEFT_PRIVATE_CXX_RUNTIME}
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--gc-sections,--as-needed)

@@ -55,7 +55,8 @@ class UnusualHosts(Case):
         for ending, status in endings:
             body = f"if (get_global_id(0) == 0) {{ {printing} {ending} }}"
             self.write("k.cl", f"kernel void k(volatile global uint *out) {{ {body} }}")
-            printed = self.host("file:k.cl", status=status, WEFT_KERNEL_TIMEOUT=2, ASAN_OPTIONS="handle_segv=0").stdout
+            unhandled = dict.fromkeys(["ASAN_OPTIONS", "TSAN_OPTIONS"], "handle_segv=0")
+            printed = self.host("file:k.cl", status=status, WEFT_KERNEL_TIMEOUT=2, **unhandled).stdout
             self.assertEqual(printed.splitlines(), [f"line {number}" for number in range(3000)])
 
 
