@@ -1,6 +1,5 @@
 """Each value is judged by its own bound, whatever its neighbours or the kernel's other faults do."""
 
-
 from capturing import CaptureCase, Judging
 
 APPEND = "global int *list = (global int *)out; int s = atomic_add(list, 1 + i % 3); if (i) list[i] = s;"
