@@ -8,6 +8,7 @@ if(NOT WEFT_SANITIZE MATCHES thread)
   set(WEFT_PRIVATE_CXX_RUNTIME -static-libstdc++ -static-libgcc)
 endif()
 
+# Each pattern matches the start of a folder's path, so a lone $ is the top folder.
 set(instrumented_folders icd lib/ tools/weft$ tests/api tests/cli tests/device tests/fuzz tests/runtime)
 set(compiler_folders lib/compiler tools/weftc tools/weft-opt tools/weft-pack)
 set(sanitizer_options -fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -gline-tables-only)

@@ -36,9 +36,8 @@ set_source_files_properties(DeviceInfo.cpp Platform.cpp PROPERTIES COMPILE_DEFIN
 target_include_directories(weft-icd PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(weft-icd PRIVATE weft-runtime)
 # It keeps its C++ runtime to itself, calls its own entry points and not the loader's, and stays loaded for its threads.
-target_link_options(weft-icd PRIVATE
+target_link_options(weft-icd PRIVATE ${WEFT_PRIVATE_CXX_RUNTIME}
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-Bsymbolic,--gc-sections,--as-needed,-z,nodelete)
-target_link_options(weft-icd PRIVATE ${WEFT_PRIVATE_CXX_RUNTIME})
 add_dependencies(weft-icd weftc)
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/weft.icd CONTENT "$<TARGET_FILE:weft-icd>\n")
