@@ -14,7 +14,8 @@ using Action = Intrinsic::Action;
 using Sizes = std::array<uint64_t, 3>;
 
 constexpr size_t StackBytes = 256U << 10U;
-constexpr uint64_t MaxIterations = 2'000'000;
+// Generated loops that nest through calls can take some millions of rounds over a launch.
+constexpr uint64_t MaxIterations = 20'000'000;
 constexpr uint64_t LocalFence = 1;
 constexpr uint64_t GlobalFence = 2;
 
