@@ -4,6 +4,7 @@
 #include "weft/compiler/ir/Routines.h"
 #include "weft/compiler/vectorizer/Widener.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 
@@ -38,6 +39,16 @@ void giveOwnFrame(Function &Wide) {
   }
 }
 
+/// Once three vector registers are taken, x86 returns floats on the x87's stack, which quiets signalling NaNs.
+Type *withFloatsAsBits(Type *Ty) {
+  if (Ty->isStructTy())
+    return StructType::get(Ty->getContext(), map_to_vector(Ty->subtypes(), withFloatsAsBits),
+                           cast<StructType>(Ty)->isPacked());
+  if (Ty->isArrayTy())
+    return ArrayType::get(withFloatsAsBits(Ty->getArrayElementType()), Ty->getArrayNumElements());
+  return Ty->isFPOrFPVectorTy() ? Ty->getWithNewType(Type::getIntNTy(Ty->getContext(), Ty->getScalarSizeInBits())) : Ty;
+}
+
 /// Takes, for each parameter that is used, lane 0's value if it has a stride, and all lanes' unless that tells them.
 /// The mask comes last.
 Function &widened(Function &Routine, const Signature &Wanted, Job &Work) {
@@ -57,7 +68,7 @@ Function &widened(Function &Routine, const Signature &Wanted, Job &Work) {
   if (Wanted.IsMasked)
     Types.push_back(L.wide(B.getInt1Ty()));
   Type *Result = Routine.getReturnType();
-  Result = Result->isVoidTy() || Wanted.Width == 1 ? Result : L.wide(Result);
+  Result = Result->isVoidTy() || Wanted.Width == 1 ? withFloatsAsBits(Result) : L.wide(Result);
 
   Function &Wide =
       *Function::Create(FunctionType::get(Result, Types, false), Function::InternalLinkage, Name, Routine.getParent());
@@ -95,7 +106,7 @@ void emitLaneAfterLane(Lanes &L, CallInst &Call, Function &Routine, Mask Active)
     for (const auto [Parameter, Argument] : zip_equal(Routine.args(), Call.args()))
       if (!Parameter.use_empty())
         Arguments.push_back(L.inLane(Argument, Lane));
-    return callWith(L, Narrow, Arguments);
+    return L.B.CreateAggregateCast(callWith(L, Narrow, Arguments), Call.getType());
   };
   if (L.Width == 1)
     return L.setScalar(&Call, InLane(L.B.getInt32(0)));

@@ -305,7 +305,9 @@ private:
     }
   }
 
-  void giveResult(Value *V) { B.CreateStore(L.Width == 1 ? L.scalar(V) : L.vector(V), Result); }
+  void giveResult(Value *V) {
+    B.CreateStore(L.Width == 1 ? B.CreateAggregateCast(L.scalar(V), Result->getAllocatedType()) : L.vector(V), Result);
+  }
 
   /// Whether the branch takes this way to a checked access, and the other only to report a fault.
   bool isGuard(BranchInst &Branch, unsigned Way) {
